@@ -7,13 +7,13 @@ from django.core.exceptions import ValidationError
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from catalog.fields import nearest
 from catalog.forms import components
 from catalog.forms.base import PartForm, Rows
 from catalog.forms.board import MotherboardForm
 from catalog.forms.case import CaseForm
 from catalog.models import Part
-from catalog.numbers import excerpt
+from planner.common.fields import nearest
+from planner.common.numbers import excerpt
 
 COMMON_COLUMNS = tuple(
     field.name for field in Part._meta.fields if field.editable and not field.primary_key

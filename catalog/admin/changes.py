@@ -10,12 +10,12 @@ from django.shortcuts import redirect, render
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from catalog import history, state
 from catalog.admin.differences import Difference, differences
 from catalog.kinds import KINDS
 from catalog.models import Change, Part
-from catalog.prices import PRICE_COLUMNS
-from catalog.records import record_of
+from catalog.records.loading import record_of
+from catalog.records.prices import PRICE_COLUMNS
+from catalog.services import history, state
 
 _SUMMARY_LENGTH = 140
 

@@ -12,11 +12,11 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
-from catalog import currency, state
-from catalog.locales import current_locale
 from catalog.models import Part
-from catalog.numbers import parse_number
-from catalog.prices import converted
+from catalog.records.prices import converted
+from catalog.services import currency, state
+from planner.common.locales import current_locale
+from planner.common.numbers import parse_number
 
 _EXAMPLES = 5
 

@@ -6,10 +6,11 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog import attention, state
+from catalog.admin import dashboard_lists
 from catalog.kinds import KINDS
 from catalog.models import Part
-from catalog.prices import STALE_AFTER
+from catalog.records.prices import STALE_AFTER
+from catalog.services import state
 
 _PER_PAGE = 50
 
@@ -24,27 +25,27 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "stale": (
             _("Stale prices"),
             _("Over %d days old. A quote asks for them to be confirmed.") % STALE_AFTER.days,
-            attention.stale_prices(parts, timezone.localdate()),
+            dashboard_lists.stale_prices(parts, timezone.localdate()),
         ),
         "estimated": (
             _("Estimated prices"),
             _("Worked out rather than seen in a listing."),
-            attention.estimated_prices(parts),
+            dashboard_lists.estimated_prices(parts),
         ),
         "unpriced": (
             _("No price"),
             _("They read “price on request”, and a total with one reads “at least”."),
-            attention.missing_prices(parts),
+            dashboard_lists.missing_prices(parts),
         ),
         "missing": (
             _("Missing facts"),
             _("Checks lean on these, so a build with such a part may stay unverified."),
-            attention.missing_facts(parts),
+            dashboard_lists.missing_facts(parts),
         ),
         "unverified": (
             _("Unverified facts"),
             _("Used as given, but nobody has checked them against a source."),
-            attention.unverified_facts(parts),
+            dashboard_lists.unverified_facts(parts),
         ),
     }
     shown = request.GET.get("show", "")

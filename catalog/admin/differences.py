@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from catalog.forms.base import Record, RecordForm
 from catalog.kinds import Kind
-from catalog.locales import format_money
 from catalog.pages.display import shown
+from planner.common.locales import format_money
 
 
 class Difference(NamedTuple):

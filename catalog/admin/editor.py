@@ -15,19 +15,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from catalog import services, state
 from catalog.admin import layout, typed
 from catalog.admin.differences import differences
-from catalog.board_drawing import board_svg
-from catalog.cleaning import Problems, examine
 from catalog.kinds import KINDS, Kind
-from catalog.merging import merged
 from catalog.models import Change, Part
-from catalog.numbers import ungrouped
-from catalog.prices import restamped
-from catalog.records import Record, copy_of, record_of
-from catalog.spellings import full_name
-from catalog.units import parse_money
+from catalog.pages.board_drawing import board_svg
+from catalog.records.loading import Record, copy_of, record_of
+from catalog.records.merging import merged
+from catalog.records.prices import restamped
+from catalog.records.spellings import full_name
+from catalog.records.validation import Problems, examine
+from catalog.services import editing, state
+from planner.common.numbers import ungrouped
+from planner.common.units import parse_money
 
 _BOARD = KINDS["motherboard"]
 _SALT = "catalog.editor"
@@ -109,7 +109,7 @@ class _Editor:
             return self._done(self.part)
         seal = hashlib.sha256(json.dumps(record).encode()).hexdigest()
         unreviewed = self.part and self.request.POST.get("reviewed") != seal
-        if unreviewed and services.in_use([record["slug"]]):
+        if unreviewed and editing.in_use([record["slug"]]):
             review = {
                 "seal": seal,
                 "record": json.dumps(record),
@@ -118,8 +118,8 @@ class _Editor:
             return self.show(entered, review=review)
         try:
             version = self.part.version if self.part else 0
-            part = services.save_record(record=record, user=self.request.user, version=version)
-        except services.StalePart:
+            part = editing.save_record(record=record, user=self.request.user, version=version)
+        except editing.StalePart:
             raced = _("Someone else has just changed this part. Save again.")
             cause = raced if self.part else _("Another part has the id %s.") % record["slug"]
             return self.show(entered, [(("slug",), cause)])

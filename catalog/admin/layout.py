@@ -7,13 +7,13 @@ from django import forms
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
-from catalog.cleaning import Problems
-from catalog.fields import ListField
 from catalog.forms.base import Record, RecordForm, Rows
 from catalog.kinds import Kind
-from catalog.locales import format_number
 from catalog.models import Part
-from catalog.units import QuantityField, accepted_units, unit_symbol
+from catalog.records.validation import Problems
+from planner.common.fields import ListField
+from planner.common.locales import format_number
+from planner.common.units import QuantityField, accepted_units, unit_symbol
 
 _IDENTITY = ("maker", "name", "slug", "mpn", "barcode", "state", "successor")
 _PRICE = ("price", "price_date", "price_basis", "price_method")

@@ -16,16 +16,16 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from catalog import services, state
 from catalog.admin import editor, removal
 from catalog.admin.dashboard import dashboard
-from catalog.fields import ListField
 from catalog.kinds import KINDS
 from catalog.models import Part
 from catalog.models.words import STATES
 from catalog.pages.display import shown
 from catalog.search.results import found_parts
+from catalog.services import editing, state
 from catalog.templatetags.figures import money
+from planner.common.fields import ListField
 
 _KEY_FACTS = 3
 _FILTERS: tuple[Any, ...] = ("state", "origin", "price_basis")
@@ -94,7 +94,7 @@ class PartAdmin(admin.ModelAdmin):
     def activate(self, request: HttpRequest, queryset: QuerySet[Part]) -> None:
         drafts = queryset.filter(state="draft").values_list("slug", flat=True)
         edits = [{"slug": slug, "state": "active"} for slug in drafts]
-        count = len(services.publish(records=edits, user=request.user).changed)
+        count = len(editing.publish(records=edits, user=request.user).changed)
         messages.info(
             request, ngettext("%d draft published.", "%d drafts published.", count) % count
         )

@@ -10,11 +10,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog import services
 from catalog.admin.layout import suggestions
 from catalog.forms.base import PartForm
 from catalog.models import Part
-from catalog.records import records
+from catalog.records.loading import records
+from catalog.services import editing
 
 MOST_RETIRED = 50
 
@@ -33,7 +33,7 @@ def retire(request: HttpRequest) -> HttpResponse:
     form.fields["successor"].widget.attrs["list"] = "successors"
     if form.is_valid():
         try:
-            outcome = services.retire(
+            outcome = editing.retire(
                 slugs=[part["slug"] for part in parts],
                 user=request.user,
                 successor=form.cleaned_data["successor"],
@@ -59,11 +59,11 @@ def retire(request: HttpRequest) -> HttpResponse:
 def delete(request: HttpRequest, part: Part) -> HttpResponse:
     if request.method == "POST":
         try:
-            services.delete_part(slug=part.slug, user=request.user)
+            editing.delete_part(slug=part.slug, user=request.user)
         except ValidationError as error:
             messages.error(request, error.messages[0])
         else:
             messages.success(request, _("Deleted %s. The history can bring it back.") % part)
             return redirect(f"admin:catalog_{part.kind}_changelist")
-    context = {"title": _("Delete %s") % part, "part": part, "used": services.in_use([part.slug])}
+    context = {"title": _("Delete %s") % part, "part": part, "used": editing.in_use([part.slug])}
     return render(request, "admin/catalog/delete.html", context)

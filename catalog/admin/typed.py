@@ -7,8 +7,8 @@ from typing import Any
 
 from django.http import QueryDict
 
-from catalog.fields import MAX_ITEMS
 from catalog.forms.base import Record, RecordForm
+from planner.common.fields import MAX_ITEMS
 
 
 def read(form: type[RecordForm], data: QueryDict, prefix: str = "") -> Record:

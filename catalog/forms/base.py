@@ -9,9 +9,9 @@ from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.fields import TextField, nearest
 from catalog.models.columns import Column
 from catalog.models.part import slug_spelling
+from planner.common.fields import TextField, nearest
 
 Record = dict[str, Any]
 # The column or list of rows at fault, and why.

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog import models
-from catalog.fields import nearest
 from catalog.forms.base import Faults, PartForm, Record, RecordForm, Rows, columns_of, exceeds
+from planner.common.fields import nearest
 
 
 @columns_of(models.Slot)

@@ -6,11 +6,11 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from catalog import state
 from catalog.imports.models import Link, MakerAlias, Offer, Supplier
 from catalog.imports.prices.headings import ROLES
 from catalog.imports.profile_form import FORMAT, TERMS, ProfileForm
-from catalog.locales import format_money
+from catalog.services import state
+from planner.common.locales import format_money
 
 
 @admin.register(Supplier)

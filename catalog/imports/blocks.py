@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.imports.models import Block, Job
-from catalog.imports.prices.suggestions import Stranger
+from catalog.imports.prices.suggestions import UnmatchedRow
 from catalog.imports.tables.table import Progress
 
 
@@ -45,10 +45,10 @@ def upload_of(job: Job) -> Iterator[Path]:
         yield path
 
 
-def strangers_block(job: Job, rows: list[Stranger]) -> Block:
+def strangers_block(job: Job, rows: list[UnmatchedRow]) -> Block:
     return block_of(job, Block.STRANGERS, json.dumps(rows).encode())
 
 
-def strangers_of(job: Job) -> Iterator[Stranger]:
+def strangers_of(job: Job) -> Iterator[UnmatchedRow]:
     for content in contents(job, Block.STRANGERS):
-        yield from map(Stranger._make, json.loads(content))
+        yield from map(UnmatchedRow._make, json.loads(content))

@@ -7,9 +7,9 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from catalog import state
 from catalog.imports.models import Job
 from catalog.models import Change, Part
+from catalog.services import state
 
 WIDTH, HEIGHT = 560, 200
 LEFT, RIGHT, TOP, BOTTOM = 92, 16, 16, 32

@@ -9,7 +9,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from catalog.imports.models import Offer, Supplier
-from catalog.prices import converted
+from catalog.records.prices import converted
 
 
 def best_costs(slugs: Iterable[str], *, today: date | None = None) -> dict[str, Decimal]:

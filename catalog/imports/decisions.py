@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from catalog.bulk import chunks
 from catalog.imports.models import Job, Row
+from planner.common.bulk import chunks
 
 
 def record_decision(job: Job, row: Row, *, hold: bool) -> None:

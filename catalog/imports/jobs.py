@@ -13,13 +13,13 @@ from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from catalog import state
 from catalog.imports import limits, worker
 from catalog.imports.blocks import contents, store_upload
 from catalog.imports.lease import Lease, new_claim
 from catalog.imports.models import Block, Job, Row, Supplier
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.undo import LoadReversal
+from catalog.services import state
 
 State = Job.State
 UNAPPLIED = (State.READING, State.QUESTION, State.READY, State.APPLYING, State.FAILED)

@@ -8,9 +8,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from catalog.bulk import Insert
 from catalog.imports.models import Block, Job, Row
 from catalog.imports.models.jobs import BUSY, DEAD_AFTER
+from planner.common.bulk import Insert
 
 ROWS_PER_TRANSACTION = 1000
 SECONDS_BETWEEN_REPORTS = 0.5

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.utils import timezone
 
-from catalog.history import newest_change
 from catalog.imports.models import Job, LedgerEntry, Supplier
+from catalog.services.history import newest_change
 
 
 def log_load(*, job: Job, currency: str, today: date) -> None:

@@ -10,10 +10,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.currency import HIGHEST_RATE, LOWEST_RATE
 from catalog.imports.models import Supplier
 from catalog.imports.models.suppliers import DECIMAL_MARKS, QUOTING, RULES
-from catalog.numbers import parse_number
+from catalog.services.currency import HIGHEST_RATE, LOWEST_RATE
+from planner.common.numbers import parse_number
 
 TERMS = ("rule", "percent", "hold_percent", "currency", "rate")
 FORMAT = ("decimal_mark", "separator", "quoting", "encoding", "sheet")

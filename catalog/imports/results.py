@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from catalog.imports.blocks import strangers_of
 from catalog.imports.models import Job, Row
 from catalog.imports.prices.cells import POINT, amount_of
-from catalog.locales import format_number
-from catalog.prices import converted
-from catalog.spreadsheet_text import safe_cell
+from catalog.records.prices import converted
+from planner.common.locales import format_number
+from planner.common.spreadsheet_text import safe_cell
 
 UNMATCHED = "unmatched"
 NAMED_PARTS = 200

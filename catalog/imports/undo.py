@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from catalog.bulk import among
-from catalog.history import BatchReversal
 from catalog.imports.models import Job, LedgerEntry, Offer, Row
 from catalog.imports.opendb.edits import THE_SHOPS
 from catalog.imports.prices.publishing import (
@@ -18,9 +16,11 @@ from catalog.imports.prices.publishing import (
 )
 from catalog.imports.prices.replay import OfferReplay, PriceLoad
 from catalog.imports.prices.review import OFFER_FIELDS
-from catalog.prices import PRICE_COLUMNS, restamped
-from catalog.publication import stored
-from catalog.replay import Entry, PartReplay, groups_of
+from catalog.records.prices import PRICE_COLUMNS, restamped
+from catalog.services.batch_write import stored
+from catalog.services.history import BatchReversal
+from catalog.services.replay import Entry, PartReplay, groups_of
+from planner.common.bulk import among
 
 TAKEN = (Row.Status.NEW, Row.Status.CHANGED, Row.Status.UNCHANGED)
 

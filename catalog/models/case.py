@@ -3,11 +3,11 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from catalog import spellings
 from catalog.models import words
 from catalog.models.columns import Measure, Several, Text, Whole, Word, YesNo
 from catalog.models.part import Part
 from catalog.models.row import Row
+from catalog.records import spellings
 
 
 class Case(Part):

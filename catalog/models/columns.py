@@ -11,8 +11,8 @@ from django import forms
 from django.db import models
 from django.utils.text import capfirst
 
-from catalog import fields
-from catalog.units import MoneyField, QuantityField
+from planner.common import fields
+from planner.common.units import MoneyField, QuantityField
 
 _STORAGE_OPTIONS = ("null", "default", "max_length", "max_digits", "decimal_places", "unique")
 

@@ -2,10 +2,10 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from catalog import spellings
 from catalog.models import words
 from catalog.models.columns import Measure, Several, Text, Whole, Word, YesNo
 from catalog.models.part import Part
+from catalog.records import spellings
 
 
 class Cpu(Part):

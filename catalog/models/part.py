@@ -7,10 +7,10 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from catalog import spellings
 from catalog.models import words
 from catalog.models.columns import Day, Money, Prose, Several, Text, Word, YesNo
 from catalog.models.settings import CatalogSettings
+from catalog.records import spellings
 
 _SLUG = RegexValidator(
     r"^[a-z0-9][a-z0-9_-]*\Z", _("An id has only the letters a to z, digits, - and _.")

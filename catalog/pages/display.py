@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_number
 from catalog.models.columns import Several, Word
-from catalog.units import convert, unit_symbol
+from planner.common.locales import format_number
+from planner.common.units import convert, unit_symbol
 
 # Fans and radiators are sold by their metric size everywhere.
 _NOMINAL = {"radiator_mm", "size_mm", "max_mm"}

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from catalog.forms.base import Record, Rows
 from catalog.kinds import Kind
-from catalog.locales import format_money
 from catalog.pages.display import is_length, shown
 from catalog.pages.tables import PER_GB
-from catalog.prices import is_stale
+from catalog.records.prices import is_stale
+from planner.common.locales import format_money
 
 
 @dataclass(frozen=True)

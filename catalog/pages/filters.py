@@ -9,12 +9,12 @@ from django.db.models.lookups import Exact
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from catalog.inheritance import effective
 from catalog.kinds import Kind
 from catalog.models.columns import Word
 from catalog.pages.tables import PER_GB, PRICE_LABELS, parts_of, table_of
+from catalog.records.inheritance import effective
 from catalog.search.results import found_parts
-from catalog.units import QuantityField, TypedMoneyField, unit_symbol
+from planner.common.units import QuantityField, TypedMoneyField, unit_symbol
 
 
 class _QuantityFilter(django_filters.Filter):

@@ -7,8 +7,8 @@ from django.db.models import F, FloatField, QuerySet
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext_lazy as _
 
-from catalog.inheritance import effective
 from catalog.kinds import Kind
+from catalog.records.inheritance import effective
 
 PER_GB = "price_per_gb"
 

@@ -9,18 +9,18 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from catalog import state
-from catalog.board_drawing import board_svg
 from catalog.imports.chart import price_chart
 from catalog.imports.credit import opendb_credit
-from catalog.inheritance import cards_of, fill_inherited
 from catalog.kinds import KINDS, Kind
 from catalog.models import Gpu, Part
 from catalog.pages import facts
+from catalog.pages.board_drawing import board_svg
 from catalog.pages.filters import filtered_parts, part_filter, sortable
 from catalog.pages.tables import PRICE_LABELS, parts_of
-from catalog.records import record_of
+from catalog.records.inheritance import cards_of, fill_inherited
+from catalog.records.loading import record_of
 from catalog.search.results import found_parts
+from catalog.services import state
 
 PAGE_SIZE = 50
 MOST_COMPARED = 6

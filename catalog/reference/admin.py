@@ -3,9 +3,9 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest
 
-from catalog import state
 from catalog.reference.forms import CloudOfferForm, LanguageModelForm
 from catalog.reference.models import CloudOffer, LanguageModel
+from catalog.services import state
 
 
 @admin.register(LanguageModel)

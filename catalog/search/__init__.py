@@ -4,12 +4,12 @@ from collections.abc import Collection
 from threading import Lock
 from typing import NamedTuple
 
-from catalog import state
 from catalog.kinds import KINDS, kind_named
 from catalog.search.index import Index
 from catalog.search.query import read_query
 from catalog.search.scoring import INSIDE_WORDS, Scores
 from catalog.search.words import words_of
+from catalog.services import state
 
 __all__ = ["Hit", "search", "words_of"]
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from catalog.inheritance import part_rows, part_stamps
+from catalog.records.inheritance import part_rows, part_stamps
+from catalog.records.spellings import full_name
 from catalog.search.facts import FACTS, accepted_phrases, fact_phrases
 from catalog.search.query import essence_of, pairs_in
 from catalog.search.words import VARIANTS, Token, amount_of, is_number, tokens_of, words_of
-from catalog.spellings import full_name, squeezed
+from planner.common.text import match_key
 
 _COLUMNS = ("maker", "name", "mpn", "state", "price")
 
@@ -76,7 +77,7 @@ class Index:
             self.accepted[word].append(pk)
         for number, suffix in set(_variants(tokens)):
             self.variants[number][suffix].append(pk)
-        self.squeezed[pk] = " ".join(map(squeezed, (f"{maker} {name}", row["mpn"], row["slug"])))
+        self.squeezed[pk] = " ".join(map(match_key, (f"{maker} {name}", row["mpn"], row["slug"])))
         words = frozenset(token.word for token in tokens)
         essences = [essence_of(words)]
         if row["origin"] != "opendb":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from catalog.search.words import VARIANTS, Token, amount_of, is_number, tokens_of, words_of
-from catalog.spellings import squeezed
+from planner.common.text import match_key
 
 MAX_CHARACTERS = 500
 MAX_TERMS = 24
@@ -69,8 +69,8 @@ def read_query(text: str) -> Query:
         terms=tuple(telling or terms)[:MAX_TERMS],
         words=frozenset(token.word for token in tokens),
         pairs=tuple(pairs_in([token.word for token in tokens[:MAX_TERMS]])),
-        fragments=tuple(filter(None, map(squeezed, text.split()[:_MAX_FRAGMENTS]))),
-        whole=squeezed(text),
+        fragments=tuple(filter(None, map(match_key, text.split()[:_MAX_FRAGMENTS]))),
+        whole=match_key(text),
     )
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from django import template
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_money, format_number
+from planner.common.locales import format_money, format_number
 
 register = template.Library()
 

@@ -9,11 +9,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog import state
 from catalog.reference.records import model_record
-from catalog.units import QuantityField, TypedMoneyField
+from catalog.services import state
 from planner.advisor.owned import OwnedField
 from planner.builds.policy import current_policy
+from planner.common.units import QuantityField, TypedMoneyField
 from planner.engine.advice.values import CHASSIS, MAX_CARDS, Question
 from planner.engine.build import Site
 from planner.engine.parts import Case, Gpu, Server

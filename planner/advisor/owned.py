@@ -8,8 +8,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.publication import stored
 from catalog.search import Hit, search
+from catalog.services.batch_write import stored
 from planner.builds.adapter import parts_by_slug
 from planner.engine.build import Item
 

@@ -8,13 +8,13 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog import state
 from catalog.models import Part
-from catalog.units import QuantityField, TypedMoneyField
+from catalog.services import state
 from planner.advisor.charts import Frame
 from planner.advisor.rent import Assumptions, Rental, nearest_at_each_provider, rival
 from planner.builds.sheets.facilities import default_tariff
 from planner.builds.sheets.wording import price_caveats
+from planner.common.units import QuantityField, TypedMoneyField
 from planner.engine.cloud import Match
 from planner.engine.report import Report
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.locales import format_money, format_number
+from planner.common.locales import format_money, format_number
 from planner.engine.advice.values import MAX_CARDS, Advice, Option, WayOut
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
-from planner.api.wire import refusal
+from planner.api.http import refusal
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

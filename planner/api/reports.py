@@ -5,11 +5,11 @@ from functools import partial
 from django.http import JsonResponse
 from django.utils.translation import gettext as _
 
-from catalog import safe_yaml
 from planner import workers
 from planner.builds import buildfile
 from planner.builds.checking import check_document, fixes_of
 from planner.builds.report_json import report_json
+from planner.common import safe_yaml
 
 
 def report_of_body(body: bytes, *, fixes: bool) -> JsonResponse:

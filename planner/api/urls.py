@@ -9,8 +9,8 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Swagger, errors
 
+from planner.api.http import refusal
 from planner.api.routes import builds, lists, parts, planning, quotes
-from planner.api.wire import refusal
 from planner.builds.services import StaleBuild
 from planner.quotes.answers import QuoteClosed
 from planner.quotes.drafting import StaleDraft

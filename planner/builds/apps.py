@@ -11,10 +11,10 @@ class BuildsConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog import signals
-        from planner.builds import catalog_events
+        from planner.builds.catalog_hooks import events
         from planner.builds.services import adopt_visitor_builds, limit_links_of
 
         user_logged_in.connect(adopt_visitor_builds)
         pre_delete.connect(limit_links_of, sender=settings.AUTH_USER_MODEL)
-        signals.parts_in_use.connect(catalog_events.parts_in_builds)
-        signals.currency_changed.connect(catalog_events.convert_stated_prices)
+        signals.parts_in_use.connect(events.parts_in_builds)
+        signals.currency_changed.connect(events.convert_stated_prices)

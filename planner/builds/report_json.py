@@ -5,9 +5,9 @@ from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
-from catalog.rounding import rounded
 from planner.builds.adapter import to_document
 from planner.builds.checking import hints_of
+from planner.common.rounding import rounded
 from planner.engine.findings import Finding, Level
 from planner.engine.fixes import Fix, FoundFixes
 from planner.engine.layout import Seat

@@ -12,13 +12,14 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog.services import hold_parts
-from planner.builds import signals, unlisted
+from catalog.services.editing import hold_parts
+from planner.builds import signals
 from planner.builds.access import VISITOR, builds_for, builds_of
 from planner.builds.adapter import described_id, parts_by_slug
 from planner.builds.buildfile import Document
+from planner.builds.catalog_hooks import missing_products
+from planner.builds.editing.renumbering import renumberings_after
 from planner.builds.models import NAME_LENGTH, PartUse, Revision, SavedBuild, new_key
-from planner.builds.renumbering import renumberings_after
 from planner.engine.parts import DESCRIBED
 
 UNDO_STEPS = 100
@@ -240,8 +241,8 @@ def _record_parts(build: SavedBuild, *, before: Document) -> None:
     if gone := old - new:
         build.part_uses.filter(slug__in=gone).delete()
     PartUse.objects.bulk_create(PartUse(build=build, slug=slug) for slug in sorted(new - old))
-    if unlisted.named_lines(before) != unlisted.named_lines(build.document):
-        unlisted.record(build)
+    if missing_products.named_lines(before) != missing_products.named_lines(build.document):
+        missing_products.record(build)
 
 
 def _name_in(document: Document) -> str:

@@ -5,12 +5,12 @@ from argparse import ArgumentParser, Namespace
 
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_money
 from planner.advisor import services
 from planner.advisor.advice_json import advice_json
 from planner.advisor.wording import facts_of, proof, way_out_cost
 from planner.builds.sheets.wording import price_caveats
 from planner.cli.size import add_workload_arguments, answers_in
+from planner.common.locales import format_money
 from planner.engine.advice.values import Option
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_number
 from planner.advisor import services
 from planner.advisor.advice_json import size_json
 from planner.advisor.model_config import read_model_config
+from planner.common.locales import format_number
 from planner.engine.sizing.system_ram import ram_for
 from planner.engine.sizing.wording import assumptions, part_label
 from planner.engine.workload import PRECISIONS, TASKS

@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from catalog.downloads import attachment
 from planner.builds.models import SavedBuild
 from planner.builds.sheets.opening import with_report
 from planner.builds.sheets.views import page_context
+from planner.common.downloads import attachment
 from planner.engine.report import Report
 from planner.handover.acceptance import accept
 from planner.handover.options import OptionsForm

@@ -10,10 +10,10 @@ from django.db import connection
 from django.utils import timezone
 
 from catalog.imports.jobs import forget_old_files
-from catalog.uploads import forget_kept_uploads
 from planner.accounts.limits import forget_usage
 from planner.accounts.mail import forget_mail
 from planner.builds.services import expire_builds
+from planner.common.uploads import forget_kept_uploads
 
 
 def tidy(*, now: datetime) -> None:

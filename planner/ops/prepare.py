@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 from catalog.reference.starter import load_starter_reference
-from catalog.starter import load_starter_parts
+from catalog.services.starter import load_starter_parts
 from planner.ops.backup.write import keep_backup
 from planner.ops.first_start import drop_tables_if_empty
 from planner.ops.locks import Lock, exclusive

@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from catalog.uploads import KeepsUploads, KeptFileField
+from planner.common.uploads import KeepsUploads, KeptFileField
 from planner.quotes.exports.fonts import MAX_FONT_BYTES, read_font
 from planner.quotes.exports.logo import MAX_LOGO_BYTES, logo_address, read_logo
 from planner.quotes.fields import TaxesField

@@ -7,9 +7,9 @@ copy of a quote that was issued before the change.
 from dataclasses import replace
 from decimal import Decimal
 
-from catalog import state
-from catalog.prices import converted
-from planner.builds.catalog_events import with_converted_prices
+from catalog.records.prices import converted
+from catalog.services import state
+from planner.builds.catalog_hooks.events import with_converted_prices
 from planner.quotes.draft import Draft, Line, Option
 from planner.quotes.models import Conversion
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_money, format_number
+from planner.common.locales import format_money, format_number
 from planner.quotes import wording
 from planner.quotes.document import Offer, QuoteDocument, Row
 from planner.quotes.printed import facts

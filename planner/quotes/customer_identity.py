@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.spellings import squeezed
+from planner.common.text import match_key
 from planner.quotes.document import Party
 from planner.quotes.models import Issue
 
@@ -66,7 +66,7 @@ def _agree(one: str, other: str) -> bool:
 
 
 def _spelling(text: str) -> str:
-    return squeezed(text) or text
+    return match_key(text) or text
 
 
 def _differ(one: str, other: str) -> bool:

@@ -2,7 +2,7 @@
 
 from django.http import Http404, HttpResponse
 
-from catalog.downloads import attachment
+from planner.common.downloads import attachment
 from planner.quotes import links, services, wording
 from planner.quotes.exports import FORMATS
 from planner.quotes.models import Quote

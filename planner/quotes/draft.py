@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
-from catalog.rounding import rounded
+from planner.common.rounding import rounded
 from planner.quotes.money import Discount, Tax, times
 
 # With six fields to a line, the editor's form stays under Django's limit of 1,000 fields.

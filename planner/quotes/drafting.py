@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog import state
+from catalog.services import state
 from planner.quotes import option_builds
 from planner.quotes.catalog_currency import in_catalog_currency
 from planner.quotes.customer_identity import OtherCustomer, Recipient, recipient_of

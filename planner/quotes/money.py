@@ -6,7 +6,7 @@ from decimal import Decimal, localcontext
 
 from babel.numbers import get_currency_precision
 
-from catalog.rounding import DIGITS, rounded
+from planner.common.rounding import DIGITS, rounded
 
 ZERO = Decimal(0)
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_money
-from catalog.rounding import rounded
+from planner.common.locales import format_money
+from planner.common.rounding import rounded
 from planner.quotes import money
 from planner.quotes.document import Offer, Row
 from planner.quotes.draft import Basis, Draft, Line, Option

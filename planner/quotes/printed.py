@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.locales import format_money, format_number
+from planner.common.locales import format_money, format_number
 from planner.quotes import wording
 from planner.quotes.document import Offer, Party, QuoteDocument, Row, System
 

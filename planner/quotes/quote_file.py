@@ -13,10 +13,10 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from catalog import safe_yaml
 from planner.builds import buildfile
 from planner.builds.adapter import to_build
 from planner.builds.buildfile.places import Place, Problems
+from planner.common import safe_yaml
 from planner.quotes import drafting, edits, fields
 from planner.quotes.document import Party
 from planner.quotes.draft import (

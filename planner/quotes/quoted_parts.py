@@ -1,7 +1,7 @@
 """Which catalog parts a quote holds. A part is either deleted or quoted, never both."""
 
 from catalog.models import CatalogSettings
-from catalog.services import hold_parts
+from catalog.services.editing import hold_parts
 from planner.builds.services import slugs_in
 from planner.quotes.draft import Draft
 from planner.quotes.models import Quote, QuotedPart

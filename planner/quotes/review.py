@@ -9,8 +9,8 @@ from itertools import pairwise
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.locales import format_number
-from catalog.prices import is_stale
+from catalog.records.prices import is_stale
+from planner.common.locales import format_number
 from planner.engine.report import Verdict
 from planner.quotes.customer_identity import other_customer_message
 from planner.quotes.draft import Basis, Line, Option

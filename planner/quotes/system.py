@@ -5,10 +5,10 @@ from collections import Counter
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.locales import format_money, format_number
 from planner.builds.drawing import standalone_svg
 from planner.builds.sheets.facilities import facilities_of
 from planner.builds.sheets.wording import amount, rests_on_assumptions, verdict_sentence
+from planner.common.locales import format_money, format_number
 from planner.engine.findings import Level
 from planner.engine.parts import Case, Cpu, Gpu, Part, Server, Storage
 from planner.engine.power.values import Circuit

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from planner.builds.consequences import Subject, Uses
+from planner.builds.catalog_hooks.edit_impact import Subject, Uses
 from planner.builds.services import slugs_in
 from planner.quotes.drafting import current_draft
 from planner.quotes.models import Conversion, Quote, QuotedPart, Service, Status

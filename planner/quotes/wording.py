@@ -5,7 +5,7 @@ from datetime import date
 from babel.dates import format_date
 from django.utils.translation import gettext as _
 
-from catalog.locales import current_locale, format_money, format_number
+from planner.common.locales import current_locale, format_money, format_number
 from planner.quotes.document import Offer, QuoteDocument
 from planner.quotes.money import Discount, Tax
 

@@ -3,7 +3,7 @@
 import pytest
 
 from catalog import models
-from catalog.records import records
+from catalog.records.loading import records
 from planner.builds.adapter import stock
 from planner.builds.buildfile import normalise
 from planner.builds.checking import check_document

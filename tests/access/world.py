@@ -14,13 +14,13 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils.http import urlsafe_base64_encode
 
-from catalog import services as catalog
 from catalog.imports import jobs, worker
 from catalog.imports.models import Link, MakerAlias, Offer, Supplier
 from catalog.kinds import KINDS
 from catalog.models import Change, Part
 from catalog.reference.models import CloudOffer, LanguageModel
 from catalog.reference.starter import load_starter_reference
+from catalog.services import editing as catalog
 from planner.accounts import roles
 from planner.accounts.first_administrator import setup_path
 from planner.accounts.tokens import create_token

@@ -3,8 +3,8 @@ import json
 import pytest
 from pydantic import TypeAdapter
 
-from catalog import state
 from catalog.models import Part
+from catalog.services import state
 from planner.accounts.models import ApiToken
 from planner.api.shapes import advice, builds, parts, quotes
 from planner.builds.examples import examples

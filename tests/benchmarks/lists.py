@@ -50,7 +50,7 @@ It idles at 180 W, and we cap the cards when it is hot.
 
 def main(path):
     start_site()
-    from catalog import services
+    from catalog.services import editing
     from planner.builds.lists import document_of, read_list
     from planner.builds.lists.products.names import name_of
     from planner.builds.lists.words.kinds import sign_of
@@ -73,7 +73,7 @@ def main(path):
         show("  CPU time", cpu)
 
     def change(number):
-        services.publish(records=[{"slug": "geforce-rtx-3090", "notes": f"Edit {number}"}])
+        editing.publish(records=[{"slug": "geforce-rtx-3090", "notes": f"Edit {number}"}])
 
     print(load_opendb(path))
     report("the process's first read, which builds the search index", 1)

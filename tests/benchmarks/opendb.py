@@ -31,8 +31,8 @@ def load_opendb(path):
 
 def main(path):
     start_site()
-    from catalog import state
     from catalog.imports.opendb.source import entries_of
+    from catalog.services import state
 
     start = time.perf_counter()
     parsed = sum(bool(json.loads(entry.content)) for entry in entries_of(path, path.name, float))

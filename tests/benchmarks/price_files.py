@@ -28,11 +28,11 @@ WORDS = "toner cable 24 port switch pro rtx 4070 16gb ddr5 ssd 2tb black kit lic
 
 
 def add_parts():
-    from catalog import services
     from catalog.models import Part
+    from catalog.services import editing
     from tests.catalog.factories import a_record
 
-    services.publish(
+    editing.publish(
         records=[
             a_record("gpu", slug=f"own-{n}", name=f"Model {n + 10_000}", mpn=f"OWN-{n}")
             for n in range(OUR_PARTS)

@@ -30,10 +30,10 @@ SEARCHES = [
 
 def main(path):
     start_site()
-    from catalog import services, state
     from catalog.kinds import KINDS
     from catalog.search import search
     from catalog.search.index import Index
+    from catalog.services import editing, state
 
     print(load_opendb(path))
     start = time.perf_counter()
@@ -45,7 +45,7 @@ def main(path):
 
     samples = []
     for watts in itertools.islice(itertools.cycle((350, 351)), 10):
-        services.publish(records=[{"slug": "geforce-rtx-3090", "tdp_w": watts}])
+        editing.publish(records=[{"slug": "geforce-rtx-3090", "tdp_w": watts}])
         start = time.perf_counter()
         search("gpu", "3090")
         samples.append((time.perf_counter() - start) * 1000)

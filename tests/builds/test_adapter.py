@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog import services
 from catalog.kinds import KINDS
-from catalog.records import record_of
+from catalog.records.loading import record_of
+from catalog.services import editing
 from planner.builds import adapter
 from planner.builds.buildfile import normalise
 from planner.builds.models import ShopPolicy
@@ -53,7 +53,7 @@ def gpu():
 def board():
     record = make.a_record("motherboard", slug="board")
     record["slots"] = [{"name": "PCIEX16(G5)_1", "position": 1}, {"name": "PCIE2", "position": 3}]
-    return services.save_record(record=record, user=None)
+    return editing.save_record(record=record, user=None)
 
 
 @pytest.mark.parametrize("kind", parts.KINDS)
@@ -221,6 +221,6 @@ def test_an_edit_reloads_only_the_part_that_changed(gpu, board):
 
 
 def test_a_retired_part_loads_but_is_not_stocked(gpu):
-    services.retire(slugs=["acme-4090"], user=None)
+    editing.retire(slugs=["acme-4090"], user=None)
     assert build_of("acme-4090").items[0].part.retired
     assert adapter.stock().get("acme-4090") is None

@@ -7,10 +7,10 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.test import Client
 
-from catalog import services as catalog
-from catalog.currency import change_currency
-from catalog.records import records
-from planner.builds import consequences
+from catalog.records.loading import records
+from catalog.services import editing as catalog
+from catalog.services.currency import change_currency
+from planner.builds.catalog_hooks import edit_impact
 from tests.builds.tab import BOARD, CARD, Tab, text_of
 from tests.catalog.factories import GpuFactory
 
@@ -50,7 +50,7 @@ def test_consequences_show_a_change_of_price_alone(tab, ask):
 
 
 def test_consequences_say_when_only_some_were_checked(tab, ask, monkeypatch):
-    monkeypatch.setattr(consequences, "MOST_CHECKED", 1)
+    monkeypatch.setattr(edit_impact, "MOST_CHECKED", 1)
     Tab.opening(example="workstation-384")
     page = text_of(ask("consequences", [edited(CARD, notes="Nothing that matters")]))
     assert "Only the 1 most recently changed were checked. No verdict or price" in page

@@ -7,8 +7,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
-from catalog import services as catalog
 from catalog.models import Part
+from catalog.services import editing as catalog
 from planner.builds import services
 from planner.builds.models import SavedBuild
 from tests.catalog.factories import GpuFactory

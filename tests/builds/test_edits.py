@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from catalog import services as catalog
 from catalog.reference.models import LanguageModel
 from catalog.reference.records import model_record
+from catalog.services import editing as catalog
 from planner.builds.editing.base import VersionedForm
 from planner.builds.models import SavedBuild
 from tests.builds.tab import BOARD, CARD, MEMORY, SUPPLY, Tab, text_of

@@ -7,8 +7,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalog.models import Part
-from catalog.records import record_of
-from planner.builds import services, unlisted
+from catalog.records.loading import record_of
+from planner.builds import services
+from planner.builds.catalog_hooks import missing_products
 from planner.builds.checking import check_document
 from planner.builds.models import SavedBuild, UnlistedPart
 from tests.builds.tab import BOARD, CARD, text_of
@@ -122,7 +123,7 @@ def test_missing_products_are_counted_by_build_in_any_spelling(starter, client, 
     saved(described("psu", name="VOLTAIRE v-9", plugs_8pin=6), described("psu", name="Voltaire V9"))
     gone = saved(described("case", name="Zephyr Box"), {"part": CARD, "override": {"tdp": 250}})
     services.update_build(build=gone, document={"parts": []}, version=1, label="Empty")
-    assert [(row["key"], row["builds"]) for row in unlisted.most_wanted()] == [
+    assert [(row["key"], row["builds"]) for row in missing_products.most_wanted()] == [
         ("voltairev9", 2),
         ("zephyrbox", 1),
     ]

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from planner.builds import renumbering
+from planner.builds.editing import renumbering
 from tests.builds.tab import BOARD, CARD, HTMX, Tab, text_of
 
 OTHER_CARD = "nvidia-rtx-a4000"

@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 
 import pytest
 
-from catalog import services as catalog
 from catalog.imports.credit import OPENDB_LICENCE
 from catalog.kinds import KINDS
+from catalog.services import editing as catalog
 from planner.builds import buildfile, services
 from planner.builds.adapter import to_build
 from planner.builds.checking import check_document

@@ -6,9 +6,10 @@ from decimal import Decimal
 
 import factory
 
-from catalog import models, services
-from catalog.prices import Price
-from catalog.records import clean_record
+from catalog import models
+from catalog.records.loading import clean_record
+from catalog.records.prices import Price
+from catalog.services import editing
 
 PLATFORM = {
     "socket": "sTR5",
@@ -164,7 +165,7 @@ class PartFactory(factory.django.DjangoModelFactory):
     def _create(cls, model, /, origin="admin", **fields):
         if isinstance(fields.get("successor"), models.Part):
             fields["successor"] = fields["successor"].slug
-        part = services.save_record(record=a_record(model.KIND, **fields), origin=origin)
+        part = editing.save_record(record=a_record(model.KIND, **fields), origin=origin)
         return model.objects.get(pk=part.pk)
 
 
@@ -225,4 +226,4 @@ class OtherFactory(PartFactory):
 
 def set_price(slug, amount):
     price = Price(Decimal(amount), date(2027, 1, 15), "typed")
-    services.publish(records=services.price_records({slug: price}))
+    editing.publish(records=editing.price_records({slug: price}))

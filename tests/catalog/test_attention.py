@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from catalog import attention
+from catalog.admin import dashboard_lists
 from catalog.models import Part
 from tests.catalog.factories import CaseFactory, GpuFactory, MotherboardFactory
 
@@ -13,7 +13,7 @@ def test_stale_prices_come_oldest_first():
     for slug, day in (("fresh", "2026-12-01"), ("old", "2026-11-30"), ("undated", None)):
         GpuFactory(slug=slug, price_date=day)
     GpuFactory(price=None, price_date=None)
-    found = attention.stale_prices(Part.objects.all(), date(2027, 3, 1))
+    found = dashboard_lists.stale_prices(Part.objects.all(), date(2027, 3, 1))
     assert list(found.items()) == [("undated", ["No date"]), ("old", ["91 days old"])]
 
 
@@ -23,7 +23,7 @@ def test_missing_facts_leave_out_those_that_do_not_apply():
     CaseFactory(slug="tower", riser_mounts=None)
     CaseFactory(style="open_frame", max_gpu_length_mm=None)
     MotherboardFactory(slug="board", slots=[{"name": name, "lanes": 16} for name in "AB"])
-    assert attention.missing_facts(Part.objects.all()) == {
+    assert dashboard_lists.missing_facts(Part.objects.all()) == {
         "card": ["Length"],
         "board": ["PCIe slots: position"],
         "tower": ["Riser mounts"],
@@ -33,4 +33,4 @@ def test_missing_facts_leave_out_those_that_do_not_apply():
 def test_unverified_facts_go_by_their_labels():
     GpuFactory(slug="recalled", unconfirmed=["tdp_w"])
     GpuFactory()
-    assert attention.unverified_facts(Part.objects.all()) == {"recalled": ["TDP"]}
+    assert dashboard_lists.unverified_facts(Part.objects.all()) == {"recalled": ["TDP"]}

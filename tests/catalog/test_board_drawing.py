@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 from django.utils import translation
 
-from catalog.board_drawing import board_svg
+from catalog.pages.board_drawing import board_svg
 from tests.catalog.factories import a_record
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.kinds import KINDS
-from catalog.records import clean_override, clean_record, compact
+from catalog.records.loading import clean_override, clean_record, compact
 from planner.engine import parts as engine
 from tests.catalog.factories import a_record
 

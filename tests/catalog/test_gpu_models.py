@@ -1,7 +1,7 @@
 import pytest
 
-from catalog.gpu_models import Models, catalog_models
 from catalog.models import Gpu
+from catalog.search.gpu_models import Models, catalog_models
 from tests.catalog.factories import GpuFactory
 
 GENERIC = [

@@ -1,12 +1,13 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog import attention, services
-from catalog.inheritance import INHERITABLE, effective, with_inherited
+from catalog.admin import dashboard_lists
 from catalog.models import Gpu, Part
-from catalog.records import records
+from catalog.records.inheritance import INHERITABLE, effective, with_inherited
+from catalog.records.loading import records
+from catalog.services import editing
 from planner.builds.adapter import parts_by_slug, stock
-from planner.builds.adapter.shelf import parts_if_saved
+from planner.builds.adapter.part_cache import parts_if_saved
 from tests.catalog.factories import FACTS, CpuFactory, GpuFactory
 
 BLANK = dict.fromkeys(FACTS["gpu"])
@@ -54,7 +55,7 @@ def test_only_a_listing_of_the_same_design_inherits_its_size(card):
 
 def test_an_edit_of_the_model_reaches_its_cards_and_stock_offers_no_model(card):
     assert stock().get("card").tdp_w == 450
-    services.publish(records=[{"slug": "model", "tdp_w": 500}])
+    editing.publish(records=[{"slug": "model", "tdp_w": 500}])
     assert (stock().get("card").tdp_w, part("card").tdp_w) == (500, 500)
     assert stock().get("model") is None
 
@@ -83,8 +84,10 @@ def test_pages_filters_the_api_and_the_dashboard_see_inherited_facts(card, clien
     answer = client.get("/api/v1/parts/card").json()
     assert (answer["facts"]["tdp_w"], "tdp_w" in answer["inherited"]) == (450, True)
     everything = Part.objects.all()
-    assert attention.missing_facts(everything) == {"card": ["Slot width", "Length", "Cooling"]}
-    assert attention.missing_prices(everything) == {}
+    assert dashboard_lists.missing_facts(everything) == {
+        "card": ["Slot width", "Length", "Cooling"]
+    }
+    assert dashboard_lists.missing_prices(everything) == {}
 
 
 @pytest.mark.parametrize(
@@ -108,6 +111,6 @@ def test_a_bad_link_is_refused(card, fields, cause):
 
 def test_a_model_is_deleted_only_with_its_cards(card):
     with pytest.raises(ValidationError, match="in use"):
-        services.delete_part(slug="model")
-    assert services.Deletion(slugs=["model", "card"]).commit() == set()
+        editing.delete_part(slug="model")
+    assert editing.Deletion(slugs=["model", "card"]).commit() == set()
     assert not Part.objects.exists()

@@ -1,15 +1,15 @@
 import pytest
 
-from catalog import services
 from catalog.kinds import KINDS
-from catalog.records import record_of, records
+from catalog.records.loading import record_of, records
+from catalog.services import editing
 from tests.catalog.factories import CaseFactory, MotherboardFactory, a_record
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_saved_record_reads_back_the_same(db, kind):
     record = a_record(kind)
-    assert record_of(services.save_record(record=record)) == record
+    assert record_of(editing.save_record(record=record)) == record
 
 
 def test_rows_that_are_not_on_file_differ_from_having_none(db):

@@ -1,8 +1,8 @@
 import pytest
 
-from catalog import services
 from catalog.models import Part
 from catalog.search import index, search, words_of
+from catalog.services import editing
 from tests.catalog import factories as f
 
 BLANK = {"vram_gb": None, "cooling": None}
@@ -140,15 +140,15 @@ def test_an_edit_rereads_only_the_part_and_its_cards(shop, monkeypatch):
         add(self, row, stamp)
 
     monkeypatch.setattr(index.Index, "_add", spy)
-    services.publish(records=[{"slug": "model-3090", "vram_gb": 20}])
-    services.delete_part(slug="l40s")
+    editing.publish(records=[{"slug": "model-3090", "vram_gb": 20}])
+    editing.delete_part(slug="l40s")
     assert found("20gb", "gpu") == ["model-3090", "founders"]
     assert sorted(read) == ["founders", "model-3090"]
     assert found("passive", "gpu") == []
 
 
 def test_only_the_states_asked_for_are_found(shop):
-    services.retire(slugs=["l40s"])
+    editing.retire(slugs=["l40s"])
     assert found("l40s") == []
     assert found("l40s", states=["retired"]) == ["l40s"]
 

@@ -4,12 +4,13 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog import history, services, signals, state
-from catalog.currency import change_currency
+from catalog import signals
 from catalog.imports.models import Offer, Supplier
 from catalog.models import Change, Gpu, Part, SharingEffect, Slot
-from catalog.prices import Price, is_stale, restamped
-from catalog.records import record_of
+from catalog.records.loading import record_of
+from catalog.records.prices import Price, is_stale, restamped
+from catalog.services import editing, history, state
+from catalog.services.currency import change_currency
 from planner.builds.services import create_build
 from tests.catalog.factories import CpuFactory, GpuFactory, MotherboardFactory, a_record
 
@@ -18,7 +19,7 @@ TODAY = date(2027, 3, 1)
 
 
 def edit(slug, batch="", **fields):
-    services.publish(records=[{"slug": slug, **fields}], batch=batch)
+    editing.publish(records=[{"slug": slug, **fields}], batch=batch)
     return Change.objects.first()
 
 
@@ -29,7 +30,7 @@ def use(slug):
 def test_a_write_leaves_its_change_and_renews_the_token(editor):
     gpu = GpuFactory()
     token = state.current().token
-    saved = services.save_record(
+    saved = editing.save_record(
         record=record_of(gpu) | {"tdp_w": "0.35 kW"}, user=editor, batch="b"
     )
     change = Change.objects.first()
@@ -45,7 +46,7 @@ def test_a_write_leaves_its_change_and_renews_the_token(editor):
 def test_an_unchanged_part_is_not_written():
     gpu = GpuFactory()
     token = state.current().token
-    assert services.publish(records=[record_of(gpu)]).unchanged == [gpu.slug]
+    assert editing.publish(records=[record_of(gpu)]).unchanged == [gpu.slug]
     assert (Change.objects.count(), state.current().token) == (1, token)
 
 
@@ -53,15 +54,15 @@ def test_an_unchanged_part_is_not_written():
 def test_a_stale_version_is_refused(version):
     gpu = GpuFactory()
     edit(gpu.slug, tdp_w=250)
-    with pytest.raises(services.StalePart):
-        services.save_record(record=record_of(gpu) | {"tdp_w": 400}, version=version)
+    with pytest.raises(editing.StalePart):
+        editing.save_record(record=record_of(gpu) | {"tdp_w": 400}, version=version)
     assert Gpu.objects.get().tdp_w == 250
 
 
 def test_an_edit_between_preparing_and_committing_survives():
     gpu = GpuFactory()
-    prices = services.price_records({gpu.slug: Price(Decimal(110), TODAY, "supplier")})
-    publication = services.Publication(records=prices)
+    prices = editing.price_records({gpu.slug: Price(Decimal(110), TODAY, "supplier")})
+    publication = editing.BatchWrite(records=prices)
     edit(gpu.slug, name="Renamed")
     publication.commit()
     assert Part.objects.values_list("name", "price", "version").get() == ("Renamed", 110, 3)
@@ -70,7 +71,7 @@ def test_an_edit_between_preparing_and_committing_survives():
 def test_a_publication_is_all_or_nothing():
     good, bad = a_record("gpu", slug="good"), a_record("gpu", slug="bad", successor="nobody")
     with pytest.raises(ValidationError, match="bad: Its successor “nobody”"):
-        services.publish(records=[good, bad])
+        editing.publish(records=[good, bad])
     assert not Part.objects.exists()
     assert not Change.objects.exists()
 
@@ -79,18 +80,18 @@ def test_the_cost_in_queries_does_not_grow_with_the_parts(django_assert_max_num_
     boards = [a_record("motherboard", slug=f"board-{number}") for number in range(60)]
     state.current()
     with django_assert_max_num_queries(25):
-        assert len(services.publish(records=boards).created) == 60
+        assert len(editing.publish(records=boards).created) == 60
 
 
 def test_an_id_keeps_its_kind():
     with pytest.raises(ValidationError, match="another kind"):
-        services.save_record(record=a_record("cpu", slug=GpuFactory().slug))
+        editing.save_record(record=a_record("cpu", slug=GpuFactory().slug))
 
 
 def test_new_rows_replace_the_old_ones():
     rule = {"slots_filled": ["PCIE2"], "effects": [{"slot": "PCIE1", "lanes": 8}]}
     board = MotherboardFactory(sharing=[rule, rule])
-    services.save_record(record=record_of(board) | {"sharing": [rule | {"note": "Only one"}]})
+    editing.save_record(record=record_of(board) | {"sharing": [rule | {"note": "Only one"}]})
     assert [rule["note"] for rule in record_of(board)["sharing"]] == ["Only one"]
     assert (SharingEffect.objects.count(), board.slots.count()) == (1, 7)
 
@@ -98,16 +99,16 @@ def test_new_rows_replace_the_old_ones():
 @pytest.mark.parametrize("amount", ["0", "0.004", "-1", "1e12"])
 def test_an_impossible_price_is_refused(amount):
     with pytest.raises(ValidationError, match="cannot be a selling price"):
-        services.price_records({GpuFactory().slug: Price(Decimal(amount), TODAY, "supplier")})
+        editing.price_records({GpuFactory().slug: Price(Decimal(amount), TODAY, "supplier")})
 
 
 def test_a_successor_is_of_the_same_kind_and_never_leads_back():
     old, new = GpuFactory(), GpuFactory()
     with pytest.raises(ValidationError, match="same kind"):
-        services.retire(slugs=[old.slug], successor=CpuFactory().slug)
-    services.retire(slugs=[old.slug], successor=new.slug)
+        editing.retire(slugs=[old.slug], successor=CpuFactory().slug)
+    editing.retire(slugs=[old.slug], successor=new.slug)
     with pytest.raises(ValidationError, match="circle"):
-        services.retire(slugs=[new.slug], successor=old.slug)
+        editing.retire(slugs=[new.slug], successor=old.slug)
     assert list(Gpu.objects.order_by("pk").values_list("state", "successor")) == [
         ("retired", new.slug),
         ("active", None),
@@ -120,14 +121,14 @@ def test_a_part_in_a_build_or_named_as_successor_is_never_deleted():
     GpuFactory(successor=heir)
     for part in (built, heir):
         with pytest.raises(ValidationError, match="in use"):
-            services.delete_part(slug=part.slug)
+            editing.delete_part(slug=part.slug)
     assert Gpu.objects.count() == 3
 
 
 def test_a_deleted_board_comes_back_whole():
     rule = {"slots_filled": ["PCIE2"], "effects": [{"slot": "PCIE1", "lanes": 8}]}
     record = record_of(MotherboardFactory(sharing=[rule]))
-    services.delete_part(slug=record["slug"])
+    editing.delete_part(slug=record["slug"])
     assert (Part.objects.count(), SharingEffect.objects.count()) == (0, 0)
     history.revert(change=Change.objects.first())
     assert record_of(Part.objects.get()) == record
@@ -138,7 +139,7 @@ def test_a_deleted_part_takes_only_its_own_offers_and_rows_with_it():
     supplier = Supplier.objects.create(name="Distributor")
     for part in (gone, kept):
         Offer.objects.create(supplier=supplier, part=part, cost=80, seen_on=TODAY)
-    services.delete_part(slug=gone.slug)
+    editing.delete_part(slug=gone.slug)
     assert (Offer.objects.get().part_id, Slot.objects.count()) == (kept.pk, 7)
 
 
@@ -161,7 +162,7 @@ def test_a_batch_is_taken_back_except_where_people_have_worked_since():
     GpuFactory(slug="changed-twice")
     made = [a_record("gpu", slug=slug) for slug in ("new", "new-edited", "new-used")]
     changed = [{"slug": slug, "tdp_w": 350} for slug in ("changed", "changed-twice")]
-    services.publish(records=made + changed, batch="file")
+    editing.publish(records=made + changed, batch="file")
     edit("changed-twice", tdp_w=400)
     edit("new-edited", tdp_w=200)
     use("new-used")
@@ -203,8 +204,8 @@ def test_a_price_in_a_former_currency_is_never_put_back():
 
 
 def test_a_price_prepared_in_a_former_currency_is_never_published():
-    prices = services.price_records({GpuFactory().slug: Price(Decimal(110), TODAY, "supplier")})
-    publication = services.Publication(records=prices)
+    prices = editing.price_records({GpuFactory().slug: Price(Decimal(110), TODAY, "supplier")})
+    publication = editing.BatchWrite(records=prices)
     change_currency(old="USD", new="JPY", rate=Decimal(150))
     with pytest.raises(ValidationError, match="currency"):
         publication.commit()
@@ -244,7 +245,7 @@ def test_a_new_price_does_not_wear_the_old_ones_labels(typed, expected):
 
 
 def test_what_happens_while_a_reversal_is_prepared_is_respected():
-    services.publish(records=[a_record("gpu", slug=slug) for slug in "abc"], batch="file")
+    editing.publish(records=[a_record("gpu", slug=slug) for slug in "abc"], batch="file")
     reversal = history.BatchReversal(batch="file")
     edit("a", tdp_w=200)
     use("b")

@@ -4,12 +4,12 @@ import pytest
 import yaml
 from django.core.exceptions import ValidationError
 
-from catalog import history, services
-from catalog.currency import change_currency
 from catalog.kinds import KINDS
 from catalog.models import Change, Gpu, Part
-from catalog.records import records
-from catalog.starter import load_starter_parts
+from catalog.records.loading import records
+from catalog.services import editing, history
+from catalog.services.currency import change_currency
+from catalog.services.starter import load_starter_parts
 from tests.catalog.factories import GpuFactory, set_price
 
 
@@ -67,7 +67,7 @@ def test_a_family_shares_its_facts_and_adds_up_its_sources(ship, tmp_path):
 
 def test_an_upgrade_links_no_card_to_a_deleted_model_or_into_a_chain(ship):
     ship(deleted={"generic": True}, kept={"generic": True}, founders={})
-    services.delete_part(slug="deleted")
+    editing.delete_part(slug="deleted")
     GpuFactory(slug="ours", model="founders")
     cards = {"founders": {"model": "kept"}, "new": {"model": "deleted"}, "fine": {"model": "kept"}}
     ship(deleted={"generic": True}, kept={"generic": True}, **cards)
@@ -81,8 +81,8 @@ def test_a_start_with_nothing_new_asks_once(starter, django_assert_num_queries):
 
 def test_an_upgrade_adds_parts_but_keeps_edits_and_deletions(ship):
     ship(edited={"tdp_w": 300}, deleted={})
-    services.publish(records=[{"slug": "edited", "tdp_w": 250}])
-    services.delete_part(slug="deleted")
+    editing.publish(records=[{"slug": "edited", "tdp_w": 250}])
+    editing.delete_part(slug="deleted")
     ship(edited={"tdp_w": 350}, deleted={}, added={"successor": "deleted"})
     assert {p["slug"]: p["tdp_w"] for p in records(Part.objects.all())} == {
         "edited": 250,
@@ -95,7 +95,7 @@ def test_an_upgrade_corrects_facts_but_not_prices_or_what_is_on_sale(ship):
     old = {"tdp_w": 300, "price": "100.00"}
     ship(untouched=old, repriced=old, retired=old, reverted=old)
     set_price("repriced", "120.00")
-    services.retire(slugs=["retired"])
+    editing.retire(slugs=["retired"])
     for tdp in (320, 350):
         new = {"tdp_w": tdp, "price": "200.00"}
         ship(untouched=new, repriced=new, retired=new, reverted=new)

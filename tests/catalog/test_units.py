@@ -6,9 +6,15 @@ from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.numbers import AmbiguousNumber
-from catalog.spreadsheet_text import plain_cell, safe_cell
-from catalog.units import MoneyField, QuantityField, TypedMoneyField, parse_money, parse_quantity
+from planner.common.numbers import AmbiguousNumber
+from planner.common.spreadsheet_text import plain_cell, safe_cell
+from planner.common.units import (
+    MoneyField,
+    QuantityField,
+    TypedMoneyField,
+    parse_money,
+    parse_quantity,
+)
 
 
 @pytest.mark.parametrize(

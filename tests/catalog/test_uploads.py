@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 from PIL import Image
 
-from catalog import uploads
 from catalog.imports import jobs
+from planner.common import uploads
 from planner.quotes.models import Company
 
 PASTE = "/builds/paste/"

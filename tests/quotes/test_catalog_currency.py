@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from catalog.currency import change_currency
+from catalog.services.currency import change_currency
 from planner.quotes import drafting
 from planner.quotes.models import Conversion, Service
 from tests.catalog.factories import GpuFactory

@@ -11,8 +11,8 @@ from django.db import connection
 from django.db.models import F
 from django.urls import reverse
 
-from catalog import services as catalog
-from catalog.prices import Price
+from catalog.records.prices import Price
+from catalog.services import editing as catalog
 from planner.builds.examples import examples
 from planner.quotes import issuing, services
 from planner.quotes.issuing import NotIssuable, issue_quote

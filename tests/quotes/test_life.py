@@ -13,13 +13,13 @@ from django.test import Client
 from django.urls import reverse
 from PIL import Image
 
-from catalog import services as catalog
 from catalog.models import Part
-from catalog.prices import Price
-from catalog.records import record_of
+from catalog.records.loading import record_of
+from catalog.records.prices import Price
+from catalog.services import editing as catalog
 from planner.builds import services as builds
 from planner.builds.adapter import to_part
-from planner.builds.consequences import consequences_of
+from planner.builds.catalog_hooks.edit_impact import consequences_of
 from planner.quotes import builder_edits, drafting, services
 from planner.quotes.issuing import issue_quote
 from planner.quotes.models import Company, Customer, Quote, Service

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog.rounding import rounded
+from planner.common.rounding import rounded
 from planner.quotes.exports.json import quote_json
 from planner.quotes.exports.xlsx import quote_xlsx
 from planner.quotes.issuing import issue_quote

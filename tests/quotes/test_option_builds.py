@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.test import Client
 from django.urls import reverse
 
-from catalog import services as catalog
+from catalog.services import editing as catalog
 from planner.builds import services as builds
 from planner.builds.models import SavedBuild
 from planner.quotes import drafting, issuing

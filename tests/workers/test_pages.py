@@ -9,10 +9,11 @@ import pytest
 from django.test import override_settings
 from django.urls import reverse
 
-from catalog import state
+from catalog.services import state
 from planner import workers
-from planner.builds import checking, summaries
+from planner.builds import checking
 from planner.builds.models import ShopPolicy
+from planner.builds.page import summaries
 from planner.quotes.models import QuoteRequest
 from planner.quotes.services import create_quote, seller_today
 from planner.workers import jobs

@@ -8,7 +8,7 @@ from tests.worst_builds import mixed
 _RENAME = """
 from catalog import services
 from catalog.models import Part
-from catalog.records import record_of
+from catalog.records.loading import record_of
 part = Part.objects.get(slug="nvidia-rtx-a6000")
 services.publish(records=[record_of(part) | {"name": "Renamed card"}])
 """

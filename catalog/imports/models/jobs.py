@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from catalog.bulk import chunks
 from catalog.imports.models.suppliers import Supplier
+from planner.common.bulk import chunks
 
 # A worker reports about once a second; only the publishing transaction keeps it silent for long.
 DEAD_AFTER = timedelta(minutes=3)

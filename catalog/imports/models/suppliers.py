@@ -8,8 +8,8 @@ from django.db.models.functions import Lower
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from catalog.locales import format_number
 from catalog.models import Part
+from planner.common.locales import format_number
 
 RULES = {
     "markup": _("Markup on the cost"),

@@ -1,9 +1,9 @@
 """What people have done to OpenDB's parts, which a load must then leave alone."""
 
-from catalog.history import edited_parts
 from catalog.imports.models import Job
 from catalog.kinds import COMMON_COLUMNS
 from catalog.models import Change
+from catalog.services.history import edited_parts
 
 # What OpenDB has no say in: a later load keeps the shop's price and whether it sells the part.
 THE_SHOPS = set(COMMON_COLUMNS) - {"maker", "name", "mpn", "sources", "unconfirmed"}

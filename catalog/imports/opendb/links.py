@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from catalog import services
-from catalog.gpu_models import Models, catalog_models
-from catalog.history import MODEL_LINKS
 from catalog.imports.opendb.edits import edited_by_people
 from catalog.models import Gpu
+from catalog.search.gpu_models import Models, catalog_models
+from catalog.services import editing
+from catalog.services.history import MODEL_LINKS
 
 
 def model_of(card: Mapping[str, Any], models: Models) -> str:
@@ -31,4 +31,4 @@ def link_loaded_cards(**_signal: Any) -> None:
         for card in cards
         if card["slug"] not in left_alone and (model := model_of(card, models))
     ]
-    services.publish(records=links, batch=MODEL_LINKS)
+    editing.publish(records=links, batch=MODEL_LINKS)

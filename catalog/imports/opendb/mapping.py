@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.imports.opendb.facts import Facts
 from catalog.imports.opendb.gpus import gpu
 from catalog.models.words import BOARD_FORM_FACTORS, EFFICIENCIES, MEMORY_TYPES, PSU_FORM_FACTORS
-from catalog.spellings import squeezed
+from planner.common.text import match_key
 
 Columns = dict[str, Any]
 
@@ -33,7 +33,7 @@ SERVER_NUMBER = re.compile(
 
 
 def _words(spellings: list[str], known: dict[str, Any]) -> list[str]:
-    return [word for word in known if squeezed(word) in map(squeezed, spellings)]
+    return [word for word in known if match_key(word) in map(match_key, spellings)]
 
 
 def _word(spelling: str, known: dict[str, Any]) -> str | None:
@@ -80,7 +80,7 @@ def cpu(facts: Facts) -> Columns:
     tdp, peak = facts.number("specifications.tdp"), facts.number("specifications.ppt")
     if peak and tdp and peak < tdp:
         peak = None
-    if not peak and squeezed(facts.text("socket")) in BOOSTING_SOCKETS:
+    if not peak and match_key(facts.text("socket")) in BOOSTING_SOCKETS:
         tdp = None
     # The newer first. Laptop memory is left out, and a list of three is not believed.
     types = _words(facts.texts("specifications.memory.types"), MEMORY_TYPES)[::-1]

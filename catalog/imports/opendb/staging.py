@@ -12,24 +12,24 @@ from django.core.exceptions import ValidationError
 from django.utils.text import Truncator, slugify
 from django.utils.translation import gettext as _
 
-from catalog.gpu_models import catalog_models
 from catalog.imports.credit import OPENDB_LICENCE, OPENDB_URL
 from catalog.imports.lease import Lease
 from catalog.imports.models import Row
 from catalog.imports.names import code_key, maker_key
+from catalog.imports.opendb.duplicates import DuplicateFinder, part_numbers
 from catalog.imports.opendb.edits import THE_SHOPS, deleted_by_people, edited_by_people
 from catalog.imports.opendb.facts import Facts
 from catalog.imports.opendb.gpus import drop_doubtful_power
 from catalog.imports.opendb.links import model_of
 from catalog.imports.opendb.mapping import CATEGORIES
 from catalog.imports.opendb.source import Entry, entries_of
-from catalog.imports.opendb.twins import Twins, part_numbers
 from catalog.imports.parts.publishing import staged_row
 from catalog.kinds import COMMON_COLUMNS
 from catalog.models import Part
-from catalog.numbers import excerpt
-from catalog.records import Record, clean_record, records
-from catalog.spellings import full_name
+from catalog.records.loading import Record, clean_record, records
+from catalog.records.spellings import full_name
+from catalog.search.gpu_models import catalog_models
+from planner.common.numbers import excerpt
 
 ID_LENGTH = 12
 SIZES = ("capacity_gb", "module_gb", "modules", "vram_gb", "output_230v_w", "chipset", "cores")
@@ -112,7 +112,7 @@ class _Catalog:
         # A GPU model is no product, so no card is its twin.
         products = curated.exclude(gpu__generic=True)
         columns = ("slug", "kind", "maker", "name", "mpn", "motherboard__chipset")
-        self.twins = Twins(products.values_list(*columns))
+        self.twins = DuplicateFinder(products.values_list(*columns))
         # A part may cite its OpenDB record, or have come from one by way of an export.
         self.curated = {
             _key(cited[1]): slug

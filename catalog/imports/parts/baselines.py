@@ -8,9 +8,9 @@ import hashlib
 import json
 from collections.abc import Collection, Iterator
 
-from catalog.cleaning import examine
-from catalog.records import Record, compact
-from catalog.replay import Entry
+from catalog.records.loading import Record, compact
+from catalog.records.validation import examine
+from catalog.services.replay import Entry
 
 BASELINE = "baseline"
 

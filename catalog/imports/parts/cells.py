@@ -10,14 +10,14 @@ from typing import Any
 
 import yaml
 
-from catalog import safe_yaml
-from catalog.fields import DayField, ListField
 from catalog.imports.prices.cells import identifier_of, plain_day, plain_number
 from catalog.imports.tables.table import Number
 from catalog.kinds import Kind
-from catalog.numbers import NUMBER
-from catalog.spreadsheet_text import plain_cell
-from catalog.units import MoneyField, QuantityField
+from planner.common import safe_yaml
+from planner.common.fields import DayField, ListField
+from planner.common.numbers import NUMBER
+from planner.common.spreadsheet_text import plain_cell
+from planner.common.units import MoneyField, QuantityField
 
 DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 Cell = str | int | float | Decimal

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 import xlsxwriter
 import yaml
 
-from catalog import state
 from catalog.imports.parts.baselines import BASELINE, digest_of
 from catalog.imports.parts.cells import DUMPER, Cell, cell_of
 from catalog.kinds import COMMON_COLUMNS, KINDS, kind_named
 from catalog.models import Part
-from catalog.records import Record, compact, records
-from catalog.spreadsheet_text import safe_cell
+from catalog.records.loading import Record, compact, records
+from catalog.services import state
+from planner.common.spreadsheet_text import safe_cell
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",

@@ -7,7 +7,7 @@ from django.utils.text import slugify
 
 from catalog.imports.names import code_key, maker_key
 from catalog.models import Part
-from catalog.spellings import full_name
+from catalog.records.spellings import full_name
 
 
 class PartFinder:

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from catalog.imports.parts.baselines import likely_baseline
 from catalog.kinds import KINDS
-from catalog.prices import PRICE_COLUMNS
-from catalog.records import Record
+from catalog.records.loading import Record
+from catalog.records.prices import PRICE_COLUMNS
 
 PRICE_LABELS = PRICE_COLUMNS[1:]
 

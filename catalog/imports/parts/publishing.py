@@ -5,13 +5,13 @@ from datetime import date
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import state
 from catalog.imports.lease import Lease
 from catalog.imports.ledger import log_load
 from catalog.imports.models import Job, Row
-from catalog.publication import Publication, stored
-from catalog.records import Record
-from catalog.spellings import full_name
+from catalog.records.loading import Record
+from catalog.records.spellings import full_name
+from catalog.services import state
+from catalog.services.batch_write import BatchWrite, stored
 
 
 def staged_row(line: int, before: Record | None, after: Record, version: int) -> Row:
@@ -40,7 +40,7 @@ def publish_parts(lease: Lease, today: date) -> None:
     overtaken = {row.pk for row in rows if versions.get(row.slug, 0) != row.data["version"]}
     rows = [row for row in rows if row.pk not in overtaken]
     overtaken |= _no_longer_confirmed(job)
-    publication = Publication(
+    publication = BatchWrite(
         records=({"slug": row.slug, **row.data["record"]} for row in rows),
         user=job.user,
         batch=job.batch,

@@ -11,15 +11,15 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import safe_yaml
-from catalog.fields import nearest
 from catalog.imports import limits
 from catalog.imports.parts.baselines import BASELINE
 from catalog.imports.parts.cells import is_measured
 from catalog.imports.tables.opening import open_table, unpacked
 from catalog.imports.tables.table import HEAD_ROWS, Dialect, Progress, Record, Table
 from catalog.kinds import KINDS
-from catalog.spellings import squeezed
+from planner.common import safe_yaml
+from planner.common.fields import nearest
+from planner.common.text import match_key
 
 YAML_BYTES = 64 * limits.MB
 YAML_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*#.*\n)*\s*(?:---|- |[\[{]|[a-z_]+:\s)")
@@ -166,10 +166,10 @@ def _count_headings(cells: list[str]) -> int:
 
 
 def _column_named(heading: str) -> str:
-    if column := _names().get(squeezed(heading[:80])):
+    if column := _names().get(match_key(heading[:80])):
         return column
     with_unit = UNIT_IN_HEADING.fullmatch(heading[:80])
-    column = _names().get(squeezed(with_unit[1]), "") if with_unit else ""
+    column = _names().get(match_key(with_unit[1]), "") if with_unit else ""
     # In `Name (German)` the brackets hold no unit, and the column is not the name.
     return column if column in _measured() else ""
 
@@ -191,6 +191,6 @@ def _names() -> dict[str, str]:
     columns = {column for kind in KINDS.values() for column in (*kind.columns, *kind.rows)}
     short = {re.sub("_(gb_s|mt_s|mm|w|gb)$", "", column): column for column in sorted(columns)}
     names = short | {column: column for column in (*columns, "kind", "currency", BASELINE)}
-    return {squeezed(name): column for name, column in (names | OTHER_NAMES).items()} | {
+    return {match_key(name): column for name, column in (names | OTHER_NAMES).items()} | {
         "id": "slug"
     }

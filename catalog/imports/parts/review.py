@@ -6,8 +6,6 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import state
-from catalog.history import histories
 from catalog.imports.models import Job, Row
 from catalog.imports.parts.baselines import exact_baseline, states_of
 from catalog.imports.parts.finding import PartFinder
@@ -22,11 +20,13 @@ from catalog.imports.parts.reading import Entry
 from catalog.imports.parts.spreadsheets import DayOrder
 from catalog.imports.parts.values import values_of
 from catalog.kinds import KINDS, Kind, kind_named
-from catalog.numbers import excerpt
-from catalog.prices import restamped
-from catalog.records import Record, clean_record, records
-from catalog.spellings import squeezed
-from catalog.units import parse_money
+from catalog.records.loading import Record, clean_record, records
+from catalog.records.prices import restamped
+from catalog.services import state
+from catalog.services.history import histories
+from planner.common.numbers import excerpt
+from planner.common.text import match_key
+from planner.common.units import parse_money
 
 
 class Reviewer:
@@ -130,8 +130,8 @@ class Reviewer:
             raise ValidationError(f"price: {error.messages[0]}") from None
 
     def _kind(self, stated: str, values: dict[str, Any], before: Record | None) -> Kind:
-        labels = {squeezed(str(kind.label)): key for key, kind in KINDS.items()}
-        word = squeezed(stated)
+        labels = {match_key(str(kind.label)): key for key, kind in KINDS.items()}
+        word = match_key(stated)
         key = labels.get(word, word) or (before["kind"] if before else self.kind)
         if before and key != before["kind"]:
             raise ValidationError(_("kind: The id belongs to a part of another kind."))

@@ -13,7 +13,7 @@ from catalog.imports.models import Row
 from catalog.imports.parts.reading import Entry, entries_of
 from catalog.imports.parts.review import Reviewer
 from catalog.models import Gpu
-from catalog.publication import link_faults
+from catalog.services.batch_write import link_faults
 
 ENTRIES_AT_ONCE = 2000
 

@@ -13,8 +13,8 @@ from catalog.imports.parts.spreadsheets import DayOrder, is_error, is_respelt, r
 from catalog.imports.prices.cells import is_damaged
 from catalog.imports.tables.table import Number
 from catalog.kinds import Kind
-from catalog.numbers import excerpt
-from catalog.records import Record
+from catalog.records.loading import Record
+from planner.common.numbers import excerpt
 
 
 def values_of(kind: Kind, entry: Entry, known: Record | None, days: DayOrder) -> dict[str, Any]:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from babel.numbers import list_currencies
 from django.core.exceptions import ValidationError
 
-from catalog.fields import DayField
 from catalog.imports.tables.table import Number
-from catalog.units import parse_money
+from planner.common.fields import DayField
+from planner.common.units import parse_money
 
 POINT, COMMA = ".", ","
 # A sign that several currencies share stands for any of them; the first is the likeliest.

@@ -13,7 +13,7 @@ from catalog.imports.jobs import locked, read_again
 from catalog.imports.models import Job, Link, MakerAlias, Row
 from catalog.imports.names import code_key, maker_key
 from catalog.imports.prices.matching import link_keys
-from catalog.imports.prices.suggestions import Stranger
+from catalog.imports.prices.suggestions import UnmatchedRow
 from catalog.models import Part
 
 FOUND_ROWS = 20
@@ -39,11 +39,11 @@ def decide(*, job: Job, line: int, hold: bool) -> None:
     job.save(update_fields=["options"])
 
 
-def find_strangers(job: Job, text: str) -> list[Stranger]:
+def find_strangers(job: Job, text: str) -> list[UnmatchedRow]:
     """The first unmatched rows that hold every word."""
     words = text.casefold().split()
 
-    def holds_words(row: Stranger) -> bool:
+    def holds_words(row: UnmatchedRow) -> bool:
         whole = " ".join(row[1:-1]).casefold()
         return all(word in whole for word in words)
 
@@ -66,7 +66,7 @@ def link_rows(*, job: Job, pairs: Iterable[tuple[int, str]]) -> None:
         read_again(job=job)
 
 
-def _link(job: Job, line: int, row: Stranger | None, slug: str) -> None:
+def _link(job: Job, line: int, row: UnmatchedRow | None, slug: str) -> None:
     part = Part.objects.filter(slug=slug).first() if slug.isprintable() else None
     if part is None:
         raise ValidationError(_("There is no part with the id “%(id)s”.") % {"id": slug[:120]})

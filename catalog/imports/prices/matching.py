@@ -10,7 +10,7 @@ from catalog.imports.names import barcode_key, code_key, maker_key
 from catalog.imports.prices.cells import is_damaged
 from catalog.imports.prices.lines import Line
 from catalog.imports.tables.table import Number
-from catalog.spellings import full_name
+from catalog.records.spellings import full_name
 
 
 class Known(NamedTuple):

@@ -8,16 +8,16 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import state
-from catalog.bulk import Insert, chunks
 from catalog.imports.lease import Lease
 from catalog.imports.ledger import log_load
 from catalog.imports.models import Job, Offer, Row
 from catalog.imports.prices.profile import save_profile
 from catalog.imports.prices.review import COSTS, OFFER_FIELDS
 from catalog.models import Part
-from catalog.prices import Price
-from catalog.services import Publication, price_records
+from catalog.records.prices import Price
+from catalog.services import state
+from catalog.services.editing import BatchWrite, price_records
+from planner.common.bulk import Insert, chunks
 
 Values = dict[str, Any]
 
@@ -53,7 +53,7 @@ def written_offer(row: Row) -> Values:
     return {}
 
 
-def _new_prices(job: Job, rows: list[Row], today: date) -> Publication:
+def _new_prices(job: Job, rows: list[Row], today: date) -> BatchWrite:
     prices = {
         row.slug: Price(Decimal(row.data["price"]), today, "supplier")
         for row in rows
@@ -61,7 +61,7 @@ def _new_prices(job: Job, rows: list[Row], today: date) -> Publication:
     }
     existing = set(Part.objects.values_list("slug", flat=True)) if prices else set()
     records = price_records({slug: prices[slug] for slug in prices.keys() & existing})
-    return Publication(records=records, user=job.user, batch=job.batch)
+    return BatchWrite(records=records, user=job.user, batch=job.batch)
 
 
 def offers_of(supplier: int) -> dict[int, Values]:

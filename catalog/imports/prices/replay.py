@@ -9,9 +9,9 @@ from catalog.imports.models import LedgerEntry, Offer, Row, Supplier
 from catalog.imports.prices.publishing import Values, costs_of, written_offer
 from catalog.imports.prices.selling import needs_new_date, selling_price
 from catalog.imports.prices.stock import stock_after
-from catalog.prices import PRICE_COLUMNS, Price, converted
-from catalog.records import Record
-from catalog.replay import PartReplay
+from catalog.records.loading import Record
+from catalog.records.prices import PRICE_COLUMNS, Price, converted
+from catalog.services.replay import PartReplay
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from catalog.imports.prices.lines import Line, Quoted
 from catalog.imports.prices.matching import Match
 from catalog.imports.prices.selling import needs_new_date, selling_price
 from catalog.imports.prices.stock import UNREADABLE, stock_after
-from catalog.locales import format_number
 from catalog.models import Part
-from catalog.prices import converted
+from catalog.records.prices import converted
+from planner.common.locales import format_number
 
 LARGEST_COST = Decimal(10**9)
 # With no earlier cost to compare, only a slip as gross as a lost digit shows: starter prices may

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from catalog.imports.models import Offer
-from catalog.prices import converted
+from catalog.records.prices import converted
 
 # A price that a load confirms gets the new date, but not on every load: each is a history entry.
 REDATE_AFTER = timedelta(days=30)

@@ -12,7 +12,6 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import state
 from catalog.imports import limits
 from catalog.imports.blocks import strangers_block
 from catalog.imports.lease import Lease
@@ -33,11 +32,12 @@ from catalog.imports.prices.lines import Line, lines_of, quoted_by
 from catalog.imports.prices.matching import Known, Matcher
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.prices.review import Reviewer
-from catalog.imports.prices.suggestions import Stranger, Suggester
+from catalog.imports.prices.suggestions import Suggester, UnmatchedRow
 from catalog.imports.prices.warnings import length_warnings, no_match_warning, stock_warnings
 from catalog.imports.tables.opening import open_table
 from catalog.imports.tables.table import HEAD_ROWS, Dialect, Record
 from catalog.models import Part
+from catalog.services import state
 
 STRANGERS_PER_BLOCK = 5000
 SAMPLE_ROWS = 5
@@ -155,7 +155,7 @@ def _sort_lines(
     suggester: Suggester,
 ) -> Sorted:
     job, result = lease.job, Sorted()
-    strangers: list[Stranger] = []
+    strangers: list[UnmatchedRow] = []
     for line in lines:
         match = matcher.match(line)
         if line.broken or (match.problem and not match.part):
@@ -164,7 +164,7 @@ def _sort_lines(
             quoted = quoted_by(line, job.found["mark"], job.found["currency"], reviewer.today)
             result.rows.append(reviewer.review(line, match, quoted))
         else:
-            stranger = Stranger(
+            stranger = UnmatchedRow(
                 line.number,
                 line.sku,
                 line.maker,

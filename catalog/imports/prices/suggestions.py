@@ -9,7 +9,8 @@ from rapidfuzz import fuzz
 
 from catalog.imports.names import words_of
 from catalog.imports.prices.matching import Known
-from catalog.spellings import full_name, squeezed
+from catalog.records.spellings import full_name
+from planner.common.text import match_key
 
 PER_PART = 3
 SAME_NUMBER = 200
@@ -19,7 +20,7 @@ LEAST_SHARE = 0.75
 PARTS_PER_WORD = 12
 
 
-class Stranger(NamedTuple):
+class UnmatchedRow(NamedTuple):
     """A row that matched no part."""
 
     line: int
@@ -40,7 +41,7 @@ class Suggester:
         """All `parts` are looked for by part number, the `named` ones by name too."""
         self.by_number: dict[str, list[int]] = defaultdict(list)
         for part in parts:
-            if len(key := squeezed(part.mpn)) >= 4:
+            if len(key := match_key(part.mpn)) >= 4:
                 self.by_number[key].append(part.id)
         names = [(part, words_of(part.name) - words_of(part.maker)) for part in named]
         spread = Counter(word for _, words in names for word in words)
@@ -57,9 +58,9 @@ class Suggester:
             if len(entries) < PARTS_PER_WORD:
                 entries.append((part.id, part.name.casefold(), words, needed))
         self.rare_words = frozenset(self.by_word)
-        self.best: dict[int, list[tuple[float, int, Stranger]]] = defaultdict(list)
+        self.best: dict[int, list[tuple[float, int, UnmatchedRow]]] = defaultdict(list)
 
-    def consider(self, row: Stranger) -> None:
+    def consider(self, row: UnmatchedRow) -> None:
         scores: dict[int, float] = {}
         text = f"{row.maker} {row.description} {row.mpn}"[:300]
         found = words_of(text)
@@ -68,14 +69,14 @@ class Suggester:
                 share = len(words & found) / len(words) if needed <= found else 0
                 if share >= LEAST_SHARE:
                     scores[part_id] = 100 * share + fuzz.ratio(name, text.casefold()) / 10
-        for part_id in self.by_number.get(squeezed(row.mpn or row.sku), ()):
+        for part_id in self.by_number.get(match_key(row.mpn or row.sku), ()):
             scores[part_id] = SAME_NUMBER
         for part_id, score in scores.items():
             heapq.heappush(self.best[part_id], (score, -row.line, row))
             if len(self.best[part_id]) > PER_PART:
                 heapq.heappop(self.best[part_id])
 
-    def likely_rows(self, matched: set[int]) -> dict[int, list[Stranger]]:
+    def likely_rows(self, matched: set[int]) -> dict[int, list[UnmatchedRow]]:
         """By part, the surest parts and rows first."""
         ranked = sorted(self.best.items(), key=lambda item: (-max(item[1])[0], item[0]))
         numbered = {row for _, rows in ranked for score, _, row in rows if score == SAME_NUMBER}

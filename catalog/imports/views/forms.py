@@ -14,7 +14,7 @@ from catalog.imports.parts.export import CONTENT_TYPES
 from catalog.imports.prices.headings import ROLES
 from catalog.imports.prices.layout import column_name
 from catalog.kinds import KINDS
-from catalog.uploads import KeepsUploads, KeptFileField
+from planner.common.uploads import KeepsUploads, KeptFileField
 
 DETECT = "*"
 

@@ -8,13 +8,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from catalog.downloads import attachment
 from catalog.imports import jobs, limits, results
 from catalog.imports.credit import opendb_credit
 from catalog.imports.models import Job, Supplier
 from catalog.imports.parts.export import CONTENT_TYPES, export_parts
 from catalog.imports.prices.profile import saved_supplier
 from catalog.imports.views.forms import ExportForm, OpenDbUpload, PartsUpload, PriceUpload
+from planner.common.downloads import attachment
 
 UPLOADS = {"prices": PriceUpload, "parts": PartsUpload, "opendb": OpenDbUpload}
 JOBS_PER_PAGE = 15

@@ -17,7 +17,7 @@ from catalog.imports.parts.cells import cell_of
 from catalog.imports.prices.choices import find_strangers
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.prices.stock import AVAILABLE
-from catalog.imports.prices.suggestions import Stranger
+from catalog.imports.prices.suggestions import UnmatchedRow
 from catalog.imports.profile_form import FORMAT, part_of_profile
 from catalog.imports.views.forms import ColumnsForm
 from catalog.imports.views.index import download
@@ -157,9 +157,9 @@ def _part_row(row: Row) -> dict[str, Any]:
     return {"row": row, "kind": kind, "changes": changes}
 
 
-def _likely(job: Job) -> list[tuple[Part, list[Stranger]]]:
+def _likely(job: Job) -> list[tuple[Part, list[UnmatchedRow]]]:
     likely = job.found["likely"]
     parts = Part.objects.in_bulk([slug for slug, _rows in likely], field_name="slug")
     return [
-        (parts[slug], list(map(Stranger._make, rows))) for slug, rows in likely if slug in parts
+        (parts[slug], list(map(UnmatchedRow._make, rows))) for slug, rows in likely if slug in parts
     ]

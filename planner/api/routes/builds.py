@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 from ninja import Query, Router
 
 from planner.api.callers import SIGNED_IN
+from planner.api.http import Paging, answers, body_of, gives_file, refuse_unknown, takes
 from planner.api.reports import report_of_saved
 from planner.api.shapes import builds as shapes
-from planner.api.wire import Paging, answers, body_of, gives_file, refuse_unknown, takes
 from planner.builds import buildfile, services
 from planner.builds.access import builds_for, editable_build_or_404
 from planner.builds.adapter import to_build

@@ -5,8 +5,8 @@ from ninja import Router
 
 from planner import workers
 from planner.api.callers import ANYONE, TOKEN_OPTIONAL, count_against
+from planner.api.http import answers, body_of, refuse_unknown, takes
 from planner.api.shapes import lists as shapes
-from planner.api.wire import answers, body_of, refuse_unknown, takes
 from planner.builds import lists
 from planner.builds.lists.list_json import list_json
 

@@ -6,17 +6,17 @@ from django.http import HttpRequest, JsonResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router
 
-from catalog import state
 from catalog.imports.credit import opendb_credit
-from catalog.inheritance import with_inherited
 from catalog.kinds import COMMON_COLUMNS, KINDS, kind_named
 from catalog.models import Part
 from catalog.pages.filters import filtered_parts, part_filter
-from catalog.records import Record, records
+from catalog.records.inheritance import with_inherited
+from catalog.records.loading import Record, records
 from catalog.search.results import found_parts
+from catalog.services import state
 from planner.api.callers import ANYONE, TOKEN_OPTIONAL
+from planner.api.http import Paging, answers, refuse_unknown
 from planner.api.shapes import parts as shapes
-from planner.api.wire import Paging, answers, refuse_unknown
 
 router = Router(auth=ANYONE, tags=["parts"])
 

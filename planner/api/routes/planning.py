@@ -9,10 +9,10 @@ from planner.advisor import services as advisor
 from planner.advisor.advice_json import advice_json, size_json
 from planner.advisor.forms import AdviceForm, SizeForm
 from planner.api.callers import ANYONE, TOKEN_OPTIONAL, count_against
+from planner.api.http import answers, body_of, refuse_unknown, takes
 from planner.api.reports import report_of_body
 from planner.api.shapes import advice
 from planner.api.shapes.builds import BUILD_EXAMPLE, BuildFile, Report
-from planner.api.wire import answers, body_of, refuse_unknown, takes
 
 router = Router(auth=ANYONE, tags=["planning"])
 WORK_EXAMPLE = {"model": "llama-3.1-8b", "task": "qlora"}

@@ -12,8 +12,8 @@ from ninja import Field, Query, Router
 from ninja.errors import HttpError
 
 from planner.api.callers import SALES
+from planner.api.http import Paging, answers, body_of, gives_file, refuse_unknown, takes
 from planner.api.shapes import quotes as shapes
-from planner.api.wire import Paging, answers, body_of, gives_file, refuse_unknown, takes
 from planner.quotes import drafting, issuing, quote_file, services
 from planner.quotes.answers import withdraw_quote as withdraw
 from planner.quotes.downloads import quote_download

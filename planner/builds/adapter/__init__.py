@@ -2,7 +2,7 @@
 
 from planner.builds.adapter.described import described_id, described_line
 from planner.builds.adapter.documents import MAX_CARDS, to_build, to_document
-from planner.builds.adapter.shelf import parts_by_slug, stock
+from planner.builds.adapter.part_cache import parts_by_slug, stock
 from planner.builds.adapter.values import to_part
 
 __all__ = [

@@ -8,11 +8,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog import state
 from catalog.reference.records import model_record
+from catalog.services import state
 from planner.builds.adapter.described import blank_part
 from planner.builds.adapter.overrides import frozen, overridden, thawed
-from planner.builds.adapter.shelf import parts_by_slug, unknown_part
+from planner.builds.adapter.part_cache import parts_by_slug, unknown_part
 from planner.builds.buildfile import Document
 from planner.builds.buildfile.places import Place, Problems
 from planner.builds.policy import current_policy

@@ -6,7 +6,6 @@ from typing import Any
 import yaml
 from django.utils.translation import gettext as _
 
-from catalog import safe_yaml
 from planner.builds.buildfile.places import Place
 from planner.builds.buildfile.schema import (
     MAX_COUNT,
@@ -16,6 +15,7 @@ from planner.builds.buildfile.schema import (
     Document,
     normalise,
 )
+from planner.common import safe_yaml
 
 __all__ = [
     "MAX_BYTES",

@@ -6,7 +6,6 @@ from itertools import combinations, groupby
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.locales import format_number
 from planner.builds.drawing import bands
 from planner.builds.drawing.canvas import Canvas
 from planner.builds.drawing.cards import (
@@ -18,6 +17,7 @@ from planner.builds.drawing.cards import (
     thickness_of,
 )
 from planner.builds.sheets.wording import cards_label, is_on_riser, mount_label, overhang_text
+from planner.common.locales import format_number
 from planner.engine.layout import Seat
 from planner.engine.parts import Slot
 from planner.engine.report import Report

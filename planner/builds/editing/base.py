@@ -14,8 +14,8 @@ from planner.builds import services
 from planner.builds.adapter import to_build, to_document
 from planner.builds.buildfile import Document, normalise
 from planner.builds.editing.lines import Items, line_refs
+from planner.builds.editing.renumbering import name_now
 from planner.builds.models import KEY_LENGTH, SavedBuild
-from planner.builds.renumbering import name_now
 from planner.engine.build import Build, Item
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from planner.builds.checking import layout_of
-from planner.builds.renumbering import numbered
+from planner.builds.editing.renumbering import numbered
 from planner.engine.build import Build, Card, Item
 from planner.engine.parts import (
     SPLITTER_ROLES,

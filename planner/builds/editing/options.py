@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog.templatetags.figures import money
-from catalog.units import QuantityField
 from planner.builds.adapter import described_line, parts_by_slug, to_build
 from planner.builds.buildfile import MAX_COUNT, Document
 from planner.builds.checking import layout_of
 from planner.builds.editing import lines
 from planner.builds.editing.base import LineEdit
 from planner.builds.picker.index import entries
+from planner.common.units import QuantityField
 from planner.engine.build import Item
 from planner.engine.parts import CARD_ROLES, SPLITTER_ROLES, Gpu
 from planner.engine.power.caps import SpeedRange, speed_range

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog.reference.records import model_records
-from catalog.units import QuantityField
 from planner.builds.adapter import to_build
 from planner.builds.buildfile import MAX_NAME, Document
 from planner.builds.editing.base import Edit
+from planner.common.units import QuantityField
 from planner.engine import workload
 from planner.engine.power.outlets import OUTLETS
 

@@ -8,13 +8,13 @@ from functools import lru_cache
 from django.core.exceptions import ValidationError
 from django.utils import timezone, translation
 
-from catalog import state
+from catalog.services import state
 from planner.builds.checking import check_document
 from planner.builds.drawing import drawing_svg
 from planner.builds.examples import Example, examples
 from planner.builds.models import SavedBuild
+from planner.builds.page.summaries import summaries
 from planner.builds.policy import current_policy
-from planner.builds.summaries import summaries
 from planner.engine.build import Policy
 from planner.engine.report import Price, Report, Verdict
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_number
+from planner.common.locales import format_number
 from planner.engine.findings import Level
 from planner.engine.report import Report
 

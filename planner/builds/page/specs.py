@@ -6,8 +6,8 @@ from functools import singledispatch
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.locales import format_number
 from planner.builds.sheets.wording import choice_text
+from planner.common.locales import format_number
 from planner.engine import parts
 
 

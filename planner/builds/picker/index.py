@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from catalog import state
-from catalog.inheritance import part_rows, part_stamps
 from catalog.models import Slot
+from catalog.records.inheritance import part_rows, part_stamps
 from catalog.search import search, words_of
 from catalog.search.query import MAX_CHARACTERS
+from catalog.services import state
 
 _PLATFORM = ("socket", "cpu_families", "memory_type", "memory_modules")
 COLUMNS = {

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from catalog.downloads import attachment
-from catalog.spreadsheet_text import safe_cell
 from planner.builds import buildfile
 from planner.builds.report_json import money_text
 from planner.builds.sheets import wording
 from planner.builds.sheets.parts_list import Table, line_note, parts_list_of
+from planner.common.downloads import attachment
+from planner.common.spreadsheet_text import safe_cell
 from planner.engine.findings import Finding
 from planner.engine.report import Report
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
-from catalog import state
-from catalog.prices import converted
+from catalog.records.prices import converted
+from catalog.services import state
 from planner.engine.power.values import Circuit, Supply
 from planner.engine.report import Report
 

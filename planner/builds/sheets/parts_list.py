@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from catalog.kinds import KINDS
-from catalog.locales import format_number
 from catalog.templatetags.figures import money
 from planner.builds.sheets import wording
 from planner.builds.sheets.wording import amount
+from planner.common.locales import format_number
 from planner.engine.findings import Finding, Level
 from planner.engine.margins import has_reference_tdp
 from planner.engine.parts import Gpu, Part, Slot

@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
-from catalog.units import QuantityField
 from planner.builds.drawing import drawing_svg
 from planner.builds.models import SavedBuild
 from planner.builds.sheets import wording
@@ -18,6 +17,7 @@ from planner.builds.sheets.exports import MEDIA_TYPES, download_of
 from planner.builds.sheets.facilities import DEFAULT_HOURS, default_tariff, facilities_of
 from planner.builds.sheets.opening import with_report
 from planner.builds.sheets.parts_list import parts_list_of
+from planner.common.units import QuantityField
 from planner.engine.findings import Level
 from planner.engine.report import Report
 

@@ -6,9 +6,9 @@ from django import template
 from django.http import HttpRequest
 from django.utils.safestring import SafeData, mark_safe
 
-from catalog.locales import format_number
 from planner.builds.page import checks
 from planner.builds.sheets import wording
+from planner.common.locales import format_number
 
 register = template.Library()
 register.filter("headline", checks.headline)

@@ -13,15 +13,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from catalog import safe_yaml
-from catalog.records import clean_record
+from catalog.records.loading import clean_record
 from planner.accounts.roles import editor_required
-from planner.builds import board_trial
 from planner.builds.adapter import MAX_CARDS
-from planner.builds.adapter.shelf import parts_if_saved
-from planner.builds.consequences import consequences_of
+from planner.builds.adapter.part_cache import parts_if_saved
+from planner.builds.catalog_hooks import board_preview
+from planner.builds.catalog_hooks.edit_impact import consequences_of
 from planner.builds.drawing import drawing_svg
 from planner.builds.editing.base import problems_of
+from planner.common import safe_yaml
 from planner.engine.parts import KINDS, Motherboard, Part
 
 
@@ -74,7 +74,7 @@ def try_board(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         given = dict(form.cleaned_data)
         try:
-            report = board_trial.try_board(board=given.pop("record"), **given)
+            report = board_preview.try_board(board=given.pop("record"), **given)
             context = {"report": report, "drawing": drawing_svg(report)}
         except ValidationError as error:
             form.add_error(None, error.messages)

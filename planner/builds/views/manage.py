@@ -19,9 +19,9 @@ from planner.builds import services
 from planner.builds.access import editable_build_or_404, readable_build_or_404
 from planner.builds.buildfile import MAX_NAME
 from planner.builds.checking import check_document, is_large
-from planner.builds.comparison import comparison
 from planner.builds.drawing import drawing_svg
 from planner.builds.models import SavedBuild
+from planner.builds.page.comparison import comparison
 from planner.builds.views.responses import is_htmx, render_dialog
 
 show_or_do = require_http_methods(["GET", "HEAD", "POST"])

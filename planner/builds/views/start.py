@@ -19,8 +19,8 @@ from planner.builds.access import builds_for, readable_build_or_404
 from planner.builds.adapter import to_build, to_document
 from planner.builds.editing.waivers import with_shortfalls
 from planner.builds.examples import examples
-from planner.builds.list_review import PasteForm
 from planner.builds.page.listings import example_cards, listed
+from planner.builds.views.list_review import PasteForm
 
 RECENT_BUILDS = 5
 BUILDS_PER_PAGE = 20

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from catalog.kinds import KINDS
 from planner.accounts.roles import editor_required
-from planner.builds import unlisted
+from planner.builds.catalog_hooks import missing_products
 from planner.builds.models import UnlistedPart
 
 PER_PAGE = 25
@@ -23,8 +23,8 @@ PER_PAGE = 25
 def wanted(request: HttpRequest) -> HttpResponse:
     kind = request.GET.get("kind", "")
     kind = kind if kind in KINDS else ""
-    page = Paginator(unlisted.most_wanted(kind), PER_PAGE).get_page(request.GET.get("page"))
-    found = filter(None, map(unlisted.wanted, page))
+    page = Paginator(missing_products.most_wanted(kind), PER_PAGE).get_page(request.GET.get("page"))
+    found = filter(None, map(missing_products.wanted, page))
     context = {
         **admin.site.each_context(request),
         "title": _("Missing products"),
@@ -41,7 +41,7 @@ def wanted(request: HttpRequest) -> HttpResponse:
 def draft(request: HttpRequest, pk: int) -> HttpResponse:
     described = get_object_or_404(UnlistedPart, pk=pk)
     try:
-        part = unlisted.make_draft(unlisted=described, user=request.user)
+        part = missing_products.make_draft(unlisted=described, user=request.user)
     except ValidationError as error:
         messages.error(request, f"{described.name}: {' '.join(error.messages)}")
         return redirect("builds:wanted")

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from django.utils import translation
 
-from catalog.spreadsheet_text import safe_cell
+from planner.common.spreadsheet_text import safe_cell
 from planner.quotes import printed, wording
 from planner.quotes.document import Offer, QuoteDocument
 from planner.quotes.money import Discount

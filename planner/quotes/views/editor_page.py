@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_money, format_number
+from planner.common.locales import format_money, format_number
 from planner.quotes import drafting, wording
 from planner.quotes.draft import MAX_OPTIONS, Line, Option
 from planner.quotes.issuing import unconfirmed_acceptance

@@ -14,7 +14,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.units import QuantityField
+from planner.common.units import QuantityField
 from planner.quotes import edits, fields
 from planner.quotes.customer_identity import other_customer_message
 from planner.quotes.draft import MAX_UNITS, TEXT_LENGTH, Draft, Line, Option

@@ -12,10 +12,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from catalog.locales import format_money
 from planner.accounts.roles import sales_required
 from planner.builds.access import readable_build_or_404
 from planner.builds.services import keep
+from planner.common.locales import format_money
 from planner.quotes import drafting, services
 from planner.quotes.models import Company, Customer, OpenBuild, Quote, QuoteRequest, Status
 from planner.quotes.views.paging import page_of

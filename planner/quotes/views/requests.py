@@ -15,8 +15,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from planner.accounts.limits import limited
 from planner.accounts.roles import sales_required
 from planner.builds.access import readable_build_or_404
+from planner.builds.page.summaries import summaries
 from planner.builds.services import keep
-from planner.builds.summaries import summaries
 from planner.engine.report import Report
 from planner.quotes import services
 from planner.quotes.models import QuoteRequest

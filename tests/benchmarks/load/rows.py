@@ -14,10 +14,10 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.utils import timezone
 
-from catalog import services as catalog
 from catalog.imports.models import Supplier
 from catalog.models import Part
-from catalog.records import record_of
+from catalog.records.loading import record_of
+from catalog.services import editing as catalog
 from planner.accounts import roles
 from planner.accounts.tokens import create_token
 from planner.builds.examples import examples

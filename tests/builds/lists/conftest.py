@@ -1,7 +1,7 @@
 import pytest
 
-from catalog import services
-from catalog.records import clean_record
+from catalog.records.loading import clean_record
+from catalog.services import editing
 
 
 @pytest.fixture
@@ -11,7 +11,7 @@ def bulk(starter):
     def add(kind, maker, name, **facts):
         slug = "bulk-" + "-".join("".join(filter(str.isalnum, w)) for w in name.lower().split())
         record = clean_record(kind, {"slug": slug, "maker": maker, "name": name, **facts})
-        services.publish(records=[record], origin="opendb")
+        editing.publish(records=[record], origin="opendb")
         return slug
 
     return add

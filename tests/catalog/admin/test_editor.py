@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from catalog import services
-from catalog.currency import change_currency
 from catalog.kinds import KINDS
 from catalog.models import Change, Gpu, Motherboard, Part
-from catalog.records import record_of
+from catalog.records.loading import record_of
+from catalog.services import editing
+from catalog.services.currency import change_currency
 from planner.builds.services import create_build
 from tests.catalog.factories import CaseFactory, GpuFactory, MotherboardFactory
 
@@ -134,7 +134,7 @@ def test_a_part_in_use_is_saved_only_as_reviewed(tab):
 def test_a_form_for_a_part_deleted_meanwhile_does_not_bring_it_back(tab):
     gpu = GpuFactory()
     page = tab(gpu)
-    services.delete_part(slug=gpu.slug)
+    editing.delete_part(slug=gpu.slug)
     assert page.send(tdp_w="350").response.status_code == 404
 
 

@@ -3,10 +3,10 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
-from catalog import services, state
-from catalog.currency import change_currency
 from catalog.kinds import KINDS
 from catalog.models import Change, Gpu, Part
+from catalog.services import editing, state
+from catalog.services.currency import change_currency
 from planner.builds.services import create_build
 from tests.catalog.factories import CpuFactory, GpuFactory, MotherboardFactory, a_record
 
@@ -16,7 +16,7 @@ CURRENCY = reverse("admin:catalog_catalogsettings_changelist")
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_has_a_list_that_searches(signed_in, kind):
-    services.publish(records=[a_record(kind, slug=slug, name=slug) for slug in ("first", "other")])
+    editing.publish(records=[a_record(kind, slug=slug, name=slug) for slug in ("first", "other")])
     page = signed_in.get(reverse(f"admin:catalog_{kind}_changelist"), {"q": "FIR"}).text
     assert "Acme first" in page
     assert "Acme other" not in page
@@ -88,7 +88,7 @@ def test_only_an_unused_part_is_deleted_and_never_in_bulk(signed_in):
 
 def test_the_history_shows_a_change_and_reverts_it_once(signed_in):
     gpu = GpuFactory()
-    services.publish(records=[{"slug": gpu.slug, "price": "110.00"}])
+    editing.publish(records=[{"slug": gpu.slug, "price": "110.00"}])
     listed = signed_in.get(reverse("admin:catalog_gpu_history", args=[gpu.pk]), follow=True).text
     assert "Selling price: $100.00 → $110.00" in listed
     url = reverse("admin:catalog_change_change", args=[Change.objects.first().pk])
@@ -100,11 +100,11 @@ def test_the_history_shows_a_change_and_reverts_it_once(signed_in):
 def test_every_sort_of_change_has_a_page(signed_in):
     rule = {"slots_filled": ["PCIE2"], "effects": [{"slot": "PCIE1", "lanes": 8}]}
     board = MotherboardFactory(sharing=[rule])
-    services.save_record(
+    editing.save_record(
         record=a_record("motherboard", slug=board.slug, sharing=[rule, rule | {"note": "Second"}])
     )
     change_currency(old="USD", new="EUR", rate=Decimal("0.5"))
-    services.delete_part(slug=board.slug)
+    editing.delete_part(slug=board.slug)
     deleted, converted, edited, created = (
         signed_in.get(reverse("admin:catalog_change_change", args=[change.pk])).text
         for change in Change.objects.all()

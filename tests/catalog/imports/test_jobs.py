@@ -9,12 +9,12 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
-from catalog import services
-from catalog.currency import change_currency
 from catalog.imports import jobs, worker
 from catalog.imports.lease import Lease, LeaseLost
 from catalog.imports.models import Block, Job, MakerAlias, Supplier
-from catalog.services import Publication
+from catalog.services import editing
+from catalog.services.currency import change_currency
+from catalog.services.editing import BatchWrite
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import costs, price_of
 
@@ -74,7 +74,7 @@ def test_an_edit_after_the_preview_is_not_overwritten(parts, site, supplier):
     parts("A1", "B2", "C3")
     site.upload("mpn,price\nA1,100.00\nB2,100.00\nC3,100.00\n")
     set_price("a1", 150)
-    services.delete_part(slug="c3")
+    editing.delete_part(slug="c3")
     assert "1 changed, 2 held" in site.apply()
     assert (price_of("a1"), price_of("b2"), costs()) == ("150.00", "110.00", {"b2": "100.00"})
 
@@ -108,7 +108,7 @@ def test_a_preview_in_the_old_currency_is_not_applied(parts, site, supplier):
 def test_a_fault_while_publishing_changes_nothing(parts, site, supplier, monkeypatch):
     parts("A1")
     site.upload("mpn,price\nA1,90.00\n")
-    monkeypatch.setattr(Publication, "commit", lambda self: 1 / 0)
+    monkeypatch.setattr(BatchWrite, "commit", lambda self: 1 / 0)
     assert "Nothing has been changed" in site.apply()
     assert (site.job.state, costs(), Supplier.objects.get().usual_rows) == ("failed", {}, 0)
 
@@ -189,15 +189,15 @@ def test_only_editors_reach_the_pages(parts, site, supplier, client, sales):
 # Stops inside the publishing transaction, with the offers and the new prices both written.
 STALLED_IMPORT = """
 import threading
-from catalog.publication import Publication
+from catalog.services.batch_write import BatchWrite
 from planner.cli.main import main
-commit = Publication.commit
+commit = BatchWrite.commit
 def stall(self):
     if not self.batch.startswith("import-"):
         return commit(self)
     print("written", len(commit(self).changed), flush=True)
     threading.Event().wait()
-Publication.commit = stall
+BatchWrite.commit = stall
 main(["import-prices", {file!r}, "--supplier", "S", "--markup", "10", "--apply"])
 """
 SNAPSHOT = """

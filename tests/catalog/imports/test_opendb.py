@@ -7,12 +7,12 @@ import tarfile
 
 import pytest
 
-from catalog import services
 from catalog.imports import limits
-from catalog.imports.opendb.twins import Twins
+from catalog.imports.opendb.duplicates import DuplicateFinder
 from catalog.models import Part
-from catalog.records import records
-from catalog.starter import load_starter_parts
+from catalog.records.loading import records
+from catalog.services import editing
+from catalog.services.starter import load_starter_parts
 from planner.builds.buildfile import normalise
 from planner.builds.checking import check_document
 from tests.catalog import factories
@@ -185,9 +185,9 @@ def test_a_later_load_updates_only_what_nobody_has_touched(opendb):
     opendb(*entries)
     assert opendb(*entries)["counts"] == {"unchanged": 3}
     edited, gone, priced = loaded()
-    services.save_record(record=edited | {"length_mm": 310})
-    services.delete_part(slug=gone["slug"])
-    services.save_record(record=priced | {"price": "900.00"})
+    editing.save_record(record=edited | {"length_mm": 310})
+    editing.delete_part(slug=gone["slug"])
+    editing.save_record(record=priced | {"price": "900.00"})
     for one in entries:
         next(iter(one.values()))["length"] = 320
     assert [row["status"] for row in opendb(*entries)["rows"]] == ["skipped", "skipped", "changed"]
@@ -262,7 +262,7 @@ def test_cards_loaded_earlier_are_linked_as_nobodys_edit(opendb, rigplan, settin
     entries = [entry("GPU", f"{name} RTX 3090", card) for name in ("Edited", "Plain")]
     batch = opendb(*entries)["batch"]
     edited = loaded()[0]["slug"]
-    services.publish(records=[{"slug": edited, "length_mm": 301}])
+    editing.publish(records=[{"slug": edited, "length_mm": 301}])
     settings.FIXTURES_DIR = tmp_path
     (tmp_path / "parts").mkdir()
     model = "- {slug: model, name: GeForce RTX 3090, generic: true}"
@@ -299,4 +299,4 @@ def test_a_chipset_or_a_letter_tells_twins_apart(kind, maker, name, twin):
         ("hero", "motherboard", "Brand", "Hero VIII", "", "X570"),
         ("apu", "cpu", "AMD", "Ryzen 5 5600G", "", None),
     ]
-    assert Twins(curated).find(kind, maker, name, []) == twin
+    assert DuplicateFinder(curated).find(kind, maker, name, []) == twin

@@ -5,10 +5,10 @@ import io
 import openpyxl
 import pytest
 
-from catalog import services
 from catalog.imports.parts.export import export_parts
 from catalog.models import Gpu, Part
-from catalog.records import records
+from catalog.records.loading import records
+from catalog.services import editing
 from tests.catalog.factories import (
     AccessoryFactory,
     CaseFactory,
@@ -46,7 +46,7 @@ def test_awkward_values_survive_the_trip_to_an_empty_catalog(db, import_parts, f
     before, exported = everything(), export_parts(file_format=file_format)
     assert import_parts(exported, name=f"all.{file_format}")["counts"] == {"unchanged": 7}
 
-    services.Deletion(slugs=[record["slug"] for record in before]).commit()
+    editing.Deletion(slugs=[record["slug"] for record in before]).commit()
     result = import_parts(exported, "--apply", name=f"all.{file_format}")
     assert [row["reason"] for row in result["rows"]] == [None] * 7
     assert everything() == before
@@ -176,7 +176,7 @@ def test_models_cable_ports_and_other_items_survive_the_trip(db, import_parts, f
     CpuFactory(memory_type="ddr5", second_memory_type="ddr4")
     OtherFactory(category="ups", rack_units=2, weight_kg=28.5)
     before, exported = everything(), export_parts(file_format=file_format)
-    services.Deletion(slugs=[part["slug"] for part in before]).commit()
+    editing.Deletion(slugs=[part["slug"] for part in before]).commit()
     assert import_parts(exported, "--apply", name=f"all.{file_format}")["counts"] == {"new": 5}
     assert everything() == before
 

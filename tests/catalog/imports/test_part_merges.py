@@ -9,12 +9,12 @@ import openpyxl
 import pytest
 import yaml
 
-from catalog import services
-from catalog.currency import change_currency
 from catalog.imports import jobs
 from catalog.imports.parts.export import export_parts
 from catalog.models import Gpu, Part
-from catalog.records import records
+from catalog.records.loading import records
+from catalog.services import editing
+from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import price_of
 
@@ -71,7 +71,7 @@ def send_back(request, db, import_parts):
 
 def test_an_untouched_export_takes_nothing_back(send_back, load):
     load("mpn,cost\na,100\n", "--markup", "20", "--apply")
-    services.retire(slugs=["b"])
+    editing.retire(slugs=["b"])
     before, result = everything(), send_back()
     assert (result["counts"], everything()) == ({"unchanged": 2}, before)
     assert result["rows"][0]["reason"] == "The catalog keeps its newer values: Selling price."
@@ -91,7 +91,7 @@ def test_an_edit_joins_the_catalogs_and_a_clash_is_held(send_back, without):
 
 
 def test_an_untouched_export_of_0_1_0_is_held_where_it_would_go_back(send_back):
-    services.retire(slugs=["b"])
+    editing.retire(slugs=["b"])
     before = everything()
     assert (statuses(send_back("baseline")), everything()) == (["unchanged", "held"], before)
 
@@ -111,7 +111,7 @@ def test_a_new_date_for_a_price_that_has_been_replaced_is_held(send_back):
 
 
 def test_a_deleted_part_does_not_come_back(send_back):
-    services.delete_part(slug="b")
+    editing.delete_part(slug="b")
     assert (statuses(send_back()), Part.objects.count()) == (["unchanged", "held"], 1)
 
 
@@ -122,7 +122,7 @@ def test_after_a_currency_change_only_an_edited_price_is_refused(send_back):
 
 
 def test_another_catalogs_export_brings_its_values(send_back):
-    services.publish(records=[{"slug": "a", "tdp_w": 320}])
+    editing.publish(records=[{"slug": "a", "tdp_w": 320}])
     assert statuses(send_back(a={"tdp_w": 350, "baseline": "v000000000000"}))[0] == "changed"
     assert Gpu.objects.get(slug="a").tdp_w == 350
 

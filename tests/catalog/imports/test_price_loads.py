@@ -5,11 +5,11 @@ from decimal import Decimal
 
 import pytest
 
-from catalog.currency import change_currency
 from catalog.imports.chart import price_chart, price_history
 from catalog.imports.costs import best_costs
 from catalog.imports.models import Job, MakerAlias, Offer, Supplier
 from catalog.models import Change, Part
+from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import costs, outcome, price_of
 

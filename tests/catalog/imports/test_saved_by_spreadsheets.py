@@ -7,9 +7,9 @@ from datetime import date
 import openpyxl
 import pytest
 
-from catalog import services
 from catalog.imports.parts.export import export_parts
 from catalog.models import Gpu, Part
+from catalog.services import editing
 from tests.catalog.factories import GpuFactory, MotherboardFactory, set_price
 from tests.catalog.imports.test_part_merges import edited, everything, statuses
 from tests.programs import find_program
@@ -97,7 +97,7 @@ def test_a_round_trip_through_libreoffice(db, import_parts, write, tmp_path, suf
     options = ["--headless", "--infilter=CSV:44,34,76", "--convert-to", suffix, "--outdir", out]
     subprocess.run([soffice, profile, *options, file], check=True, capture_output=True)
     set_price("a", 150)
-    services.retire(slugs=["b"])
+    editing.retire(slugs=["b"])
     a, b, c, d = everything()
 
     result = import_parts((out / f"parts.{suffix}").read_bytes(), "--apply", name=f"p.{suffix}")

@@ -6,13 +6,13 @@ from decimal import Decimal
 
 import pytest
 
-from catalog import history, services
-from catalog.currency import change_currency
 from catalog.imports import jobs
 from catalog.imports.chart import price_history
 from catalog.imports.models import Offer, Supplier
 from catalog.imports.undo import LoadReversal
 from catalog.models import Change, Gpu, Part
+from catalog.services import editing, history
+from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import costs, price_of
 
@@ -78,7 +78,7 @@ def test_what_was_deleted_stays_deleted(apply, undo):
     apply("A1,80,5\nB2,80,5")
     batch = apply("A1,90,5\nB2,90,5")
     Offer.objects.filter(part__slug="a1").delete()
-    services.delete_part(slug="b2")
+    editing.delete_part(slug="b2")
     GpuFactory(slug="b2", price="70")
     assert undo(batch)["left"] == ["a1", "b2"]
     assert (costs(), price_of("a1"), price_of("b2")) == ({}, "88.00", "70.00")
@@ -116,7 +116,7 @@ def test_a_part_in_use_is_reported_as_retired(import_parts, undo):
 def test_an_old_fact_that_no_longer_fits_is_left_and_named(import_parts, undo):
     GpuFactory(slug="card", tdp_w=300, min_power_limit_w=100)
     batch = import_parts("slug,tdp\ncard,450\n", "--apply")["batch"]
-    services.publish(records=[{"slug": "card", "min_power_limit_w": 400}])
+    editing.publish(records=[{"slug": "card", "min_power_limit_w": 400}])
     assert (undo(batch)["left"], Gpu.objects.get().tdp_w) == (["card"], 450)
 
 

@@ -11,12 +11,12 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from catalog import services
-from catalog.currency import change_currency
 from catalog.imports import jobs
 from catalog.imports.models import LedgerEntry, Offer, Row, Supplier
 from catalog.models import Gpu
-from catalog.prices import Price
+from catalog.records.prices import Price
+from catalog.services import editing
+from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory
 
 START = date(2027, 1, 15)
@@ -98,8 +98,8 @@ class Shop:
         return self.load(day, "parts", [("slug", column), *rows])
 
     def edit(self, day, part, price, watts):
-        [record] = services.price_records({part: Price(price, day, "typed")})
-        services.publish(records=[record | {"tdp_w": watts}])
+        [record] = editing.price_records({part: Price(price, day, "typed")})
+        editing.publish(records=[record | {"tdp_w": watts}])
 
     def convert(self, day, rate):
         old, new = CURRENCIES[self.conversions : self.conversions + 2]

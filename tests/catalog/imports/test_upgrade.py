@@ -4,10 +4,10 @@ from importlib import import_module
 
 from django.apps import apps
 
-from catalog import history, services
 from catalog.imports.models import Job, Row
 from catalog.models import Change
-from catalog.records import records
+from catalog.records.loading import records
+from catalog.services import editing, history
 from tests.catalog.factories import MotherboardFactory, a_record
 
 migration = import_module("catalog.imports.migrations.0002_new_columns_in_stored_records")
@@ -15,7 +15,7 @@ migration = import_module("catalog.imports.migrations.0002_new_columns_in_stored
 
 def test_an_old_edit_of_slots_can_still_be_reverted(db):
     [board] = records([MotherboardFactory().slug])
-    services.save_record(record=board | {"slots": board["slots"][:1]})
+    editing.save_record(record=board | {"slots": board["slots"][:1]})
     change = Change.objects.first()
     for slot in change.before["slots"] + change.after["slots"]:
         del slot["cabled"]
@@ -31,5 +31,5 @@ def test_an_old_preview_can_still_be_applied(db):
     job = Job.objects.create(kind="parts", state="ready")
     Row.objects.create(job=job, line=1, status="new", data={"kind": "gpu", "record": old})
     migration.add_columns(apps, None)
-    services.publish(records=[Row.objects.get().data["record"]])
+    editing.publish(records=[Row.objects.get().data["record"]])
     assert records([card["slug"]]) == [card]

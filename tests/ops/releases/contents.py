@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from catalog.imports.costs import best_costs
-from catalog.records import records
-from catalog.services import save_record
+from catalog.records.loading import records
+from catalog.services.editing import save_record
 from planner.accounts import roles
 from planner.builds import buildfile
 from planner.builds.examples import examples

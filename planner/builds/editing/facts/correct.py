@@ -6,12 +6,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.kinds import KINDS
-from catalog.units import parse_money
 from planner.builds.buildfile import Document
 from planner.builds.editing.facts.base import FactsEdit, entered
 from planner.builds.editing.facts.inputs import Input, column_input
 from planner.builds.editing.facts.rows import RowsInput
 from planner.builds.editing.facts.stating import fact_names, without_facts
+from planner.common.units import parse_money
 
 
 class CorrectFacts(FactsEdit):

@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.fields import TextField
 from planner.builds.adapter import described_id, described_line, to_build
 from planner.builds.buildfile import MAX_NAME, Document
 from planner.builds.editing import lines
@@ -17,6 +16,7 @@ from planner.builds.editing.facts.inputs import column_input
 from planner.builds.editing.facts.stating import Facts, merged_override, refuse_contradictions
 from planner.builds.lists import item_from_words
 from planner.builds.page.specs import spec_line
+from planner.common.fields import TextField
 from planner.engine.build import Item
 
 SHORT_FORMS = {

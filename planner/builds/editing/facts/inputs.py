@@ -8,10 +8,10 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.fields import ListField, WordField, YesNoField
 from catalog.kinds import KINDS
-from catalog.units import QuantityField, unit_symbol
 from planner.builds.editing.facts.stating import Facts
+from planner.common.fields import ListField, WordField, YesNoField
+from planner.common.units import QuantityField, unit_symbol
 
 NOT_KNOWN = gettext_lazy("Not known")
 

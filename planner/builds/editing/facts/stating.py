@@ -8,9 +8,9 @@ from django.core.exceptions import ValidationError
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
-from catalog.cleaning import examine
 from catalog.kinds import KINDS, Kind
-from catalog.records import clean_override
+from catalog.records.loading import clean_override
+from catalog.records.validation import examine
 from planner.builds.adapter.overrides import COMMON
 from planner.builds.buildfile import Document
 from planner.engine.build import Build

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from catalog.records import clean_override
+from catalog.records.loading import clean_override
 from planner.builds.lists.facts import components, cpus, platforms, small
 from planner.builds.lists.facts.reading import Facts
 from planner.builds.lists.words.kinds import kind_of

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from catalog.inheritance import SHARED
-from catalog.records import Record
+from catalog.records.inheritance import SHARED
+from catalog.records.loading import Record
 from catalog.search import words_of
 from planner.builds.lists.facts import acceptable, facts_in
 from planner.builds.lists.facts.reading import Facts

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from catalog.records.spellings import full_name
 from catalog.search import words_of
-from catalog.spellings import full_name, squeezed
 from planner.builds.lists.products.names import Name, filler, name_of, understood
 from planner.builds.lists.words.kinds import name_in
 from planner.builds.lists.words.patterns import any_of, pattern, without_brackets
 from planner.builds.lists.words.vocabulary import CHIPSET, GPU_MODEL
+from planner.common.text import match_key
 
 
 class Listing(NamedTuple):
@@ -81,10 +82,10 @@ def part_numbers_in(text: str) -> tuple[str, ...]:
 
 def fit_of(kind: str, text: str, readings: list[Name], listing: Listing) -> Fit:
     number = _number_key(listing.mpn)
-    is_only_a_number = _is_part_number(number) and number not in squeezed(listing.name)
+    is_only_a_number = _is_part_number(number) and number not in match_key(listing.name)
     if is_only_a_number and number in map(_number_key, part_numbers_in(text)):
         return Fit.NO if _names_another_cpu(kind, text, listing) else Fit.BY_PART_NUMBER
-    if kind == "motherboard" and _is_part_number(number) and number == squeezed(name_in(text)):
+    if kind == "motherboard" and _is_part_number(number) and number == match_key(name_in(text)):
         # A board's part number is its name without the maker.
         return Fit.YES
     product = _product_name(kind, listing)
@@ -107,7 +108,7 @@ def _is_part_number(key: str) -> bool:
 
 
 def _number_key(number: str) -> str:
-    return squeezed(_REGION.sub("", number))
+    return match_key(_REGION.sub("", number))
 
 
 def _product_name(kind: str, listing: Listing) -> Name:

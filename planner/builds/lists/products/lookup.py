@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from catalog import state
-from catalog.gpu_models import catalog_models
-from catalog.inheritance import with_inherited
 from catalog.kinds import KINDS
 from catalog.models import Part
-from catalog.records import Record, records
+from catalog.records.inheritance import with_inherited
+from catalog.records.loading import Record, records
 from catalog.search import search
-from catalog.spellings import squeezed
+from catalog.search.gpu_models import catalog_models
+from catalog.services import state
 from planner.builds.lists.facts import facts_in
 from planner.builds.lists.facts.reading import Facts
 from planner.builds.lists.products.identity import (
@@ -24,6 +23,7 @@ from planner.builds.lists.products.identity import (
 from planner.builds.lists.products.names import Name
 from planner.builds.lists.words.patterns import any_of
 from planner.builds.lists.words.vocabulary import CHIPSET
+from planner.common.text import match_key
 
 MOST_HITS = 60
 MOST_CANDIDATES = 12
@@ -108,7 +108,7 @@ class Catalog:
             return Found()
         parts = Part.objects.filter(kind=kind, state="active", mpn__icontains=code)
         rows = parts.order_by("slug").values_list("slug", "maker")[:MOST_HITS]
-        slugs = [slug for slug, maker in rows if maker and squeezed(maker) in squeezed(text)]
+        slugs = [slug for slug, maker in rows if maker and match_key(maker) in match_key(text)]
         return Found(self.records(kind, slugs[:MOST_CANDIDATES]))
 
     def _fitting(self, kind: str, text: str, sizes: str) -> dict[Listing, Fit]:

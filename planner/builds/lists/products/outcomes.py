@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from catalog.records import Record
-from catalog.spellings import full_name
+from catalog.records.loading import Record
+from catalog.records.spellings import full_name
 from planner.builds.adapter import described_line
 from planner.builds.lists.facts import acceptable
 from planner.builds.lists.facts.reading import Facts

@@ -13,10 +13,11 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog import models, state
-from catalog.inheritance import cards_of, with_inherited
-from catalog.records import Record, records
-from catalog.services import in_use
+from catalog import models
+from catalog.records.inheritance import cards_of, with_inherited
+from catalog.records.loading import Record, records
+from catalog.services import state
+from catalog.services.editing import in_use
 from planner.builds.adapter.values import to_part
 from planner.builds.buildfile.places import Place
 from planner.engine.parts import Part

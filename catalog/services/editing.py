@@ -1,4 +1,4 @@
-"""Every write to the catalog. Each leaves Change rows; `catalog.history` takes them back."""
+"""Adds, edits, retires and deletes parts. Each write leaves Change rows."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -6,19 +6,20 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import signals, state
-from catalog.bulk import Insert, among, chunks, purge
-from catalog.cleaning import plain
+from catalog import signals
 from catalog.models import CatalogSettings, Change, Gpu, Part
-from catalog.prices import Price
-from catalog.publication import Outcome, Publication, StalePart, signature, stored
-from catalog.records import Record, clean_record, compact, records
-from catalog.units import MAX_MONEY
+from catalog.records.loading import Record, clean_record, compact, records
+from catalog.records.prices import Price
+from catalog.records.validation import plain
+from catalog.services import state
+from catalog.services.batch_write import BatchWrite, Outcome, StalePart, signature, stored
+from planner.common.bulk import Insert, among, chunks, purge
+from planner.common.units import MAX_MONEY
 
 __all__ = [
+    "BatchWrite",
     "Deletion",
     "Outcome",
-    "Publication",
     "StalePart",
     "delete_part",
     "hold_parts",
@@ -54,13 +55,13 @@ def publish(
     versions: Mapping[str, int] | None = None,
 ) -> Outcome:
     """Create or update parts from clean records, all or none. `origin` marks the new ones."""
-    return Publication(
+    return BatchWrite(
         records=records, user=user, batch=batch, origin=origin, versions=versions
     ).commit()
 
 
 def price_records(prices: Mapping[str, Price]) -> list[Record]:
-    """What a Publication needs to set these prices."""
+    """What a BatchWrite needs to set these prices."""
     for slug, price in prices.items():
         if price.amount is not None and not (0 < round(price.amount, 2) <= MAX_MONEY):
             cause = _("%(slug)s: %(amount)s cannot be a selling price.")

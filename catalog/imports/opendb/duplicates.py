@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from catalog.imports.names import maker_key, words_of
-from catalog.spellings import squeezed
+from planner.common.text import match_key
 
 # Words that OpenDB adds to a product's name, and that do not make it another product.
 PADDING = re.compile(
@@ -33,7 +33,7 @@ def part_numbers(listed: list[str]) -> list[str]:
     ]
 
 
-class Twins:
+class DuplicateFinder:
     def __init__(self, curated: Iterable[tuple[str, str, str, str, str, str | None]]) -> None:
         """Takes each part's slug, kind, maker, name and part number, and a board's chipset."""
         self.by_number: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
@@ -60,7 +60,7 @@ class Twins:
 
 
 def _number_key(number: str) -> str:
-    return squeezed(re.sub("/(AM|EU)$", "", number))
+    return match_key(re.sub("/(AM|EU)$", "", number))
 
 
 def _essence(kind: str, maker: str, name: str) -> frozenset[str]:

@@ -9,14 +9,14 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog import state
-from catalog.bulk import Insert, among, purge
 from catalog.forms.base import Record, Rows
 from catalog.kinds import COMMON_COLUMNS, KINDS
 from catalog.models import Change, Gpu, Part
 from catalog.models.part import new_stamp
-from catalog.prices import PRICE_COLUMNS
-from catalog.records import compact, records
+from catalog.records.loading import compact, records
+from catalog.records.prices import PRICE_COLUMNS
+from catalog.services import state
+from planner.common.bulk import Insert, among, purge
 
 _COMMON = frozenset((*COMMON_COLUMNS, "kind"))
 
@@ -55,7 +55,7 @@ def stored(slugs: Iterable[str], column: str) -> dict[str, Any]:
     }
 
 
-class Publication:
+class BatchWrite:
     """Works out the writes when it is made, so that `commit` holds the write lock only briefly.
 
     Records must be clean. One for an existing part may hold only `slug` and the fields to change.

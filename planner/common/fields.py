@@ -12,8 +12,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.numbers import excerpt
-from catalog.spellings import squeezed
+from planner.common.numbers import excerpt
+from planner.common.text import match_key
 
 MAX_ITEMS = 100
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
@@ -73,7 +73,7 @@ class WordField(forms.ChoiceField):
         if not text or text in self.words:
             return text or self.fallback
         for word, label in self.words.items():
-            if squeezed(text) in (squeezed(word), squeezed(str(label))):
+            if match_key(text) in (match_key(word), match_key(str(label))):
                 return word
         raise ValidationError(
             _("“%(text)s” is not one of %(words)s.")

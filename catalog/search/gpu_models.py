@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from catalog import state
 from catalog.models import Gpu
 from catalog.search.words import VARIANTS, Token, is_number, tokens_of, words_of
+from catalog.services import state
 
 MAX_CHARACTERS = 1000
 _WORDS_BEFORE, _WORDS_AFTER = 3, 10

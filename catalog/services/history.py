@@ -8,15 +8,15 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import services, state
-from catalog.bulk import among
-from catalog.cleaning import examine
 from catalog.kinds import COMMON_COLUMNS, KINDS
 from catalog.models import Change
-from catalog.prices import PRICE_COLUMNS
-from catalog.publication import Publication
-from catalog.records import Record, clean_record, records
-from catalog.replay import MODEL_LINKS, Entry, PartReplay, groups_of
+from catalog.records.loading import Record, clean_record, records
+from catalog.records.prices import PRICE_COLUMNS
+from catalog.records.validation import examine
+from catalog.services import editing, state
+from catalog.services.batch_write import BatchWrite
+from catalog.services.replay import MODEL_LINKS, Entry, PartReplay, groups_of
+from planner.common.bulk import among
 
 
 def obstacle(change: Change, now: Record | None, currency: str) -> str:
@@ -49,9 +49,9 @@ def revert(*, change: Change, user: Any = None) -> None:
         if cause := obstacle(change, now, settings.currency):
             raise ValidationError(cause)
         if record := reverted(change, now):
-            Publication(records=[record], user=user, origin="admin", action="reverted").commit()
+            BatchWrite(records=[record], user=user, origin="admin", action="reverted").commit()
         else:
-            services.delete_part(slug=change.slug, user=user)
+            editing.delete_part(slug=change.slug, user=user)
 
 
 def newest_change() -> int:
@@ -76,8 +76,8 @@ class BatchReversal:
     change, and those `kept` as they are because another batch gives the same.
     """
 
-    edits: Publication
-    deletion: services.Deletion
+    edits: BatchWrite
+    deletion: editing.Deletion
     restored: set[str]
 
     def __init__(self, *, batch: str, user: Any = None) -> None:
@@ -103,7 +103,7 @@ class BatchReversal:
     def _write(self) -> None:
         self.edits.commit()
         self.retired = self.deletion.commit()
-        services.retire(slugs=self.retired, user=self.user, batch=self.undo)
+        editing.retire(slugs=self.retired, user=self.user, batch=self.undo)
         self.restored = self.restored.union(self.deletion.slugs) - self.retired
 
     def _parts_concerned(self) -> set[str]:
@@ -143,14 +143,14 @@ class BatchReversal:
             if slug not in parts or entry.pk < parts[slug].since
         }
         self._replay(parts)
-        self.edits = Publication(
+        self.edits = BatchWrite(
             records=[edit for part in parts.values() if (edit := self._edit(part))],
             user=self.user,
             batch=self.undo,
             action="reverted",
         )
         unwanted = sorted(slug for slug, part in parts.items() if self._is_unwanted(part))
-        self.deletion = services.Deletion(slugs=unwanted, user=self.user, batch=self.undo)
+        self.deletion = editing.Deletion(slugs=unwanted, user=self.user, batch=self.undo)
 
     def _edit(self, part: PartReplay) -> Record:
         slug, writes = part.now["slug"], part.writes()

@@ -12,7 +12,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.numbers import (
+from planner.common.numbers import (
     MAX_CHARACTERS,
     NUMBER,
     AmbiguousNumber,

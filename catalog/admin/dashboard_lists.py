@@ -7,11 +7,11 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import IsNull
 from django.utils.translation import gettext as _
 
-from catalog.inheritance import effective
 from catalog.kinds import KINDS, Kind
-from catalog.locales import format_number
 from catalog.models import Part
-from catalog.prices import STALE_AFTER
+from catalog.records.inheritance import effective
+from catalog.records.prices import STALE_AFTER
+from planner.common.locales import format_number
 
 
 def stale_prices(parts: QuerySet[Part], today: date) -> dict[str, list[str]]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from catalog.locales import format_number
 from planner.builds.page.context import workload_words
 from planner.builds.page.sections import KINDS
+from planner.common.locales import format_number
 from planner.engine.findings import Level
 from planner.engine.report import Report
 

@@ -8,13 +8,13 @@ from django.db.models import Count, Max, QuerySet
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from catalog import services as catalog_services
 from catalog.kinds import COMMON_COLUMNS
 from catalog.models import Gpu, Part
-from catalog.records import clean_override
-from catalog.spellings import squeezed
+from catalog.records.loading import clean_override
+from catalog.services import editing as catalog_services
 from planner.builds.buildfile import Document
 from planner.builds.models import NAME_LENGTH, SavedBuild, UnlistedPart
+from planner.common.text import match_key
 from planner.engine.parts import DESCRIBED
 
 
@@ -45,7 +45,7 @@ def record(build: SavedBuild) -> None:
     for line in sorted(lines, key=lambda line: len(line["override"])):
         name = str(line["override"]["name"])[:NAME_LENGTH]
         kind = kinds.get(line["part"]) or line["part"].removeprefix(DESCRIBED)
-        key = squeezed(name)[:NAME_LENGTH]
+        key = match_key(name)[:NAME_LENGTH]
         rows[kind, key] = UnlistedPart(
             build=build, kind=kind, key=key, name=name, line=line, facts=len(line["override"]) - 1
         )

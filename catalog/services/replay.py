@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from catalog.cleaning import plain
-from catalog.prices import PRICE_COLUMNS, converted
-from catalog.records import Record
+from catalog.records.loading import Record
+from catalog.records.prices import PRICE_COLUMNS, converted
+from catalog.records.validation import plain
 
 # The batch that links imported cards to GPU models that arrive later. It is nobody's edit.
 MODEL_LINKS = "gpu-model-links"

@@ -12,9 +12,9 @@ from ninja import Field, Schema
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from catalog import safe_yaml
-from catalog.fields import nearest
-from catalog.numbers import excerpt
+from planner.common import safe_yaml
+from planner.common.fields import nearest
+from planner.common.numbers import excerpt
 
 
 class Refusal(TypedDict):

@@ -15,11 +15,11 @@ from typing import Any
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.fields import MAX_ITEMS, nearest
 from catalog.forms.base import Record, RecordForm, Rows
 from catalog.forms.components import BANDS
 from catalog.kinds import kind_named
-from catalog.numbers import excerpt
+from planner.common.fields import MAX_ITEMS, nearest
+from planner.common.numbers import excerpt
 
 _UNIT_SUFFIX = re.compile(r"_(gb_s|mt_s|mm|w|gb|kg|tflops)$")
 # Short names that stand for several columns, or for one that is spelt otherwise.

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquery, When
 
-from catalog.bulk import among
 from catalog.kinds import KINDS
 from catalog.models import Gpu, Part
+from planner.common.bulk import among
 
 Facts = Mapping[str, Any]
 

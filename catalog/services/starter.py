@@ -7,14 +7,16 @@ from decimal import Decimal
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from catalog import safe_yaml, services, signals, state
-from catalog.cleaning import plain
-from catalog.history import edited_parts
+from catalog import signals
 from catalog.kinds import KINDS
 from catalog.models import CatalogSettings, Change, Gpu
-from catalog.prices import PRICE_COLUMNS, converted
-from catalog.publication import link_faults, stored
-from catalog.records import Record, clean_record
+from catalog.records.loading import Record, clean_record
+from catalog.records.prices import PRICE_COLUMNS, converted
+from catalog.records.validation import plain
+from catalog.services import editing, state
+from catalog.services.batch_write import link_faults, stored
+from catalog.services.history import edited_parts
+from planner.common import safe_yaml
 
 BATCH = "starter"
 # What the shop sells and at which price is never a release's to change.
@@ -43,7 +45,7 @@ def load_starter_parts() -> None:
                 part["successor"] = None
         corrected = _corrections([part for part in parts if present.get(part["slug"]) == "starter"])
         _drop_broken_links(new + corrected)
-        services.publish(records=new + corrected, origin="starter", batch=BATCH)
+        editing.publish(records=new + corrected, origin="starter", batch=BATCH)
         signals.starter_parts_loaded.send(sender=CatalogSettings)
         CatalogSettings.objects.update(starter_digest=digest)
 

@@ -7,12 +7,13 @@ from babel.numbers import is_currency
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog import signals, state
+from catalog import signals
 from catalog.models import CatalogSettings, Part
-from catalog.numbers import excerpt
-from catalog.prices import PRICE_COLUMNS, Price, converted
-from catalog.publication import Publication
-from catalog.services import price_records
+from catalog.records.prices import PRICE_COLUMNS, Price, converted
+from catalog.services import state
+from catalog.services.batch_write import BatchWrite
+from catalog.services.editing import price_records
+from planner.common.numbers import excerpt
 
 LOWEST_RATE, HIGHEST_RATE = Decimal("0.000001"), Decimal(1_000_000)
 
@@ -41,7 +42,7 @@ def change_currency(*, old: str, new: str, rate: Decimal, user: Any = None) -> i
         }
         # The history reads the new currency back from this name.
         batch = f"{old} to {new} at {rate.normalize():f}"[:64]
-        Publication(
+        BatchWrite(
             records=price_records(prices), user=user, batch=batch, action="converted"
         ).commit()
         CatalogSettings.objects.update(currency=new, usd_rate=round(settings.usd_rate * rate, 12))

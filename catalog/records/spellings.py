@@ -1,19 +1,12 @@
 """One spelling for each socket, family and mode, because the engine compares them as text."""
 
 import re
-import unicodedata
 
 from django.core.exceptions import ValidationError
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _MIXED_CASE_SOCKETS = {name.upper(): name for name in ("sTR4", "sTRX4", "sWRX8", "sTR5")}
-
-
-def squeezed(text: str) -> str:
-    """Letters and digits only, without case or accents: `SSI-EEB` and `ssi_eeb` come out alike."""
-    return _NOT_ALPHANUMERIC.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
 def full_name(maker: str, name: str) -> str:

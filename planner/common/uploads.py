@@ -23,7 +23,7 @@ from django.utils.translation import gettext as _
 
 KEPT_FOR = timedelta(hours=2)
 MAX_KEPT_BYTES = 1024**3
-_SALT = "catalog.uploads"
+_SALT = "planner.common.uploads"
 
 
 @dataclass(frozen=True)

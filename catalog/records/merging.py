@@ -1,7 +1,7 @@
 """Puts two people's edits of one part together."""
 
 from catalog.forms.base import Record
-from catalog.prices import PRICE_COLUMNS
+from catalog.records.prices import PRICE_COLUMNS
 
 
 def merged(*, base: Record, mine: Record, theirs: Record) -> tuple[Record, list[str]]:

@@ -9,7 +9,7 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.utils import timezone, translation
 
-from catalog import state
+from catalog.services import state
 from planner import workers
 from planner.builds.buildfile import Document
 from planner.builds.checking import check_document, is_large

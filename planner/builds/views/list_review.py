@@ -14,13 +14,13 @@ from django.utils.translation import gettext_lazy
 
 from catalog.kinds import KINDS
 from catalog.search import search
-from catalog.uploads import KeepsUploads, KeptFileField, KeptFileInput
 from planner import workers
 from planner.builds import lists
 from planner.builds.adapter import described_line, parts_by_slug, to_build
 from planner.builds.buildfile import MAX_COUNT, MAX_NAME, Document
 from planner.builds.lists.line import Item, ListLine
 from planner.builds.page.specs import spec_line
+from planner.common.uploads import KeepsUploads, KeptFileField, KeptFileInput
 from planner.engine.parts import Memory, Part
 
 NEAR_MATCHES = 4

@@ -7,12 +7,12 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from catalog.bulk import among, chunks
-from catalog.cleaning import clean_override, clean_record, plain
 from catalog.forms.base import Record, RecordForm
 from catalog.kinds import COMMON_COLUMNS, KINDS
 from catalog.models import Part
-from catalog.prices import Price
+from catalog.records.prices import Price
+from catalog.records.validation import clean_override, clean_record, plain
+from planner.common.bulk import among, chunks
 
 __all__ = ["Record", "clean_override", "clean_record", "compact", "copy_of", "record_of", "records"]
 

@@ -8,12 +8,12 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef
 
 from catalog.models import Part
-from catalog.prices import converted
-from catalog.units import parse_money
+from catalog.records.prices import converted
 from planner.builds.buildfile import Document
 from planner.builds.examples import examples
 from planner.builds.models import PartUse, Revision, SavedBuild
 from planner.builds.services import slugs_in
+from planner.common.units import parse_money
 
 
 def parts_in_builds(slugs: Collection[str], **kwargs: Any) -> set[str]:
