@@ -33,7 +33,7 @@ class Index:
         self.token: str | None = None
         self.entries: dict[int, Entry] = {}
         # The name, the part number and the id, each without its spaces.
-        self.squeezed: dict[int, str] = {}
+        self.match_keys: dict[int, str] = {}
         self.names: Postings = defaultdict(list)
         self.facts: Postings = defaultdict(list)
         self.accepted: Postings = defaultdict(list)
@@ -58,7 +58,7 @@ class Index:
         if not gone:
             return
         for pk in gone:
-            del self.entries[pk], self.squeezed[pk]
+            del self.entries[pk], self.match_keys[pk]
         for postings in (self.names, self.facts, self.accepted, *self.variants.values()):
             for word in [word for word, pks in postings.items() if not gone.isdisjoint(pks)]:
                 postings[word] = [pk for pk in postings[word] if pk not in gone]
@@ -77,7 +77,7 @@ class Index:
             self.accepted[word].append(pk)
         for number, suffix in set(_variants(tokens)):
             self.variants[number][suffix].append(pk)
-        self.squeezed[pk] = " ".join(map(match_key, (f"{maker} {name}", row["mpn"], row["slug"])))
+        self.match_keys[pk] = " ".join(map(match_key, (f"{maker} {name}", row["mpn"], row["slug"])))
         words = frozenset(token.word for token in tokens)
         essences = [essence_of(words)]
         if row["origin"] != "opendb":

@@ -96,7 +96,7 @@ class Scores:
     def _inside_words(self) -> list[int]:
         if not self.query.fragments:
             return []
-        texts = self.index.match_key
+        texts = self.index.match_keys
         longest, *others = sorted(self.query.fragments, key=len, reverse=True)
         found = [pk for pk, text in texts.items() if longest in text]
         for fragment in others:
@@ -105,7 +105,7 @@ class Scores:
 
     def _exact(self, inside: list[int]) -> Iterator[int]:
         """The parts whose id, number or name is the query, or whose number is a word of it."""
-        texts, whole = self.index.match_key, self.query.whole
+        texts, whole = self.index.match_keys, self.query.whole
         yield from (pk for pk in inside if whole in texts[pk].split(" "))
         for fragment in set(self.query.fragments) - {whole}:
             if _PART_NUMBER.match(fragment):
