@@ -93,6 +93,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
     "planner.config.caching.never_stored",
     "planner.workers.middleware.SlowWorkMiddleware",
     "planner.api.middleware.refusals_as_json",
@@ -108,7 +109,6 @@ MIDDLEWARE = [
     "planner.accounts.middleware.VisitorGate",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "planner.config.urls"
