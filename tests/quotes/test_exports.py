@@ -39,7 +39,7 @@ def upload(client, url, **data):
     return Tab(client, url).press(typed=data)
 
 
-def test_p1_latin_greek_and_cyrillic_are_real_text_in_embedded_fonts():
+def test_latin_greek_and_cyrillic_are_real_text_in_embedded_fonts():
     file = a_file(option(line("10", description=LETTERS)), customer=LETTERS, title=LETTERS)
     assert not [warning for warning in file.warnings if "font" in warning]
     pdf = quote_pdf(file.proposal.document)
@@ -49,7 +49,7 @@ def test_p1_latin_greek_and_cyrillic_are_real_text_in_embedded_fonts():
         assert {"/FontFile2", "/FontFile3"} & descriptor.keys()
 
 
-def test_p1_missing_characters_are_named_until_a_font_is_uploaded(client, administrator):
+def test_missing_characters_are_named_until_a_font_is_uploaded(client, administrator):
     def page_image():
         pdf = pdf_of(option(line("10")), title=f"{LETTERS} 北京")
         return pdf, Image.open(io.BytesIO(poppler("pdftoppm", pdf, "-r", "100", "-gray")))
@@ -76,7 +76,7 @@ def test_p1_missing_characters_are_named_until_a_font_is_uploaded(client, admini
 
 @pytest.mark.parametrize(("paper", "width"), [("a4", 595), ("letter", 612)])
 @pytest.mark.parametrize("count", [1, 15, 80])
-def test_p2_long_quotes_break_cleanly(count, paper, width):
+def test_long_quotes_break_cleanly(count, paper, width):
     lines = [line("10.00", description=f"Row{n:02d}") for n in range(count)]
     lines[count // 2]["description"] += " lorem" * 999
     lines[-1]["part_number"] = "X7" * 40
@@ -112,7 +112,7 @@ def test_no_length_leaves_the_totals_or_the_signatures_alone(terms):
         assert (terms or "Total") in pages[-1]
 
 
-def test_p3_part_numbers_stay_text_and_prices_are_numbers():
+def test_part_numbers_stay_text_and_prices_are_numbers():
     quote = an_issued(option(line("12.10", part_number="0012345"), line("5", part_number="1E10")))
     sheet = openpyxl.load_workbook(io.BytesIO(outputs.download(quote, "xlsx"))).worksheets[1]
     assert [(sheet[c].value, sheet[c].data_type) for c in ("B5", "B6", "D5")] == [
@@ -125,7 +125,7 @@ def test_p3_part_numbers_stay_text_and_prices_are_numbers():
     outputs.assert_every_output_shows(quote, ("17.10", ["3.59"], "20.69"))
 
 
-def test_p4_text_never_runs_and_a_discount_stays_a_number():
+def test_text_never_runs_and_a_discount_stays_a_number():
     markup = '=2+2 #panic("x") $a$ *b* <i>c</i> @d \\'
     only = option(line("1000", description=markup), name="='[a]'!A1", discount="100.00")
     quote = an_issued(only, customer="=1+1")

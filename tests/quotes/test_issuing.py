@@ -45,7 +45,7 @@ def review_page(client, quote):
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("shared_lock", [True, False], ids=["threads", "as-separate-processes"])
-def test_l6_twenty_at_once_and_one_twice_take_twenty_numbers(monkeypatch, shared_lock):
+def test_twenty_quotes_issued_at_once_take_twenty_numbers(monkeypatch, shared_lock):
     monkeypatch.setattr(issuing, "quote_pdf", lambda document: document.number.encode())
     if not shared_lock:
         monkeypatch.setattr(issuing, "_numbering", contextlib.nullcontext())

@@ -59,7 +59,7 @@ def set_company(administrator, colour, **details):
     assert Company.current().logo_id
 
 
-def test_l1_later_edits_never_reach_an_issued_quote(card, administrator):
+def test_later_edits_never_reach_an_issued_quote(card, administrator):
     set_company(administrator, "red", address="Old Street 1", taxes="21")
     quote = an_issued(cards(), customer={"name": "Example Lab", "address": "Old Lane 2"})
     before = [outputs.download(quote, format) for format in ("pdf", "xlsx", "csv")]
@@ -79,7 +79,7 @@ def test_l1_later_edits_never_reach_an_issued_quote(card, administrator):
     outputs.assert_every_output_shows(new, ("19000.00", ["4370.00"], "23370.00"))
 
 
-def test_l2_a_typed_price_survives_other_edits_and_repricing(card, desk, sales, rigplan, tmp_path):
+def test_a_typed_price_survives_other_edits_and_repricing(card, desk, sales, rigplan, tmp_path):
     draft = a_draft(cards())
     page = editor(desk, draft).press(typed={field(draft, "price", line=0): "7600.00"})
     draft.refresh_from_db()
@@ -102,7 +102,7 @@ def test_l2_a_typed_price_survives_other_edits_and_repricing(card, desk, sales, 
     outputs.assert_every_output_shows(quote, ("22800.00", ["4788.00"], "27588.00"))
 
 
-def test_l3_a_revision_keeps_the_number_and_lists_what_changed(desk, sales):
+def test_a_revision_keeps_the_number_and_lists_what_changed(desk, sales):
     first = an_issued(*THREE_TIERS)
     pdf = outputs.download(first, "pdf")
     draft = services.revise_quote(quote=first, user=sales, today=TODAY)
@@ -131,7 +131,7 @@ def test_l3_a_revision_keeps_the_number_and_lists_what_changed(desk, sales):
     assert an_issued(option(line("1"))).number == "Q-2026-0002"
 
 
-def test_l4_nothing_that_a_quote_names_can_be_deleted(card, desk, administrator):
+def test_nothing_that_a_quote_names_can_be_deleted(card, desk, administrator):
     quote = an_issued(cards())
     with pytest.raises(ValidationError, match="in use"):
         catalog.delete_part(slug="card")
@@ -155,7 +155,7 @@ def test_l4_nothing_that_a_quote_names_can_be_deleted(card, desk, administrator)
     outputs.assert_every_output_shows(quote, L1_TOTALS)
 
 
-def test_l5_a_retired_part_is_flagged_and_can_be_replaced(card, desk, sales):
+def test_a_retired_part_is_flagged_and_can_be_replaced(card, desk, sales):
     draft = a_draft(cards())
     shared = builds.create_build(document=options_of(draft)[0].build, owner=sales)
     builds.share(shared)
@@ -179,7 +179,7 @@ def test_l5_a_retired_part_is_flagged_and_can_be_replaced(card, desk, sales):
     ("hour", "minute", "state", "listed"),
     [(7, 30, "accepted", "issued"), (7, 59, "accepted", "issued"), (8, 0, "issued", "expired")],
 )
-def test_l7_a_quote_lasts_to_the_end_of_its_day_where_the_seller_is(
+def test_a_quote_lasts_to_the_end_of_its_day_where_the_seller_is(
     set_clock, hour, minute, state, listed
 ):
     Company.objects.create(name="Example Systems", time_zone="America/Los_Angeles")
@@ -190,7 +190,7 @@ def test_l7_a_quote_lasts_to_the_end_of_its_day_where_the_seller_is(
     assert Quote.objects.get().state == state
 
 
-def test_l8_a_german_browser_changes_no_id_or_price(desk):
+def test_a_german_browser_changes_no_id_or_price(desk):
     customer = Customer.objects.create(pk=1234, name="Example Lab")
     Service.objects.create(pk=1234, description="Assembly", price=Decimal("1299.50"))
     draft = a_draft(

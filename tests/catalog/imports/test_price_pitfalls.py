@@ -1,4 +1,4 @@
-"""Faults that users of other products have reported, and their kin."""
+"""Files that are easy to misread: damaged codes, odd numbers and cut-off rows."""
 
 import json
 from datetime import date
@@ -134,7 +134,7 @@ def test_two_makers_share_a_number_and_an_export_loads_again(db, load, rigplan, 
     }
 
 
-def test_x1_a_promotion_runs_through_its_last_day(parts, load):
+def test_a_promotion_runs_through_its_last_day(parts, load):
     parts("A1", price="9000")
     row = synnex_row("A1", contract="7800.00", msrp="9999.00", cost="8000.00", ends="20270131")
     result = load("1150897~HDR~270115~C~FULL\n" + row, "--markup", "10", "--apply")
@@ -145,7 +145,9 @@ def test_x1_a_promotion_runs_through_its_last_day(parts, load):
 
 
 @pytest.mark.parametrize(("rule", "price"), [("--markup", "9600.00"), ("--margin", "10000.00")])
-def test_x2_markup_and_margin(parts, load, client, rigplan, rule, price):
+def test_a_markup_or_margin_sets_the_price_and_the_cost_stays_private(
+    parts, load, client, rigplan, rule, price
+):
     parts("A1", price="9000")
     load("mpn,price\nA1,8000.00\n", rule, "20", "--apply")
     assert price_of("a1") == price
@@ -155,7 +157,7 @@ def test_x2_markup_and_margin(parts, load, client, rigplan, rule, price):
     assert "8,000" not in public
 
 
-def test_x3_duplicates_and_sharp_moves_are_held(parts, load):
+def test_duplicates_and_sharp_moves_are_held(parts, load):
     parts("A1", "A2")
     load("sku,mpn,price\n1,A1,520.00\n2,A2,8000.00\n", "--apply")
     result = load("sku,price\n1,500.00\n2,80.00\n1,550.00\n", "--apply")
@@ -178,7 +180,7 @@ def test_x3_duplicates_and_sharp_moves_are_held(parts, load):
         pytest.param("mpn,price", '{},"1,000.00"', 'A3,"1,0', id="inside-quotes"),
     ],
 )
-def test_x4_a_cut_off_file(parts, load, header, row, cut):
+def test_a_cut_off_file_loses_only_its_broken_row(parts, load, header, row, cut):
     numbers = [f"A{number}" for number in range(1, 7)]
     parts(*numbers)
     lines = [header, *map(row.format, numbers)]
@@ -191,7 +193,7 @@ def test_x4_a_cut_off_file(parts, load, header, row, cut):
     assert Part.objects.filter(state="active").count() == 6
 
 
-def test_x5_load_again_then_undo_the_first(parts, load, rigplan, sales, today):
+def test_a_repeated_load_holds_until_both_are_undone(parts, load, rigplan, sales, today):
     parts("A1")
     load("mpn,price\nA1,100.00\n", "--markup", "0", "--apply")
     batch = load("mpn,price\nA1,110.00\n", "--apply")["batch"]
@@ -214,7 +216,7 @@ def test_x5_load_again_then_undo_the_first(parts, load, rigplan, sales, today):
     assert quote_json(document_of(quote, today=today))["options"][0]["net"] == "110.00"
 
 
-def test_x6_a_card_of_77_slots_is_refused(db, rigplan, write):
+def test_a_card_of_77_slots_is_refused(db, rigplan, write):
     file = write("kind,name,slot_width\ngpu,Thick,77\n")
     status, out, _ = rigplan("import-parts", file, "--apply")
     assert status == 1
