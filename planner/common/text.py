@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+# Control characters other than tab and newline, and what no database or XML file can hold.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 

@@ -12,8 +12,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from planner.builds.buildfile.places import UNPRINTABLE
 from planner.common.numbers import AmbiguousNumber, excerpt, readings
+from planner.common.text import UNPRINTABLE
 from planner.common.units import parse_money, parse_quantity
 from planner.quotes.draft import NAME_LENGTH
 from planner.quotes.money import Discount, Tax

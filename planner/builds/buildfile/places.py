@@ -11,12 +11,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process, utils
 
+from planner.common.text import UNPRINTABLE
 from planner.common.units import QuantityField
 
 MAX_ERRORS = 20
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-# Control characters other than tab and newline, and what no database or XML file can hold.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def _huge(value: object) -> bool:

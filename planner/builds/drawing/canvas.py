@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 
-from planner.builds.buildfile.places import UNPRINTABLE
+from planner.common.text import UNPRINTABLE
 
 COLOURS = {
     "bg": "#f3f5f8",

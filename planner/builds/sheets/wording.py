@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from catalog.kinds import KINDS
-from planner.builds.buildfile.places import UNPRINTABLE
 from planner.common.locales import format_money, format_number
+from planner.common.text import UNPRINTABLE
 from planner.engine.build import Site
 from planner.engine.findings import Finding, Level
 from planner.engine.layout import Seat
