@@ -12,9 +12,9 @@ from ninja import NinjaAPI, Swagger, errors
 from planner.api.http import refusal
 from planner.api.routes import builds, lists, parts, planning, quotes
 from planner.builds.services import StaleBuild
-from planner.quotes.answers import QuoteClosed
-from planner.quotes.drafting import StaleDraft
-from planner.quotes.issuing import NotIssuable
+from planner.quotes.drafts.storage import StaleDraft
+from planner.quotes.issuing.acceptance import QuoteClosed
+from planner.quotes.issuing.issue import NotIssuable
 from planner.workers import Refused, middleware
 
 api = NinjaAPI(

@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 
 from planner.builds.sheets.wording import one_line
 from planner.quotes import services
-from planner.quotes.document import QuoteDocument
 from planner.quotes.exports import FORMATS
+from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.json import quote_json
-from planner.quotes.issuing import NotIssuable
-from planner.quotes.printed import printed
-from planner.quotes.quote_file import issue_quote_file, read_quote_path
+from planner.quotes.from_file import issue_quote_file, read_quote_path
+from planner.quotes.issuing.issue import NotIssuable
+from planner.quotes.schema.document import QuoteDocument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     _refuse_unwritable(args.file, list(outputs.values()))
     for warning in file.warnings:
         print(_("Warning: %s") % warning, file=sys.stderr)
-    document, quote = file.proposal.document, None
+    document, quote = file.priced.document, None
     if args.issue:
         try:
             quote = issue_quote_file(
@@ -84,7 +84,7 @@ def _show(document: QuoteDocument, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(quote_json(document)))
         return
-    text = printed(document)
+    text = document_text(document)
     print(text["heading"], "·", one_line(text["customer"][0]))
     print(*(f"{label}: {one_line(value)}" for label, value in text["facts"]), sep="\n")
     for option in text["options"]:

@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 
 from planner.builds.buildfile import Document
 from planner.builds.examples import examples
-from planner.quotes import answers, drafting, services
-from planner.quotes.issuing import issue_quote
+from planner.quotes import services
+from planner.quotes.drafts import storage
+from planner.quotes.from_file import read_quote, store_quote_file
+from planner.quotes.issuing import acceptance
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Company, Customer, Quote, QuoteRequest
-from planner.quotes.quote_file import read_quote, store_quote_file
 
 ANSWERED_BY = "Example buyer"
 
@@ -50,12 +52,12 @@ def _take(step: str, quote: Quote, day: date) -> Quote:
             return issue_quote(quote=quote, user=None, today=day, confirm_prices=True)
         case "revise":
             quote = services.revise_quote(quote=quote, user=None, today=day)
-            draft = drafting.current_draft(quote)
+            draft = storage.current_draft(quote)
             chosen = replace(draft.options[1], units=draft.options[1].units + 1)
-            drafting.save_draft(quote=quote, draft=replace(draft, options=(chosen,)), today=day)
+            storage.save_draft(quote=quote, draft=replace(draft, options=(chosen,)), today=day)
         case "accept":
             [option_id] = quote.totals
-            answers.accept_quote(quote=quote, option_id=option_id, name=ANSWERED_BY, today=day)
+            acceptance.accept_quote(quote=quote, option_id=option_id, name=ANSWERED_BY, today=day)
         case "decline":
-            answers.decline_quote(quote=quote, name=ANSWERED_BY, today=day)
+            acceptance.decline_quote(quote=quote, name=ANSWERED_BY, today=day)
     return quote

@@ -10,10 +10,10 @@ class QuotesConfig(AppConfig):
         from catalog import signals
         from planner.builds.catalog_hooks import edit_impact
         from planner.builds.signals import sales_build_changing
-        from planner.quotes import builder_edits, uses
+        from planner.quotes.drafts import builder_edits, catalog_hooks
 
-        edit_impact.register(uses.draft_quotes)
+        edit_impact.register(catalog_hooks.draft_quotes)
         sales_build_changing.connect(builder_edits.record_edit)
-        signals.parts_in_use.connect(uses.quoted_parts)
-        signals.currency_changed.connect(uses.record_conversion)
-        signals.currency_changed.connect(uses.convert_services)
+        signals.parts_in_use.connect(catalog_hooks.quoted_parts)
+        signals.currency_changed.connect(catalog_hooks.record_conversion)
+        signals.currency_changed.connect(catalog_hooks.convert_services)

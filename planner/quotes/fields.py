@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from planner.common.numbers import AmbiguousNumber, excerpt, readings
 from planner.common.text import UNPRINTABLE
 from planner.common.units import parse_money, parse_quantity
-from planner.quotes.draft import NAME_LENGTH
-from planner.quotes.money import Discount, Tax
+from planner.quotes.pricing.money import Discount, Tax
+from planner.quotes.schema.draft import NAME_LENGTH
 
 MAX_AMOUNT = Decimal(10**12)
 MAX_TAXES = 4

@@ -1,4 +1,4 @@
-"""The life of a quote, for pages, API and command line alike. See also `issuing` and `answers`."""
+"""Starting, revising, copying and exporting a quote, for pages, API and command line alike."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,14 +7,12 @@ from datetime import date
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from planner.builds.buildfile import Document
 from planner.builds.models import new_key
-from planner.quotes import drafting, edits
-from planner.quotes.document import QuoteDocument
-from planner.quotes.draft import NAME_LENGTH
+from planner.quotes.drafts import edits, storage
 from planner.quotes.exports import FORMATS
 from planner.quotes.fields import plain_text
 from planner.quotes.models import (
@@ -26,6 +24,8 @@ from planner.quotes.models import (
     QuoteRequest,
     Status,
 )
+from planner.quotes.schema.document import QuoteDocument
+from planner.quotes.schema.draft import NAME_LENGTH
 
 
 def seller_today() -> date:
@@ -44,7 +44,7 @@ def create_quote(
     may_lack_parts: bool = False,
 ) -> Quote:
     """A draft with one option for each named build. An empty name becomes Good, Better or Best."""
-    draft = drafting.blank_draft(Company.current())
+    draft = storage.blank_draft(Company.current())
     for name, document in documents:
         draft = edits.add_option(draft, document, name)
     draft = replace(
@@ -53,7 +53,7 @@ def create_quote(
         customer_id=customer.pk if customer else None,
         options=tuple(replace(option, units=units) for option in draft.options),
     )
-    return drafting.store_draft(draft=draft, user=user, today=today, may_lack_parts=may_lack_parts)
+    return storage.store_draft(draft=draft, user=user, today=today, may_lack_parts=may_lack_parts)
 
 
 @transaction.atomic
@@ -85,11 +85,11 @@ def revise_quote(*, quote: Quote, user: User | None, today: date) -> Quote:
     later = Quote.objects.filter(number=quote.number, revision__gt=quote.revision)
     if newest := later.order_by("-revision").first():
         return newest
-    draft = drafting.current_draft(quote)
+    draft = storage.current_draft(quote)
     if draft.valid_until and draft.valid_until < today:
         draft = replace(draft, valid_until=None)
     try:
-        return drafting.store_draft(
+        return storage.store_draft(
             draft=draft,
             user=user,
             today=today,
@@ -106,13 +106,13 @@ def revise_quote(*, quote: Quote, user: User | None, today: date) -> Quote:
 def copy_quote(*, quote: Quote, user: User | None, today: date) -> Quote:
     """A first draft with the same options and prices, and no customer, number or history."""
     draft = replace(
-        drafting.current_draft(quote),
+        storage.current_draft(quote),
         customer_id=None,
         valid_until=None,
         zero_rate_reason="",
         override_reason="",
     )
-    return drafting.store_draft(draft=draft, user=user, today=today, may_lack_parts=True)
+    return storage.store_draft(draft=draft, user=user, today=today, may_lack_parts=True)
 
 
 def renew_link(*, quote: Quote) -> None:
@@ -129,12 +129,14 @@ def revisions_of(quote: Quote) -> QuerySet[Quote]:
 
 def document_of(quote: Quote, *, today: date) -> QuoteDocument:
     if quote.is_draft:
-        return drafting.proposal_of(quote, today=today).document
-    return drafting.issued_document(quote.pk)
+        return storage.priced_draft_of(quote, today=today).document
+    return storage.issued_document(quote.pk)
 
 
 def accepted_name(quote: Quote, document: QuoteDocument) -> str:
-    return next((offer.name for offer in document.options if offer.id == quote.accepted_option), "")
+    return next(
+        (option.name for option in document.options if option.id == quote.accepted_option), ""
+    )
 
 
 def export(quote: Quote, format: str, *, today: date) -> bytes:
@@ -142,32 +144,3 @@ def export(quote: Quote, format: str, *, today: date) -> bytes:
     if format == "pdf" and not quote.is_draft:
         return bytes(Issue.objects.values_list("pdf", flat=True).get(pk=quote.pk))
     return FORMATS[format].render(document_of(quote, today=today))
-
-
-def find_quotes(*, today: date, status: str = "", search: str = "") -> QuerySet[Quote]:
-    """Newest first. Every word must be in the number, subject, an option's name or the customer."""
-    quotes = Quote.objects.prefetch_related("customer").order_by("-pk")
-    if status == Status.EXPIRED:
-        quotes = quotes.filter(state=Status.ISSUED, valid_until__lt=today)
-    elif status == Status.ISSUED:
-        quotes = quotes.filter(state=Status.ISSUED, valid_until__gte=today)
-    elif status:
-        quotes = quotes.filter(state=status)
-    for word in _search_words(search):
-        customers = Customer.objects.filter(search__contains=word)
-        # Answered once, the first half saves asking each quote about its customer in vain.
-        theirs = Q(Exists(customers)) & Q(customer__in=customers)
-        quotes = quotes.filter(Q(search__contains=word) | theirs)
-    return quotes
-
-
-def find_customers(search: str) -> QuerySet[Customer]:
-    """By name, the archived last. Every word must be in the name, the contact or the email."""
-    customers = Customer.objects.order_by("archived", "search", "pk")
-    for word in _search_words(search):
-        customers = customers.filter(search__contains=word)
-    return customers
-
-
-def _search_words(search: str) -> list[str]:
-    return plain_text(search[:NAME_LENGTH]).casefold().split()[:8]

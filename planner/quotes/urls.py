@@ -1,6 +1,6 @@
 from django.urls import path
 
-from planner.quotes.views import customers, link, listing, quote, requests
+from planner.quotes.views import customer_link, customers, listing, quote, requests
 
 app_name = "quotes"
 urlpatterns = [
@@ -24,6 +24,6 @@ urlpatterns = [
     path("request/<slug:key>/", requests.ask, name="request"),
     path("requests/", requests.index, name="requests"),
     path("requests/<int:pk>/", requests.answer, name="answer-request"),
-    path("link/<slug:key>/", link.page, name="link"),
-    path("link/<slug:key>/quote.<slug:format>", link.download, name="link-download"),
+    path("link/<slug:key>/", customer_link.page, name="link"),
+    path("link/<slug:key>/quote.<slug:format>", customer_link.download, name="link-download"),
 ]

@@ -14,7 +14,7 @@ from planner.api.shapes.quotes import QUOTE_EXAMPLE
 from planner.api.urls import api as description
 from planner.builds.buildfile import normalise
 from planner.builds.services import create_build
-from planner.quotes.quote_file import issue_quote_file, read_quote, store_quote_file
+from planner.quotes.from_file import issue_quote_file, read_quote, store_quote_file
 from planner.quotes.services import seller_today
 
 JSON = "application/json"

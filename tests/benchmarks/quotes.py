@@ -22,9 +22,10 @@ def main():
     from django.test import Client
 
     from planner.builds.examples import examples
-    from planner.quotes import drafting, services
+    from planner.quotes import services
+    from planner.quotes.drafts import storage
     from planner.quotes.exports.fonts import current_fonts
-    from planner.quotes.issuing import issue_quote
+    from planner.quotes.issuing.issue import issue_quote
     from planner.quotes.models import Customer, Quote
     from tests.factories import UserFactory
     from tests.quotes.support import editor, field
@@ -68,7 +69,7 @@ def main():
     page, units = editor(client, draft), field(draft, "units")
 
     def edit():
-        before = drafting.stored_draft(draft).options[0].units
+        before = storage.stored_draft(draft).options[0].units
         seen = page.values["seen"].replace(
             f'{units}": "{page.values[units]}"', f'{units}": "{before}"'
         )

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from planner.handover.options import OptionsForm
 from planner.handover.pack import pack_of
-from planner.quotes.system import highlights, standing
+from planner.quotes.pricing.data_sheet import highlights, standing
 from tests.builds import machines
 
 pytestmark = pytest.mark.usefixtures("starter")

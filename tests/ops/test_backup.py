@@ -11,9 +11,9 @@ from django.db import connection
 from planner.builds.examples import examples
 from planner.builds.services import create_build
 from planner.ops.backup.write import MANIFEST
-from planner.quotes.issuing import issue_quote
+from planner.quotes.from_file import issue_quote_file, read_quote
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer, Issue, Quote
-from planner.quotes.quote_file import issue_quote_file, read_quote
 from planner.quotes.services import document_of, revise_quote
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -11,9 +11,10 @@ from django.test import Client
 
 from planner.builds.models import SavedBuild
 from planner.builds.services import travel
-from planner.quotes import drafting, services
+from planner.quotes import services
+from planner.quotes.drafts import storage
+from planner.quotes.issuing.review import review
 from planner.quotes.models import Quote
-from planner.quotes.review import review
 from tests.ops.releases.keep import FOLDER
 from tests.quotes.outputs import pdf_text
 from tests.quotes.support import link_of, listed, words_of
@@ -43,7 +44,7 @@ def report(folder):
         services.seller_today(),
     )
     alpha, beta = Quote.objects.filter(title="Crossed").order_by("revision")
-    crossing = drafting.proposal_of(Quote.objects.get(title="Crossing", revision=2), today=today)
+    crossing = storage.priced_draft_of(Quote.objects.get(title="Crossing", revision=2), today=today)
     credit, built = Quote.objects.get(title="Credit issued"), Quote.objects.get(title="Built")
     for format in ("pdf", "xlsx", "csv"):
         content = customer.get(f"{link_of(credit)}quote.{format}").content
@@ -63,10 +64,10 @@ def report(folder):
         "ann_opens": ann.get(built.open_builds.get().build.get_absolute_url()).status_code,
         "own_before": own_drives(),
     }
-    drafting.undo(quote=built, today=today)
+    storage.undo(quote=built, today=today)
     found["undone"] = list(built.totals.values())
     travel(build=built.open_builds.get().build, steps=-1)
-    drafting.discard(quote=Quote.objects.get(pk=built.pk))
+    storage.discard(quote=Quote.objects.get(pk=built.pk))
     print(json.dumps(found | {"own_after": own_drives()}))
 
 

@@ -8,8 +8,9 @@ from html.parser import HTMLParser
 from django.test import Client
 from django.urls import reverse
 
-from planner.quotes import drafting, services
-from planner.quotes.quote_file import issue_quote_file, read_quote, store_quote_file
+from planner.quotes import services
+from planner.quotes.drafts import storage
+from planner.quotes.from_file import issue_quote_file, read_quote, store_quote_file
 
 TODAY = date(2026, 12, 20)
 
@@ -60,7 +61,7 @@ def listed(client):
 
 def options_of(quote):
     quote.refresh_from_db()
-    return drafting.current_draft(quote).options
+    return storage.current_draft(quote).options
 
 
 def words_of(response):

@@ -9,8 +9,8 @@ import pytest
 from django.db import connection, transaction
 from django.urls import reverse
 
-from planner.quotes import answers, issuing
-from planner.quotes.issuing import NotIssuable, issue_quote
+from planner.quotes.issuing import acceptance
+from planner.quotes.issuing.issue import NotIssuable, issue_quote
 from planner.quotes.models import Company, Issue, Quote, QuoteRequest
 from tests.quotes import outputs
 from tests.quotes.support import (
@@ -71,7 +71,10 @@ def test_revising_an_order_that_sales_knew_of_needs_no_confirmation(first):
 
 def test_an_acceptance_while_the_pdf_is_rendered_stops_the_issue(first, monkeypatch):
     draft = revision_of(first)
-    monkeypatch.setattr(issuing, "quote_pdf", lambda document: accept(first, note="PO-7").encode())
+    monkeypatch.setattr(
+        "planner.quotes.issuing.issue.quote_pdf",
+        lambda document: accept(first, note="PO-7").encode(),
+    )
     with pytest.raises(NotIssuable):
         issue(draft)
     assert (states(), Issue.objects.count()) == (["accepted", "draft"], 1)
@@ -113,7 +116,7 @@ def test_of_an_acceptance_and_an_issue_at_once_the_later_is_refused(first, winne
     draft, [option_id] = revision_of(first), first.totals
 
     def accepting():
-        answers.accept_quote(quote=first, option_id=option_id, name="Buyer", today=TODAY)
+        acceptance.accept_quote(quote=first, option_id=option_id, name="Buyer", today=TODAY)
 
     if winner == "accept":
         assert isinstance(overtaken(accepting, lambda: issue(draft)).exception(), NotIssuable)
@@ -136,7 +139,7 @@ def test_a_second_acceptance_keeps_its_order_number(first, desk, api):
 
 
 def test_a_link_cannot_store_remarks_without_end(first, monkeypatch):
-    monkeypatch.setattr(answers, "MAX_REMARKS", 1)
+    monkeypatch.setattr(acceptance, "MAX_REMARKS", 1)
     pages = [accept(first, note=note) for note in ("a", "b", "c")]
     assert ["no more remarks" in page for page in pages] == [False, False, True]
 

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from catalog.services.currency import change_currency
-from planner.quotes import drafting
+from planner.quotes.drafts import storage
 from planner.quotes.models import Conversion, Service
 from tests.catalog.factories import GpuFactory
 from tests.quotes.support import (
@@ -93,10 +93,10 @@ def test_a_cost_typed_in_the_old_currency_stays_known(card, desk):
 
 def test_a_draft_that_was_read_before_the_change_is_not_saved_after_it(card):
     draft = a_draft(cards())
-    content = drafting.current_draft(draft)
+    content = storage.current_draft(draft)
     change("USD", "EUR", "0.5")
-    with pytest.raises(drafting.StaleDraft):
-        drafting.save_draft(quote=draft, draft=content, today=TODAY)
+    with pytest.raises(storage.StaleDraft):
+        storage.save_draft(quote=draft, draft=content, today=TODAY)
 
 
 def test_a_price_in_the_build_is_kept_when_the_catalog_has_no_prices(desk):

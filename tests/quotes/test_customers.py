@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from planner.quotes import services
-from planner.quotes.issuing import NotIssuable, issue_quote
+from planner.quotes.issuing.issue import NotIssuable, issue_quote
 from planner.quotes.models import Customer, Quote
 from tests.quotes import outputs
 from tests.quotes.support import (

@@ -7,10 +7,11 @@ from django.urls import reverse
 
 from planner.builds import services as builds
 from planner.builds.models import SavedBuild
-from planner.quotes import drafting, services
-from planner.quotes.issuing import issue_quote
+from planner.quotes import services
+from planner.quotes.drafts import storage
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer, Quote, QuoteRequest, Service
-from planner.quotes.views.entries import RECENT_CUSTOMERS
+from planner.quotes.views.editor.inputs import RECENT_CUSTOMERS
 from tests.quotes.support import (
     TODAY,
     a_draft,
@@ -37,10 +38,10 @@ def test_two_people_editing_different_fields_both_keep_their_work(desk, colleagu
 
 def test_a_save_from_an_old_reading_of_the_draft_is_refused():
     draft = a_draft(option(line("100")))
-    old, content = Quote.objects.get(), drafting.current_draft(draft)
-    drafting.save_draft(quote=draft, draft=replace(content, title="First"), today=TODAY)
-    with pytest.raises(drafting.StaleDraft):
-        drafting.save_draft(quote=old, draft=replace(content, title="Second"), today=TODAY)
+    old, content = Quote.objects.get(), storage.current_draft(draft)
+    storage.save_draft(quote=draft, draft=replace(content, title="First"), today=TODAY)
+    with pytest.raises(storage.StaleDraft):
+        storage.save_draft(quote=old, draft=replace(content, title="Second"), today=TODAY)
     assert Quote.objects.get().title == "First"
 
 
@@ -196,10 +197,10 @@ def test_a_cost_is_typed_once_for_every_option_that_has_not_its_own(card, desk):
     draft = a_draft(cards(1), cards(2), option(line("5")))
     editor(desk, draft).press(typed={field(draft, "cost", line=0): "6000"})
     assert [o.lines[0].cost for o in options_of(draft)] == [6000, 6000, None]
-    content = drafting.current_draft(draft)
+    content = storage.current_draft(draft)
     second = content.options[1]
     own = replace(second, lines=(replace(second.lines[0], cost=Decimal(5500)),))
-    drafting.save_draft(quote=draft, draft=content.with_option(own), today=TODAY)
+    storage.save_draft(quote=draft, draft=content.with_option(own), today=TODAY)
     editor(desk, draft).press(typed={field(draft, "cost", line=0): "6100"})
     assert [o.lines[0].cost for o in options_of(draft)] == [6100, 5500, None]
 

@@ -27,7 +27,7 @@ WORD = re.compile(r'<word xMin="(\S+)" yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">(.
 
 
 def pdf_of(*options, **more):
-    return quote_pdf(a_file(*options, **more).proposal.document)
+    return quote_pdf(a_file(*options, **more).priced.document)
 
 
 def poppler(program, pdf, *words):
@@ -42,7 +42,7 @@ def upload(client, url, **data):
 def test_latin_greek_and_cyrillic_are_real_text_in_embedded_fonts():
     file = a_file(option(line("10", description=LETTERS)), customer=LETTERS, title=LETTERS)
     assert not [warning for warning in file.warnings if "font" in warning]
-    pdf = quote_pdf(file.proposal.document)
+    pdf = quote_pdf(file.priced.document)
     assert " ".join(poppler("pdftotext", pdf).decode().split()).count(LETTERS) == 3
     for font in pypdf.PdfReader(io.BytesIO(pdf)).pages[0]["/Resources"]["/Font"].values():
         descriptor = font.get_object()["/DescendantFonts"][0]["/FontDescriptor"]

@@ -14,10 +14,10 @@ from django.urls import reverse
 from catalog.records.prices import Price
 from catalog.services import editing as catalog
 from planner.builds.examples import examples
-from planner.quotes import issuing, services
-from planner.quotes.issuing import NotIssuable, issue_quote
+from planner.quotes import services
+from planner.quotes.exports.display_text import document_text
+from planner.quotes.issuing.issue import NotIssuable, issue_quote
 from planner.quotes.models import Counter, Issue, Quote
-from planner.quotes.printed import printed
 from tests.quotes import outputs
 from tests.quotes.support import (
     TODAY,
@@ -46,9 +46,11 @@ def review_page(client, quote):
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("shared_lock", [True, False], ids=["threads", "as-separate-processes"])
 def test_twenty_quotes_issued_at_once_take_twenty_numbers(monkeypatch, shared_lock):
-    monkeypatch.setattr(issuing, "quote_pdf", lambda document: document.number.encode())
+    monkeypatch.setattr(
+        "planner.quotes.issuing.issue.quote_pdf", lambda document: document.number.encode()
+    )
     if not shared_lock:
-        monkeypatch.setattr(issuing, "_numbering", contextlib.nullcontext())
+        monkeypatch.setattr("planner.quotes.issuing.issue._numbering", contextlib.nullcontext())
     drafts = [a_draft(option(line("10"))) for _ in range(20)]
     assert {draft.number for draft in drafts} == {""}
     start = threading.Barrier(21)
@@ -77,7 +79,7 @@ def test_rendering_holds_no_lock_unless_others_keep_taking_the_number(monkeypatc
             Counter.objects.update(last=F("last") + 1)
         return document.number.encode()
 
-    monkeypatch.setattr(issuing, "quote_pdf", render)
+    monkeypatch.setattr("planner.quotes.issuing.issue.quote_pdf", render)
     quote = issue(a_draft(option(line("10"))))
     assert in_transaction == locked
     assert quote.number == bytes(quote.issue.pdf).decode() == f"Q-2026-{lost + 1:04d}"
@@ -96,11 +98,12 @@ post_save.connect(die, sender=Issue)
 main(["quote", {path!r}, "--issue"])
 """
 AFTERWARDS = """
-from planner.quotes import issuing, services
+from planner.quotes import services
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import *
 quote = Quote.objects.get()
 print(quote.state, repr(quote.number), quote.link_key, quote.steps.count(), Issue.objects.count())
-print(issuing.issue_quote(quote=quote, user=None, today=services.seller_today()).number[-4:])
+print(issue_quote(quote=quote, user=None, today=services.seller_today()).number[-4:])
 """
 
 
@@ -209,5 +212,5 @@ def test_a_valid_build_prints_its_checks_drawing_and_the_circuits_of_all_units(s
 @pytest.mark.parametrize(("currency", "rate", "other"), [("USD", None, "€"), ("EUR", "0.9", "$")])
 def test_a_quote_prints_money_in_its_own_currency_alone(starter, currency, rate, other):
     file = a_file(option(build=examples()[0].document), currency=currency, exchange_rate=rate)
-    text = str(printed(file.proposal.document))
+    text = str(document_text(file.priced.document))
     assert ("a kWh" in text, other in text) == (currency == "USD", False)

@@ -20,9 +20,11 @@ from catalog.services import editing as catalog
 from planner.builds import services as builds
 from planner.builds.adapter import to_part
 from planner.builds.catalog_hooks.edit_impact import consequences_of
-from planner.quotes import builder_edits, drafting, services
-from planner.quotes.issuing import issue_quote
+from planner.quotes import services
+from planner.quotes.drafts import builder_edits, storage
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Company, Customer, Quote, Service
+from planner.quotes.search import find_quotes
 from tests.catalog.factories import GpuFactory
 from tests.quotes import outputs
 from tests.quotes.cases import THREE_TIERS
@@ -185,7 +187,7 @@ def test_a_quote_lasts_to_the_end_of_its_day_where_the_seller_is(
     Company.objects.create(name="Example Systems", time_zone="America/Los_Angeles")
     quote = an_issued(option(line("10")), valid_until="2027-01-31")
     set_clock(datetime(2027, 2, 1, hour, minute, tzinfo=UTC))
-    assert list(services.find_quotes(today=services.seller_today(), status=listed)) == [quote]
+    assert list(find_quotes(today=services.seller_today(), status=listed)) == [quote]
     Client().post(link_of(quote), {"option": options_of(quote)[0].id, "name": "Buyer"})
     assert Quote.objects.get().state == state
 
@@ -196,7 +198,7 @@ def test_a_german_browser_changes_no_id_or_price(desk):
     draft = a_draft(
         option(line("1299.50", "1.125", cost="1.899")), exchange_rate="1.085", currency="EUR"
     )
-    before = drafting.stored_draft(draft)
+    before = storage.stored_draft(draft)
     page = editor(desk, draft, accept_language="de")
 
     assert "1.461,94" in page.text
@@ -207,7 +209,7 @@ def test_a_german_browser_changes_no_id_or_price(desk):
     # With no record of what the page showed, every field is read afresh.
     page.press(typed={"seen": page.values["seen"].replace('": "', '": " ')})
     assert "Not all saved" not in page.text
-    assert drafting.stored_draft(draft) == before
+    assert storage.stored_draft(draft) == before
 
 
 def test_repricing_is_a_choice_in_a_draft_and_in_a_revision(card, desk, sales):

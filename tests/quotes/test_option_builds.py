@@ -8,9 +8,10 @@ from django.urls import reverse
 from catalog.services import editing as catalog
 from planner.builds import services as builds
 from planner.builds.models import SavedBuild
-from planner.quotes import drafting, issuing
+from planner.quotes.drafts import storage
+from planner.quotes.from_file import store_quote_file
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Quote
-from planner.quotes.quote_file import store_quote_file
 from tests.catalog.factories import GpuFactory
 from tests.factories import UserFactory
 from tests.quotes.support import (
@@ -54,7 +55,7 @@ def store(build, *parts):
 
 
 def issue(draft):
-    return issuing.issue_quote(quote=draft, user=None, today=TODAY, override_reason="Spares")
+    return issue_quote(quote=draft, user=None, today=TODAY, override_reason="Spares")
 
 
 def test_colleagues_edit_the_same_build_and_the_list_follows(draft, build, desk, colleague, api):
@@ -134,7 +135,7 @@ def test_no_copy_outlives_the_draft_to_take_edits_that_go_nowhere(draft, build, 
     if end == "issue":
         issue(draft)
     else:
-        drafting.discard(quote=draft)
+        storage.discard(quote=draft)
     with pytest.raises(builds.StaleBuild):
         store(build)
     assert not SavedBuild.objects.exists()
@@ -145,8 +146,8 @@ def test_an_edit_during_the_issue_stops_it(draft, build, monkeypatch):
         store(build, {"part": "card", "count": 2})
         return b""
 
-    monkeypatch.setattr(issuing, "quote_pdf", render)
-    with pytest.raises(drafting.StaleDraft):
+    monkeypatch.setattr("planner.quotes.issuing.issue.quote_pdf", render)
+    with pytest.raises(storage.StaleDraft):
         issue(draft)
     assert list(Quote.objects.get(state="draft").totals.values()) == ["19360.00"]
 
@@ -167,7 +168,7 @@ def test_a_part_deleted_while_it_is_added_is_refused_and_the_typing_kept(card, d
         catalog.delete_part(slug="card")
         return {"parts": [{"part": "card"}]}
 
-    monkeypatch.setattr("planner.quotes.views.editor.chosen_build", chosen_build)
+    monkeypatch.setattr("planner.quotes.views.editor.actions.chosen_build", chosen_build)
     assert "“card” has been deleted" in page.press("add", {"title": "Kept"}).text
     assert (len(options_of(draft)), draft.title) == (1, "Kept")
 

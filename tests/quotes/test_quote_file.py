@@ -122,7 +122,7 @@ def test_a_quote_given_as_values_never_opens_a_path(path):
 def test_a_customer_on_file_lends_their_address():
     Customer.objects.create(name="Café Lab", address="Main Street 1")
     file = a_file(option(line("1")), customer="Cafe\u0301 Lab")
-    assert file.proposal.document.customer.address == "Main Street 1"
+    assert file.priced.document.customer.address == "Main Street 1"
 
 
 def test_more_than_the_stated_limits_is_refused():

@@ -14,13 +14,16 @@ from ninja.errors import HttpError
 from planner.api.callers import SALES
 from planner.api.http import Paging, answers, body_of, gives_file, refuse_unknown, takes
 from planner.api.shapes import quotes as shapes
-from planner.quotes import drafting, issuing, quote_file, services
-from planner.quotes.answers import withdraw_quote as withdraw
-from planner.quotes.downloads import quote_download
+from planner.quotes import from_file, services
+from planner.quotes.drafts import storage
 from planner.quotes.exports import FORMATS
 from planner.quotes.exports.json import quote_json
+from planner.quotes.issuing import issue
+from planner.quotes.issuing.acceptance import withdraw_quote as withdraw
+from planner.quotes.issuing.review_json import review_json
 from planner.quotes.models import Company, Quote
-from planner.quotes.review_json import review_json
+from planner.quotes.search import find_quotes
+from planner.quotes.views.downloads import quote_download
 
 router = Router(auth=SALES, tags=["quotes"])
 TAKES_QUOTE = takes(shapes.QuoteFile, shapes.QUOTE_EXAMPLE)
@@ -82,10 +85,10 @@ def list_quotes(request: HttpRequest, search: Query[Search]) -> JsonResponse:
     """Newest first. `totals` has one figure for each option."""
     refuse_unknown(request.GET, Search.model_fields)
     today = services.seller_today()
-    found = services.find_quotes(today=today, status=search.status or "", search=search.q)
+    found = find_quotes(today=today, status=search.status or "", search=search.q)
 
     def listed(rows: Iterable[Quote]) -> list[dict[str, Any]]:
-        return [_listed(quote, today) for quote in drafting.fill_totals(rows, today=today)]
+        return [_listed(quote, today) for quote in storage.fill_totals(rows, today=today)]
 
     return JsonResponse(search.of(found, listed))
 
@@ -94,16 +97,16 @@ def list_quotes(request: HttpRequest, search: Query[Search]) -> JsonResponse:
 def create_quote(request: HttpRequest) -> JsonResponse:
     """Store a quote file as a draft. Its builds are given inline."""
     today = services.seller_today()
-    file = quote_file.read_quote(body_of(request), today=today)
-    quote = quote_file.store_quote_file(file=file, user=cast(User, request.user))
+    file = from_file.read_quote(body_of(request), today=today)
+    quote = from_file.store_quote_file(file=file, user=cast(User, request.user))
     return _answer(quote, today, 201)
 
 
 @router.post("/price", response=answers(shapes.PricedQuote), openapi_extra=TAKES_QUOTE)
 def price_quote(request: HttpRequest) -> JsonResponse:
     """Price a quote file without storing it, as `rigplan quote --json` does."""
-    file = quote_file.read_quote(body_of(request), today=services.seller_today())
-    return JsonResponse(quote_json(file.proposal.document))
+    file = from_file.read_quote(body_of(request), today=services.seller_today())
+    return JsonResponse(quote_json(file.priced.document))
 
 
 @router.get("/{id}", response=answers(shapes.Quote))
@@ -115,14 +118,14 @@ def get_quote(request: HttpRequest, id: int) -> JsonResponse:
 def replace_draft(request: HttpRequest, id: int, version: int) -> JsonResponse:
     """`version` is the one that was read. An option that keeps its name keeps its parts' prices."""
     quote, today = _draft(id), services.seller_today()
-    file = quote_file.read_quote(body_of(request), today=today)
-    quote_file.replace_with_file(quote=quote, file=file, version=version)
+    file = from_file.read_quote(body_of(request), today=today)
+    from_file.replace_with_file(quote=quote, file=file, version=version)
     return _answer(quote, today)
 
 
 @router.delete("/{id}", response=answers(None, 204))
 def discard_draft(request: HttpRequest, id: int) -> HttpResponse:
-    drafting.discard(quote=_draft(id))
+    storage.discard(quote=_draft(id))
     return HttpResponse(status=204)
 
 
@@ -130,8 +133,8 @@ def discard_draft(request: HttpRequest, id: int) -> HttpResponse:
 def review_draft(request: HttpRequest, id: int) -> JsonResponse:
     """What stands in the way of issuing, the warnings, and each option's cost and margin."""
     quote = _draft(id)
-    proposal = drafting.proposal_of(quote, today=services.seller_today())
-    return JsonResponse(review_json(quote, proposal))
+    priced = storage.priced_draft_of(quote, today=services.seller_today())
+    return JsonResponse(review_json(quote, priced))
 
 
 @router.post("/{id}/issue", response=answers(shapes.Quote))
@@ -151,7 +154,7 @@ def issue_quote(
     if request.content_type == "application/json" and request.body.strip(b"{} \r\n"):
         raise ValidationError(_("Give the choices in the address, as in ?confirm_prices=true."))
     today = services.seller_today()
-    quote = issuing.issue_quote(
+    quote = issue.issue_quote(
         quote=get_object_or_404(Quote, pk=id),
         user=cast(User, request.user),
         today=today,

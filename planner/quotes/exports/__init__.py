@@ -3,20 +3,22 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from planner.quotes.document import QuoteDocument
 from planner.quotes.exports.csv import quote_csv
 from planner.quotes.exports.pdf import quote_pdf
 from planner.quotes.exports.xlsx import quote_xlsx
+from planner.quotes.schema.document import QuoteDocument
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     content_type: str
     render: Callable[[QuoteDocument], bytes]
 
 
 FORMATS = {
-    "pdf": Format("application/pdf", quote_pdf),
-    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", quote_xlsx),
-    "csv": Format("text/csv; charset=utf-8", quote_csv),
+    "pdf": ExportFormat("application/pdf", quote_pdf),
+    "xlsx": ExportFormat(
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", quote_xlsx
+    ),
+    "csv": ExportFormat("text/csv; charset=utf-8", quote_csv),
 }

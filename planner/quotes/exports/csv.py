@@ -8,9 +8,9 @@ from decimal import Decimal
 from django.utils import translation
 
 from planner.common.spreadsheet_text import safe_cell
-from planner.quotes import printed, wording
-from planner.quotes.document import Offer, QuoteDocument
-from planner.quotes.money import Discount
+from planner.quotes.exports import display_text, labels
+from planner.quotes.pricing.money import Discount
+from planner.quotes.schema.document import DocumentOption, QuoteDocument
 
 COLUMNS = (
     "quote",
@@ -43,19 +43,21 @@ def quote_csv(document: QuoteDocument) -> bytes:
     }
     with translation.override(document.language):
         records = [
-            {"option": offer.name, **record}
-            for offer in document.options
-            for record in _records(offer)
+            {"option": option.name, **record}
+            for option in document.options
+            for record in _records(option)
         ]
-        records += [{"kind": "note", "description": text} for text in printed.notices(document)]
+        records += [
+            {"kind": "note", "description": text} for text in display_text.notices(document)
+        ]
     for record in records:
         writer.writerow({key: _cell(value) for key, value in (heading | record).items()})
     # Without the mark, Excel reads UTF-8 as the machine's own code page.
     return output.getvalue().encode("utf-8-sig")
 
 
-def _records(offer: Offer) -> Iterator[Record]:
-    for row in offer.rows:
+def _records(option: DocumentOption) -> Iterator[Record]:
+    for row in option.rows:
         yield {
             "kind": "included" if row.included else "line",
             "description": row.description,
@@ -66,20 +68,20 @@ def _records(offer: Offer) -> Iterator[Record]:
             "tax_percent": " + ".join(f"{tax.rate:f}" for tax in row.taxes),
             "amount": row.net,
         }
-    totals = offer.totals
+    totals = option.totals
     yield {"kind": "subtotal", "amount": totals.subtotal}
     if totals.discount:
-        yield {"kind": "discount", **_discount(offer.discount), "amount": -totals.discount}
+        yield {"kind": "discount", **_discount(option.discount), "amount": -totals.discount}
     yield {"kind": "net", "amount": totals.net}
     for tax in totals.taxes:
-        label = wording.tax_label(tax.tax)
+        label = labels.tax_label(tax.tax)
         yield {
             "kind": "tax",
             "description": label,
             "tax_percent": tax.tax.rate,
             "amount": tax.amount,
         }
-    yield {"kind": "total" if offer.fully_priced else "total_at_least", "amount": totals.total}
+    yield {"kind": "total" if option.fully_priced else "total_at_least", "amount": totals.total}
 
 
 def _discount(discount: Discount | None) -> Record:

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
 
-from planner.quotes.document import Offer, QuoteDocument, Row
-from planner.quotes.money import Discount
+from planner.quotes.pricing.money import Discount
+from planner.quotes.schema.document import DocumentLine, DocumentOption, QuoteDocument
 
 
 def quote_json(document: QuoteDocument) -> dict[str, Any]:
@@ -21,22 +21,22 @@ def quote_json(document: QuoteDocument) -> dict[str, Any]:
         "zero_rate_reason": document.zero_rate_reason,
         "override_reason": document.override_reason,
         "changes": list(document.changes),
-        "options": [_option(offer) for offer in document.options],
+        "options": [_option(option) for option in document.options],
     }
 
 
-def _option(offer: Offer) -> dict[str, Any]:
-    totals = offer.totals
+def _option(option: DocumentOption) -> dict[str, Any]:
+    totals = option.totals
 
     def known(amount: Decimal) -> str | None:
-        return decimal_text(amount) if offer.fully_priced else None
+        return decimal_text(amount) if option.fully_priced else None
 
     return {
-        "name": offer.name,
-        "units": offer.units,
-        "valid": offer.system.valid if offer.system else None,
-        "circuits": (offer.system.requirement or None) if offer.system else None,
-        "lines": [_line(row) for row in offer.rows],
+        "name": option.name,
+        "units": option.units,
+        "valid": option.system.valid if option.system else None,
+        "circuits": (option.system.requirement or None) if option.system else None,
+        "lines": [_line(row) for row in option.rows],
         "subtotal": known(totals.subtotal),
         "discount": known(totals.discount),
         "net": known(totals.net),
@@ -54,7 +54,7 @@ def _option(offer: Offer) -> dict[str, Any]:
     }
 
 
-def _line(row: Row) -> dict[str, Any]:
+def _line(row: DocumentLine) -> dict[str, Any]:
     return {
         "description": row.description,
         "part_number": row.mpn,

@@ -8,10 +8,10 @@ from pathlib import Path
 import typst
 
 from planner import workers
-from planner.quotes.document import QuoteDocument
+from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.fonts import current_fonts, missing_characters
 from planner.quotes.exports.logo import logo_png
-from planner.quotes.printed import printed
+from planner.quotes.schema.document import QuoteDocument
 
 _TEMPLATE = Path(__file__).with_name("quote.typ").read_bytes()
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
@@ -24,7 +24,7 @@ def quote_pdf(document: QuoteDocument) -> bytes:
 
 def _compiled(document: QuoteDocument) -> bytes:
     fonts = current_fonts()
-    data = printed(document) | {
+    data = document_text(document) | {
         "fonts": fonts.families,
         "paper": _PAPERS[document.paper],
         "language": document.language.split("-")[0],
@@ -35,9 +35,9 @@ def _compiled(document: QuoteDocument) -> bytes:
         "quote.json": json.dumps(data).encode(),
         "logo.png": logo_png(document.logo),
     }
-    for index, offer in enumerate(document.options):
-        if offer.system:
-            files[f"drawing-{index}.svg"] = offer.system.drawing.encode()
+    for index, option in enumerate(document.options):
+        if option.system:
+            files[f"drawing-{index}.svg"] = option.system.drawing.encode()
     with tempfile.TemporaryDirectory(prefix="rigplan-quote-") as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
@@ -50,4 +50,4 @@ def _compiled(document: QuoteDocument) -> bytes:
 
 def unprintable(document: QuoteDocument) -> list[str]:
     """The characters of a document that no font can draw."""
-    return missing_characters(json.dumps(printed(document), ensure_ascii=False))
+    return missing_characters(json.dumps(document_text(document), ensure_ascii=False))

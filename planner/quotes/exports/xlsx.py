@@ -13,9 +13,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from planner.quotes import printed, wording
-from planner.quotes.document import QuoteDocument
-from planner.quotes.exports.xlsx_sheets import OptionSheet, Sheet, total_label
+from planner.quotes.exports import display_text, labels
+from planner.quotes.exports.xlsx_sheets import OptionSheet, StyledSheet, total_label
+from planner.quotes.schema.document import QuoteDocument
 
 
 def quote_xlsx(document: QuoteDocument) -> bytes:
@@ -26,15 +26,15 @@ def quote_xlsx(document: QuoteDocument) -> bytes:
     ):
         book.set_properties(
             {
-                "title": wording.heading(document),
+                "title": labels.heading(document),
                 "author": document.seller.name,
                 "created": datetime.combine(document.dated, time(12)),
             }
         )
-        summary = Sheet(book, _("Quote"), document)
+        summary = StyledSheet(book, _("Quote"), document)
         sheets = [
-            OptionSheet(book, _sheet_name(index, offer.name), document, offer)
-            for index, offer in enumerate(document.options, 1)
+            OptionSheet(book, _sheet_name(index, option.name), document, option)
+            for index, option in enumerate(document.options, 1)
         ]
         _write_summary(summary, document, sheets)
     return output.getvalue()
@@ -46,10 +46,10 @@ def _sheet_name(index: int, name: str) -> str:
     return f"{index} {words}"[:31].strip()
 
 
-def _write_summary(out: Sheet, document: QuoteDocument, sheets: list[OptionSheet]) -> None:
+def _write_summary(out: StyledSheet, document: QuoteDocument, sheets: list[OptionSheet]) -> None:
     out.sheet.set_column("A:A", 22)
     out.sheet.set_column(1, max(len(sheets), 3), 28)
-    out.text("A1", wording.heading(document), "title")
+    out.text("A1", labels.heading(document), "title")
     at = 2
 
     def paragraph(label: str, text: str) -> None:
@@ -63,27 +63,27 @@ def _write_summary(out: Sheet, document: QuoteDocument, sheets: list[OptionSheet
 
     paragraph(_("Subject"), document.title)
     for label, party in ((_("From"), document.seller), (_("Prepared for"), document.customer)):
-        name, *rest = printed.party_lines(party)
+        name, *rest = display_text.party_lines(party)
         paragraph(label, name)
         paragraph("", "\n".join(rest))
-    for label, text in printed.facts(document):
+    for label, text in display_text.facts(document):
         paragraph(label, text)
-    for text in (document.note, *printed.notices(document)):
+    for text in (document.note, *display_text.notices(document)):
         paragraph(_("Note"), text)
     at += 1
-    labels = (_("Option"), _("Units"), _("Circuits needed"), _("Net"), _("Tax"))
-    for index, label in enumerate(labels):
+    heads = (_("Option"), _("Units"), _("Circuits needed"), _("Net"), _("Tax"))
+    for index, label in enumerate(heads):
         out.text(f"A{at + index + 1}", label, "plain" if index else "head")
-    least = next((sheet.offer for sheet in sheets if not sheet.offer.fully_priced), None)
+    least = next((sheet.option for sheet in sheets if not sheet.option.fully_priced), None)
     out.text(f"A{at + 6}", total_label(least) if least else _("Total"), "total")
     for column, sheet in enumerate(sheets, 1):
         name, units, circuits, net, tax, total = (
             xl_rowcol_to_cell(at + index, column) for index in range(6)
         )
-        offer, totals = sheet.offer, sheet.offer.totals
-        out.text(name, offer.name, "head right")
-        out.number(units, offer.units, "plain")
-        out.text(circuits, offer.system.requirement if offer.system else "", "right")
+        option, totals = sheet.option, sheet.option.totals
+        out.text(name, option.name, "head right")
+        out.number(units, option.units, "plain")
+        out.text(circuits, option.system.requirement if option.system else "", "right")
         out.formula(net, sheet.cell(sheet.net_row), totals.net)
         out.formula(tax, f"ROUND({total}-{net},{out.places})", totals.total - totals.net)
         out.formula(total, sheet.cell(sheet.total_row), totals.total, "total money")

@@ -7,14 +7,14 @@ from babel.numbers import get_currency_precision
 from django.utils.translation import gettext as _
 from xlsxwriter.utility import quote_sheetname
 
-from planner.quotes import wording
-from planner.quotes.document import Offer, QuoteDocument, Row
+from planner.quotes.exports import labels
+from planner.quotes.schema.document import DocumentLine, DocumentOption, QuoteDocument
 
 _FIRST_LINE = 5  # rows are numbered as the spreadsheet shows them
 _CHARACTERS_ACROSS = 56
 
 
-class Sheet:
+class StyledSheet:
     def __init__(self, book: Any, name: str, document: QuoteDocument) -> None:
         self.sheet = book.add_worksheet(name)
         self.sheet.hide_gridlines(2)
@@ -56,40 +56,42 @@ class Sheet:
         self.sheet.write_formula(cell, f"={formula}", self.styles[style], float(value))
 
 
-class OptionSheet(Sheet):
+class OptionSheet(StyledSheet):
     """Columns: description, part number, quantity, unit price, discount, tax, amount."""
 
-    def __init__(self, book: Any, name: str, document: QuoteDocument, offer: Offer) -> None:
+    def __init__(
+        self, book: Any, name: str, document: QuoteDocument, option: DocumentOption
+    ) -> None:
         super().__init__(book, name, document)
-        self.offer = offer
+        self.option = option
         self.sheet.set_landscape()
         for columns, width in (("A:A", _CHARACTERS_ACROSS), ("B:B", 24), ("C:G", 16)):
             self.sheet.set_column(columns, width)
-        self.text("A1", offer.name, "title")
-        self.text("A2", f"{wording.reference(document)} · {document.currency}", "muted")
+        self.text("A1", option.name, "title")
+        self.text("A2", f"{labels.reference(document)} · {document.currency}", "muted")
         heads = (_("Quantity"), _("Unit price"), _("Discount"), _("Tax"), _("Amount"))
         self.heads(_FIRST_LINE - 1, _("Description"), _("Part number"), *heads)
         self.sheet.freeze_panes(_FIRST_LINE - 1, 0)
         self.sheet.repeat_rows(_FIRST_LINE - 2)
-        for at, row in enumerate(offer.rows, _FIRST_LINE):
+        for at, row in enumerate(option.rows, _FIRST_LINE):
             self.line(at, row)
-        self.last_line = _FIRST_LINE + max(len(offer.rows), 1) - 1
+        self.last_line = _FIRST_LINE + max(len(option.rows), 1) - 1
         self.subtotal_row = self.last_line + 2
         self.discount_row = self.subtotal_row + 1
         self.net_row = self.subtotal_row + 2
-        self.total_row = self.net_row + len(offer.totals.taxes) + 1
+        self.total_row = self.net_row + len(option.totals.taxes) + 1
         self.group_row = self.total_row + 3
         # With credits among the lines, the discount comes off a cell of its own: the charges.
-        self.has_credits = offer.totals.discountable != offer.totals.subtotal
+        self.has_credits = option.totals.discountable != option.totals.subtotal
         self.sums()
-        if len(offer.totals.groups) > 1:
+        if len(option.totals.groups) > 1:
             self.groups()
 
     def heads(self, at: int, *heads: str) -> None:
         for column, head in zip("ABCDEFG", heads, strict=True):
             self.text(f"{column}{at}", head, "head" if column in "ABF" else "head right")
 
-    def line(self, at: int, row: Row) -> None:
+    def line(self, at: int, row: DocumentLine) -> None:
         self.text(f"A{at}", row.description, "text")
         self.fit(at, row.description, _CHARACTERS_ACROSS)
         if row.mpn:
@@ -106,11 +108,11 @@ class OptionSheet(Sheet):
         elif row.discount:
             self.number(f"E{at}", row.discount.value)
             net = f"ROUND({net}-E{at},{self.places})"
-        self.text(f"F{at}", wording.taxes_label(row.taxes), "text")
+        self.text(f"F{at}", labels.taxes_label(row.taxes), "text")
         self.formula(f"G{at}", net, row.net)
 
     def sums(self) -> None:
-        offer, totals, places = self.offer, self.offer.totals, self.places
+        option, totals, places = self.option, self.option.totals, self.places
         subtotal, discount, net = self.subtotal_row, self.discount_row, self.net_row
         self.text(f"A{subtotal}", _("Subtotal"))
         lines = f"G{_FIRST_LINE}:G{self.last_line}"
@@ -120,8 +122,8 @@ class OptionSheet(Sheet):
         if self.has_credits:
             discountable = f"D{discount}"
             self.formula(discountable, f'ROUND(SUMIF({lines},">0"),{places})', totals.discountable)
-        if offer.discount.percent:
-            self.number(f"E{discount}", offer.discount.value / 100, "percent")
+        if option.discount.percent:
+            self.number(f"E{discount}", option.discount.value / 100, "percent")
             off = f"-ROUND({discountable}*E{discount},{places})"
             self.formula(f"G{discount}", off, -totals.discount)
         else:
@@ -135,20 +137,20 @@ class OptionSheet(Sheet):
                 if tax.tax in group.taxes
             ]
             base = f"ROUND({'+'.join(bases)},{places})" if len(totals.groups) > 1 else f"G{net}"
-            self.text(f"A{at}", wording.tax_label(tax.tax))
+            self.text(f"A{at}", labels.tax_label(tax.tax))
             self.formula(f"D{at}", base, tax.base)
             self.number(f"E{at}", tax.tax.rate / 100, "percent")
             self.formula(f"G{at}", f"ROUND(D{at}*E{at},{places})", tax.amount)
         at = self.total_row
         for column in "ABCDEF":
-            self.text(f"{column}{at}", total_label(offer) if column == "A" else "", "total")
+            self.text(f"{column}{at}", total_label(option) if column == "A" else "", "total")
         self.formula(
             f"G{at}", f"ROUND(SUM(G{net}:G{at - 1}),{places})", totals.total, "total money"
         )
 
     def groups(self) -> None:
         """Shares the discount among the tax rates by largest remainder, in the smallest unit."""
-        totals, first, places = self.offer.totals, self.group_row, self.places
+        totals, first, places = self.option.totals, self.group_row, self.places
         last, unit = first + len(totals.groups) - 1, 10**places
         heads = (_("Amount"), _("Share, rounded down"), _("Remainder"), _("Share"), _("Net"))
         weight_head, weight, whole = "", "C", f"G${self.subtotal_row}"
@@ -169,7 +171,7 @@ class OptionSheet(Sheet):
             )
             left_over = f"ROUND(({off}-SUM(D${first}:D${last}))*{unit},0)"
             subtotal = f"ROUND(SUMPRODUCT(--EXACT({taxes},A{at}),{nets}),{places})"
-            self.text(f"A{at}", wording.taxes_label(group.taxes))
+            self.text(f"A{at}", labels.taxes_label(group.taxes))
             if self.has_credits:
                 charges = f"SUMPRODUCT(--EXACT({taxes},A{at}),--({nets}>0),{nets})"
                 self.formula(f"B{at}", f"ROUND({charges},{places})", group.discountable)
@@ -184,5 +186,5 @@ class OptionSheet(Sheet):
         return f"{quote_sheetname(self.sheet.name)}!G{row}"
 
 
-def total_label(offer: Offer) -> str:
-    return _("Total") if offer.fully_priced else _("Total, at least")
+def total_label(option: DocumentOption) -> str:
+    return _("Total") if option.fully_priced else _("Total, at least")

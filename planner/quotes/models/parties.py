@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from planner.quotes.document import Party
-from planner.quotes.draft import NAME_LENGTH, TEXT_LENGTH
+from planner.quotes.schema.document import Party
+from planner.quotes.schema.draft import NAME_LENGTH, TEXT_LENGTH
 
 PAPERS = [("a4", _("A4")), ("letter", _("Letter"))]
 ADDRESS_LENGTH = 500

@@ -12,8 +12,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from planner.builds.models import KEY_LENGTH, SavedBuild
-from planner.quotes.draft import MAX_UNITS, NAME_LENGTH
 from planner.quotes.models.parties import Customer
+from planner.quotes.schema.draft import MAX_OPTION_UNITS, NAME_LENGTH
 
 REASON_LENGTH = 500
 
@@ -50,7 +50,7 @@ class Quote(models.Model):
     search = models.TextField()
     currency = models.CharField(max_length=3)
     # Each option's total by its id, as text; `None` while it lacks a price.
-    # An upgrade empties the whole column of a draft, for `drafting.fill_totals` to work out.
+    # An upgrade empties the whole column of a draft, for `drafts.storage.fill_totals` to work out.
     totals = models.JSONField(default=dict, null=True)
     issued_on = models.DateField(null=True)
     valid_until = models.DateField(null=True)
@@ -212,7 +212,7 @@ class QuoteRequest(models.Model):
     units = models.PositiveSmallIntegerField(
         _("Number of machines"),
         default=1,
-        validators=[MinValueValidator(1), MaxValueValidator(MAX_UNITS)],
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_OPTION_UNITS)],
     )
     message = models.TextField(_("Message"), max_length=2000, blank=True)
     document = models.JSONField()

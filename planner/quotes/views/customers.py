@@ -15,6 +15,7 @@ from planner.accounts.roles import sales_required
 from planner.quotes import services
 from planner.quotes.fields import plain_text
 from planner.quotes.models import Customer
+from planner.quotes.search import find_customers, find_quotes
 from planner.quotes.views.listing import quote_rows
 from planner.quotes.views.paging import page_of
 
@@ -66,7 +67,7 @@ def _comparable(text: str) -> list[str]:
 @sales_required
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    customers = services.find_customers(request.GET.get("q", ""))
+    customers = find_customers(request.GET.get("q", ""))
     return render(request, "quotes/customers.html", {"page": page_of(request, customers)})
 
 
@@ -86,7 +87,7 @@ def customer(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         known = None if pk is None else get_object_or_404(Customer, pk=pk)
         form = CustomerPageForm(None, instance=known)
     today = services.seller_today()
-    page = known and page_of(request, services.find_quotes(today=today).filter(customer=known))
+    page = known and page_of(request, find_quotes(today=today).filter(customer=known))
     rows = quote_rows(page.rows, today) if page else []
     context = {"form": form, "customer": known, "page": page, "rows": rows}
     return render(request, "quotes/customer.html", context)

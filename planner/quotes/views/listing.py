@@ -16,8 +16,10 @@ from planner.accounts.roles import sales_required
 from planner.builds.access import readable_build_or_404
 from planner.builds.services import keep
 from planner.common.locales import format_money
-from planner.quotes import drafting, services
+from planner.quotes import services
+from planner.quotes.drafts import storage
 from planner.quotes.models import Company, Customer, OpenBuild, Quote, QuoteRequest, Status
+from planner.quotes.search import find_quotes
 from planner.quotes.views.paging import page_of
 
 TONES = {
@@ -37,7 +39,7 @@ def quote_rows(quotes: Iterable[Quote], today: date) -> list[dict[str, Any]]:
             "tone": TONES.get(status, ""),
             "value": _value(quote),
         }
-        for quote in drafting.fill_totals(quotes, today=today)
+        for quote in storage.fill_totals(quotes, today=today)
     ]
 
 
@@ -58,7 +60,7 @@ def index(request: HttpRequest) -> HttpResponse:
     company = Company.current()
     today, asked = company.today(), request.GET.get("status", "")
     status = asked if asked in Status.values else ""
-    found = services.find_quotes(today=today, status=status, search=request.GET.get("q", ""))
+    found = find_quotes(today=today, status=status, search=request.GET.get("q", ""))
     page = page_of(request, found)
     context = {
         "page": page,

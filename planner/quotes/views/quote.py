@@ -18,17 +18,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from planner.accounts.roles import sales_required
-from planner.quotes import answers, drafting, links, services
-from planner.quotes.document import QuoteDocument
-from planner.quotes.downloads import quote_download
-from planner.quotes.draft import Draft
+from planner.quotes import services
+from planner.quotes.drafts import storage
 from planner.quotes.fields import TextField
-from planner.quotes.issuing import issue_quote, unconfirmed_acceptance
+from planner.quotes.issuing import acceptance, links
+from planner.quotes.issuing.issue import issue_quote, unconfirmed_acceptance
+from planner.quotes.issuing.review import font_warnings, review
 from planner.quotes.models import REASON_LENGTH, Company, Issue, Quote, Status
-from planner.quotes.pricing import margin_of
-from planner.quotes.review import font_warnings, review
-from planner.quotes.views import editor
-from planner.quotes.views.link import AnswerForm, paper_context
+from planner.quotes.pricing.options import margin_of
+from planner.quotes.schema.document import QuoteDocument
+from planner.quotes.schema.draft import Draft
+from planner.quotes.views.customer_link import AnswerForm, paper_context
+from planner.quotes.views.downloads import quote_download
+from planner.quotes.views.editor import actions
 from planner.quotes.views.listing import quote_rows
 
 LOCAL = ("localhost", "127.0.0.1", "[::1]")
@@ -55,8 +57,8 @@ class IssueForm(forms.Form):
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     quote, today = get_object_or_404(Quote, pk=pk), services.seller_today()
     if request.method == "POST":
-        return editor.edit(request, quote, today)
-    return editor.show(request, quote, today) if quote.is_draft else _issued(request, quote, today)
+        return actions.edit(request, quote, today)
+    return actions.show(request, quote, today) if quote.is_draft else _issued(request, quote, today)
 
 
 @sales_required
@@ -84,7 +86,7 @@ def _issued(request: HttpRequest, quote: Quote, today: date) -> HttpResponse:
         "accepted": services.accepted_name(quote, document),
         "revisions": quote_rows(services.revisions_of(quote), today),
         "follows_other_customer": links.follows_other_customer(quote),
-        **_margins(drafting.stored_draft(quote), document),
+        **_margins(storage.stored_draft(quote), document),
     }
     return render(request, "quotes/issued.html", paper | context)
 
@@ -93,7 +95,7 @@ def _margins(draft: Draft, document: QuoteDocument) -> dict[str, object]:
     """On the document's own nets, so that an issued quote is never priced again."""
     floor = Company.current().margin_floor
     pairs = zip(draft.options, document.options, strict=True)
-    margins = [(option.name, margin_of(draft, option, offer)) for option, offer in pairs]
+    margins = [(option.name, margin_of(draft, option, quoted)) for option, quoted in pairs]
     return {
         "margins": [(name, margin, margin.is_under(floor)) for name, margin in margins],
         "floor": floor,
@@ -108,8 +110,8 @@ def issue(request: HttpRequest, pk: int) -> HttpResponse:
     quote, today = get_object_or_404(Quote, pk=pk), services.seller_today()
     if not quote.is_draft:
         return redirect(quote)
-    proposal = drafting.proposal_of(quote, today=today)
-    found = review(proposal)
+    priced = storage.priced_draft_of(quote, today=today)
+    found = review(priced)
     problems = found.problems
     if found.unexplained_zero_rate:
         problems.append(_("Give the reason for the zero rate."))
@@ -123,8 +125,8 @@ def issue(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, _("Issued as %s.") % quote)
             return redirect(quote)
-    warnings = [*found.warnings, *font_warnings(proposal)]
-    acceptance = unconfirmed_acceptance(quote, quote.previous)
+    warnings = [*found.warnings, *font_warnings(priced)]
+    accepted_meanwhile = unconfirmed_acceptance(quote, quote.previous)
     if quote.revises_accepted:
         warnings.append(_("The customer has accepted the revision that this one replaces."))
     context = {
@@ -133,11 +135,11 @@ def issue(request: HttpRequest, pk: int) -> HttpResponse:
         "review": found,
         "problems": problems,
         "warnings": warnings,
-        "acceptance": acceptance,
-        "fingerprint": proposal.fingerprint,
-        **_margins(proposal.draft, proposal.document),
+        "acceptance": accepted_meanwhile,
+        "fingerprint": priced.fingerprint,
+        **_margins(priced.draft, priced.document),
     }
-    return render(request, "quotes/issue.html", paper_context(proposal.document) | context)
+    return render(request, "quotes/issue.html", paper_context(priced.document) | context)
 
 
 @sales_required
@@ -153,7 +155,7 @@ def revise(request: HttpRequest, pk: int) -> HttpResponse:
 @sales_required
 @require_POST
 def copy(request: HttpRequest, pk: int) -> HttpResponse:
-    return editor.copied(request, get_object_or_404(Quote, pk=pk), services.seller_today())
+    return actions.copied(request, get_object_or_404(Quote, pk=pk), services.seller_today())
 
 
 @sales_required
@@ -161,8 +163,8 @@ def copy(request: HttpRequest, pk: int) -> HttpResponse:
 def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     quote = get_object_or_404(Quote, pk=pk)
     try:
-        answers.withdraw_quote(quote=quote, user=cast(User, request.user))
-    except answers.QuoteClosed as error:
+        acceptance.withdraw_quote(quote=quote, user=cast(User, request.user))
+    except acceptance.QuoteClosed as error:
         messages.error(request, " ".join(error.messages))
     return redirect(quote)
 

@@ -20,7 +20,7 @@ from planner.builds.services import keep
 from planner.engine.report import Report
 from planner.quotes import services
 from planner.quotes.models import QuoteRequest
-from planner.quotes.system import standing
+from planner.quotes.pricing.data_sheet import standing
 from planner.quotes.views.paging import page_of
 
 

@@ -25,7 +25,7 @@ from planner.builds.models import PartUse, Revision, SavedBuild, new_key
 from planner.builds.services import create_build
 from planner.ops.prepare import prepare_site
 from planner.quotes import services
-from planner.quotes.issuing import issue_quote
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Counter, Customer, Issue, Quote, QuotedPart, Step
 from tests.catalog.factories import a_record
 from tests.factories import PASSWORD

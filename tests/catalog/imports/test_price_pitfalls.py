@@ -11,7 +11,7 @@ from catalog.imports.models import Offer, Supplier
 from catalog.models import Part
 from planner.builds.buildfile import normalise
 from planner.quotes.exports.json import quote_json
-from planner.quotes.issuing import issue_quote
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer
 from planner.quotes.services import create_quote, document_of
 from tests.catalog.factories import GpuFactory

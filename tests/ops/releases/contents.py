@@ -17,7 +17,7 @@ from planner.builds.models import SavedBuild
 from planner.builds.services import create_build, share, update_build
 from planner.quotes import services
 from planner.quotes.exports.json import quote_json
-from planner.quotes.issuing import issue_quote
+from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer, Quote
 
 DAY = date(2026, 12, 25)

@@ -1,0 +1,1 @@
+"""Storing and editing a draft, and keeping it in step with its builds and the catalog."""

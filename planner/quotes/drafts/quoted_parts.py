@@ -1,0 +1,37 @@
+"""Which catalog parts a quote holds. A part is either deleted or quoted, never both."""
+
+from catalog.models import CatalogSettings
+from catalog.services.editing import hold_parts
+from planner.builds.services import slugs_in
+from planner.quotes.models import Quote, QuotedPart
+from planner.quotes.schema.draft import Draft
+
+
+def lock_catalog() -> str:
+    """Wait for catalog writers, and keep them waiting until the commit; gives the currency.
+
+    Every write to a draft takes this lock before any other, so none of them can deadlock.
+    """
+    return CatalogSettings.objects.select_for_update().get_or_create(pk=1)[0].currency
+
+
+def require_parts(draft: Draft, *, quote: Quote | None = None) -> None:
+    """Refuse a part that is new to the quote and has been deleted since it was looked up."""
+    hold_parts(_slugs_in_builds(draft) - (_recorded(quote) if quote else set()))
+
+
+def record_parts(quote: Quote, draft: Draft) -> None:
+    slugs = {line.part for option in draft.options for line in option.lines if line.part}
+    slugs |= _slugs_in_builds(draft)
+    known = _recorded(quote)
+    if gone := known - slugs:
+        quote.quoted_parts.filter(slug__in=gone).delete()
+    QuotedPart.objects.bulk_create(QuotedPart(quote=quote, slug=s) for s in sorted(slugs - known))
+
+
+def _slugs_in_builds(draft: Draft) -> set[str]:
+    return {slug for option in draft.options for slug in slugs_in(option.build or {})}
+
+
+def _recorded(quote: Quote) -> set[str]:
+    return set(quote.quoted_parts.values_list("slug", flat=True))

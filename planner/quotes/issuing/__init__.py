@@ -1,0 +1,1 @@
+"""Reviewing and issuing a draft, and what follows: the link, acceptance and revisions."""

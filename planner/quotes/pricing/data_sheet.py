@@ -1,0 +1,107 @@
+"""What a quote says about a build, read from the engine's report."""
+
+from collections import Counter
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from planner.builds.drawing import standalone_svg
+from planner.builds.sheets.facilities import facilities_of
+from planner.builds.sheets.wording import amount, rests_on_assumptions, verdict_sentence
+from planner.common.locales import format_money, format_number
+from planner.engine.findings import Level
+from planner.engine.parts import Case, Cpu, Gpu, Part, Server, Storage
+from planner.engine.power.values import Circuit
+from planner.engine.report import Report, Verdict
+from planner.quotes.schema.document import CircuitTable, DataSheet, DocumentFinding
+
+
+def data_sheet_of(report: Report, units: int, currency: str) -> DataSheet:
+    return DataSheet(
+        valid=report.verdict is Verdict.VALID,
+        standing=standing(report),
+        highlights=highlights(report),
+        requirement=requirement(report, units),
+        drawing=standalone_svg(report),
+        checks=tuple(
+            DocumentFinding(
+                level=f.level.word, title=f.title, message=f.message, waiver=f.waiver or ""
+            )
+            for f in report.findings
+        ),
+        facilities=_facilities(report, currency),
+        circuits=_circuits(report),
+    )
+
+
+def standing(report: Report) -> str:
+    if report.verdict is not Verdict.VALID:
+        return _("Not validated. %s") % verdict_sentence(report)
+    passed = sum(finding.level is Level.PASS for finding in report.findings)
+    checks = ngettext("%d check passed", "%d checks passed", passed) % passed
+    if waived := sum(finding.waived for finding in report.findings):
+        checks += ", " + _("%d waived") % waived
+    if rests_on_assumptions(report):
+        return _("Validated on stated assumptions: %s.") % checks
+    return _("Validated: %s.") % checks
+
+
+def highlights(report: Report) -> tuple[tuple[str, str], ...]:
+    """The figures of one machine by which options are compared."""
+
+    def listed(*kinds: type[Part]) -> str:
+        names = Counter(part.full_name for kind in kinds for part in report.build.units(kind))
+        return "\n".join(name if n == 1 else f"{n} × {name}" for name, n in names.items())
+
+    pairs = (
+        (_("GPUs"), listed(Gpu)),
+        (_("GPU memory"), amount(report.vram_gb, "GB") if report.vram_gb != 0 else ""),
+        (_("Processor"), listed(Cpu)),
+        (_("System memory"), amount(report.ram_gb, "GB") if report.ram_gb != 0 else ""),
+        (_("Storage"), listed(Storage)),
+        (_("Chassis"), listed(Server, Case)),
+        (_("Power at the wall"), amount(report.power.wall_w, "W")),
+    )
+    return tuple(pair for pair in pairs if pair[1])
+
+
+def requirement(report: Report, units: int) -> str:
+    """Such as 3 × 230 V 16 A. Machines are not assumed to share a circuit."""
+    kinds = Counter(map(_rating, report.power.circuits))
+    return " + ".join(f"{count * units} × {rating}" for rating, count in kinds.items())
+
+
+def _rating(circuit: Circuit) -> str:
+    if circuit.amps is None:
+        return _("%(volts)d V, rated for a steady %(amps)s") % {
+            "volts": circuit.volts,
+            "amps": amount(circuit.draw_a, "A", 1),
+        }
+    return f"{circuit.volts} V {circuit.amps} A"
+
+
+def _facilities(report: Report, currency: str) -> tuple[tuple[str, str], ...]:
+    sheet, power = facilities_of(report), report.power
+    pairs = [
+        (_("Load"), amount(power.load_w, "W")),
+        (_("Supply capacity"), amount(power.capacity_w, "W")),
+        (_("At the wall"), amount(sheet.wall_w, "W")),
+        (_("Heat"), amount(sheet.btu_per_hour, "BTU/h")),
+        (_("Full load, each day"), _("%s hours") % format_number(sheet.hours)),
+        (_("Energy a year"), amount(sheet.yearly_kwh, "kWh")),
+    ]
+    # The tariff is in the catalog's currency, and a quote speaks only its own.
+    if sheet.yearly_cost is not None and sheet.currency == currency:
+        tariff = format_money(sheet.tariff, currency)
+        pairs.append((_("A year at %s a kWh") % tariff, format_money(sheet.yearly_cost, currency)))
+    return tuple(pairs)
+
+
+def _circuits(report: Report) -> CircuitTable:
+    return CircuitTable(
+        heads=(_("Circuit"), _("Rating"), _("Load"), _("Current"), _("Plug")),
+        rows=tuple(
+            (str(c.number), _rating(c), amount(c.wall_w, "W"), amount(c.draw_a, "A", 1), c.plug)
+            for c in report.power.circuits
+        ),
+    )

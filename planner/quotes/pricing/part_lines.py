@@ -1,0 +1,160 @@
+"""Turns each option's build into lines. A line keeps its price until someone reprices it."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from babel.numbers import get_currency_precision
+from django.core.exceptions import ValidationError
+
+from catalog.imports.costs import best_costs
+from catalog.models import Part
+from planner.builds.checking import check_document
+from planner.engine.report import BomLine, Report
+from planner.quotes.schema.draft import Draft, DraftLine, DraftOption, ListPrice, PriceSource
+
+
+@dataclass(frozen=True)
+class CheckedDraft:
+    """A draft whose lines match its builds, with what the engine and the catalog say today."""
+
+    draft: Draft
+    reports: Mapping[str, Report]  # by option id, as `unreadable` is
+    unreadable: Mapping[str, str]
+    list_prices: Mapping[str, ListPrice]  # by line id
+
+    def outdated(self) -> set[str]:
+        """The ids of the lines that repricing would change."""
+        currency = self.draft.catalog_currency
+        return {
+            line.id
+            for option in self.draft.options
+            for line in option.lines
+            if line.list_price
+            and line.price is None
+            and _has_moved(line.list_price, self.list_prices.get(line.id), currency)
+        }
+
+    def repriced(self) -> Draft:
+        """With today's catalog prices. Typed prices still win over them."""
+
+        def reprice(line: DraftLine) -> DraftLine:
+            now = self.list_prices.get(line.id, line.list_price)
+            if now is None or line.list_price is None or now.amount == line.list_price.amount:
+                return replace(line, list_price=now)
+            return replace(line, list_price=now, confirmed_on=None)
+
+        options = (replace(o, lines=tuple(map(reprice, o.lines))) for o in self.draft.options)
+        return replace(self.draft, options=tuple(options))
+
+
+def check_builds(draft: Draft, *, today: date, growth: bool = False) -> CheckedDraft:
+    reports, unreadable = {}, {}
+    for option in draft.options:
+        if option.build is not None:
+            try:
+                reports[option.id] = check_document(option.build, stored=True, growth=growth)
+            except ValidationError as error:
+                unreadable[option.id] = " ".join(error.messages)
+    slugs = {line.part.id for report in reports.values() for line in report.bom}
+    rows = Part.objects.filter(slug__in=slugs).values_list("slug", "price_date", "starter_price")
+    origins = {slug: (dated, starter) for slug, dated, starter in rows}
+    costs = best_costs(slugs, today=today)
+    fresh = {key: list(_part_lines(report, origins, costs)) for key, report in reports.items()}
+    options = (
+        o if o.id in unreadable else _merged(o, fresh.get(o.id, []), draft.catalog_currency)
+        for o in draft.options
+    )
+    prices = {line.id: line.list_price for lines in fresh.values() for line in lines}
+    return CheckedDraft(
+        replace(draft, options=tuple(options)),
+        reports,
+        unreadable,
+        {key: price for key, price in prices.items() if price},
+    )
+
+
+def _has_moved(kept: ListPrice, now: ListPrice | None, currency: str) -> bool:
+    """Less than the smallest unit is only what a change of the catalog's currency left over."""
+    if now is None:
+        return False
+    if kept.amount is None or now.amount is None:
+        return kept.amount != now.amount
+    places = min(get_currency_precision(currency), 2)  # The catalog keeps hundredths at most.
+    return abs(kept.amount - now.amount) >= Decimal(1).scaleb(-places)
+
+
+def _merged(option: DraftOption, fresh: list[DraftLine], currency: str) -> DraftOption:
+    """What was typed on a part stays for as long as the part is in the build."""
+    kept = {line.id: line for line in option.lines}
+    kept |= _with_restated_price(option, fresh, currency)
+    parts = (
+        replace(
+            kept.get(line.id, line),
+            description=line.description,
+            mpn=line.mpn,
+            quantity=line.quantity,
+            supplier_cost=line.supplier_cost,
+        )
+        for line in fresh
+    )
+    return replace(option, lines=(*parts, *(line for line in option.lines if not line.part)))
+
+
+def _with_restated_price(
+    option: DraftOption, fresh: list[DraftLine], currency: str
+) -> dict[str, DraftLine]:
+    """Kept lines under their new ids: an id holds the price that the build states for its part."""
+
+    def stated(lines: Iterable[DraftLine], besides: Iterable[DraftLine]) -> list[DraftLine]:
+        ids = {line.id for line in besides}
+        own = (n for n in lines if n.list_price and n.list_price.basis is PriceSource.BUILD_FILE)
+        return [line for line in own if line.id not in ids]
+
+    earlier = {(line.part, line.description): line for line in stated(option.lines, fresh)}
+    found = {}
+    for line in stated(fresh, option.lines):
+        if (was := earlier.pop((line.part, line.description), None)) and was.list_price:
+            if _has_moved(was.list_price, line.list_price, currency):
+                was = replace(was, list_price=line.list_price, confirmed_on=None)
+            found[line.id] = replace(was, id=line.id)
+    return found
+
+
+def _part_lines(
+    report: Report, origins: Mapping[str, tuple[date | None, bool]], costs: Mapping[str, Decimal]
+) -> Iterator[DraftLine]:
+    seen: Counter[str] = Counter()
+    for line in report.bom:
+        part, stands_in = line.part, "name" in line.part.overridden
+        own_price = "price" in part.overridden and part.price
+        identity = repr((part.id, line.owned, stands_in and part.name, own_price))
+        seen[identity] += 1
+        cost = None if stands_in else costs.get(part.id)
+        yield DraftLine(
+            id=hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:10],
+            description=part.full_name,
+            mpn=part.mpn,
+            quantity=Decimal(line.count),
+            part=part.id,
+            list_price=_list_price(line, *origins.get(part.id, (None, False))),
+            supplier_cost=Decimal(0) if line.owned else cost,
+        )
+
+
+def _list_price(line: BomLine, dated: date | None, starter: bool) -> ListPrice:
+    part = line.part
+    if line.owned:
+        return ListPrice(amount=Decimal(0), basis=PriceSource.OWNED)
+    if "price" in part.overridden:
+        return ListPrice(amount=part.price, basis=PriceSource.BUILD_FILE)
+    if part.price_estimated:
+        return ListPrice(amount=part.price, basis=PriceSource.ESTIMATE, dated=dated)
+    return ListPrice(
+        amount=part.price,
+        basis=PriceSource.STARTER if starter else PriceSource.CATALOG,
+        dated=dated,
+    )

@@ -1,0 +1,98 @@
+"""A draft priced on one day, with its customer and seller. It gives the customer's document."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property
+
+from django.conf import settings
+from django.utils import translation
+
+from planner.quotes.issuing.revision_changes import changes_between
+from planner.quotes.models import Company
+from planner.quotes.pricing.data_sheet import data_sheet_of
+from planner.quotes.pricing.options import PricedOption, price_option
+from planner.quotes.pricing.part_lines import CheckedDraft, check_builds
+from planner.quotes.schema.document import DOCUMENT_JSON, DocumentOption, Party, QuoteDocument
+from planner.quotes.schema.draft import Draft, DraftOption
+
+
+@dataclass(frozen=True, kw_only=True)
+class PricedDraft:
+    typed: Draft
+    customer: Party
+    company: Company
+    today: date
+    previous: QuoteDocument | None = None  # the revision that it is to replace
+    lost_revision: int = 0  # the last one that a restore took away
+    belongs_to: str = ""  # that revision's customer, if this draft is for anyone else
+    for_customer: bool = True  # Editing goes faster without the search for room to grow.
+
+    @cached_property
+    def checked(self) -> CheckedDraft:
+        with translation.override(settings.LANGUAGE_CODE):
+            return check_builds(self.typed, today=self.today, growth=self.for_customer)
+
+    @property
+    def draft(self) -> Draft:
+        return self.checked.draft
+
+    @cached_property
+    def prices(self) -> dict[str, PricedOption]:
+        return {option.id: price_option(self.draft, option) for option in self.draft.options}
+
+    @property
+    def valid_until(self) -> date:
+        return self.draft.valid_until or self.today + timedelta(days=self.company.valid_days)
+
+    @property
+    def uses_catalog_prices(self) -> bool:
+        lines = (line for option in self.draft.options for line in option.lines)
+        return any(n.price is None and n.list_price and n.list_price.amount for n in lines)
+
+    @cached_property
+    def document(self) -> QuoteDocument:
+        """In the site's language, whichever one the sales engineer's browser asks for."""
+        with translation.override(settings.LANGUAGE_CODE):
+            return self._document()
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with anything that the customer would see."""
+        return hashlib.sha256(DOCUMENT_JSON.dump_json(self.document)).hexdigest()
+
+    def _document(self) -> QuoteDocument:
+        draft, previous = self.draft, self.previous
+
+        def quoted(option: DraftOption) -> DocumentOption:
+            report = self.checked.reports.get(option.id)
+            system = data_sheet_of(report, option.units, draft.currency) if report else None
+            return replace(price_option(draft, option).quoted, system=system)
+
+        quoted_options = tuple(map(quoted, draft.options))
+        taxes = [group.taxes for quoted in quoted_options for group in quoted.totals.groups]
+        zero_rated = any(not group or any(not tax.rate for tax in group) for group in taxes)
+        foreign = draft.currency != draft.catalog_currency
+        document = QuoteDocument(
+            number=previous.number if previous else None,
+            revision=max(previous.revision, self.lost_revision) + 1 if previous else 1,
+            dated=self.today,
+            valid_until=self.valid_until,
+            language=settings.LANGUAGE_CODE,
+            title=draft.title,
+            seller=self.company.party(),
+            logo=self.company.logo_id or "",
+            customer=self.customer,
+            currency=draft.currency,
+            catalog_currency=draft.catalog_currency,
+            exchange_rate=draft.exchange_rate if foreign else None,
+            zero_rate_reason=draft.zero_rate_reason if zero_rated else "",
+            lead_time=draft.lead_time,
+            note=draft.note,
+            terms=draft.terms,
+            paper=draft.paper,
+            options=quoted_options,
+        )
+        if previous and not self.belongs_to:
+            return replace(document, changes=changes_between(previous, document))
+        return document

@@ -1,0 +1,239 @@
+"""The editor's fields, and the merge that lets two people edit one draft.
+
+The form carries what each field showed when it was sent. Only fields that differ from that are
+written, and one that someone else has changed meanwhile is a clash until the user chooses a value.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from planner.common.units import QuantityField
+from planner.quotes import fields
+from planner.quotes.drafts import edits
+from planner.quotes.issuing.customer_identity import other_customer_message
+from planner.quotes.models import PAPERS, REASON_LENGTH, Customer, Quote
+from planner.quotes.pricing.options import price_option
+from planner.quotes.schema.draft import MAX_OPTION_UNITS, TEXT_LENGTH, Draft, DraftLine, DraftOption
+
+RECENT_CUSTOMERS = 300
+
+
+@dataclass(frozen=True)
+class StoredInput:
+    field: forms.Field
+    value: Any
+    put: Callable[[Draft, Any], Draft]
+
+    @property
+    def text(self) -> str:
+        prepared = self.field.prepare_value(self.value)
+        return "" if prepared is None else str(prepared)
+
+    @property
+    def digest(self) -> str:
+        """Names the value that a choice in a clash overrules, in case it changes once more."""
+        return hashlib.sha256(self.text.encode()).hexdigest()[:12]
+
+    def reads_as_value(self, text: str) -> bool:
+        try:
+            return text == self.text or self.field.clean(text) == self.value
+        except ValidationError:
+            return False
+
+
+@dataclass(frozen=True)
+class Merged:
+    draft: Draft  # with every sound change
+    errors: dict[str, str]  # for each field that was left as it was
+    clashes: set[str]
+
+
+def units_field(**kwargs: Any) -> QuantityField:
+    return QuantityField(whole=True, low=1, high=MAX_OPTION_UNITS, **kwargs)
+
+
+def stored_inputs(quote: Quote, draft: Draft, shown: str) -> dict[str, StoredInput]:
+    """By input name: the quote's fields, each option's, and the lines of the option `shown`."""
+    entries = dict(_quote_entries(quote, draft))
+    for option in draft.options:
+        entries |= _option_entries(option, draft.currency)
+        for line in option.lines if option.id == shown else ():
+            entries |= _line_entries(option, line, draft.currency)
+    return entries
+
+
+def merge(
+    quote: Quote,
+    draft: Draft,
+    shown: str,
+    *,
+    posted: Mapping[str, Any],
+    seen: Mapping[str, str],
+    overruled: str = "",
+) -> Merged:
+    """`overruled` is `name:digest` of someone else's value that the user has chosen to replace."""
+    errors: dict[str, str] = {}
+    clashes = set()
+    entries = stored_inputs(quote, draft, shown)
+    edited = [name for name in seen if name in posted and posted[name] != seen[name]]
+    if any(name not in entries for name in edited):
+        errors[""] = _("Someone has removed a line or an option that you were editing.")
+    # Amounts are read in the new currency, and a discount is judged against the new prices.
+    order = {"currency": 0, "discount": 2}
+    for name in sorted(edited, key=lambda name: order.get(name.rpartition("-")[2], 1)):
+        if name not in entries or entries[name].reads_as_value(posted[name]):
+            continue
+        entry = entries[name]
+        try:
+            value = entry.field.clean(posted[name])
+            if replace(entry, value=value).reads_as_value(seen[name]):
+                continue
+            if not entry.reads_as_value(seen[name]) and overruled != f"{name}:{entry.digest}":
+                clashes.add(name)
+                raise _conflict(entry)
+            draft = entry.put(draft, value)
+        except ValidationError as error:
+            errors[name] = " ".join(error.messages)
+        if name == "currency":
+            entries = stored_inputs(quote, draft, shown) | {
+                "exchange_rate": entries["exchange_rate"]
+            }
+    return Merged(draft, errors, clashes)
+
+
+def _conflict(entry: StoredInput) -> ValidationError:
+    choices = {str(key): label for key, label in getattr(entry.field, "choices", ())}
+    message = _("Someone else has changed this to “%s”. Yours is not saved.")
+    return ValidationError(message % str(choices.get(entry.text, entry.text))[:80])
+
+
+def refuse_large_discount(draft: Draft, option_id: str, owner_id: str) -> None:
+    if refusal := price_option(draft, draft.option(option_id)).refusals.get(owner_id):
+        raise ValidationError(refusal)
+
+
+def _revision_customer_field(previous: Quote, current: int | None) -> forms.Field:
+    """The customer that the quote went to, and whichever other one the draft has come to name."""
+    rows = Customer.objects.filter(pk__in=(previous.customer_id or 0, current or 0))
+    unchosen = [] if current else [("", _("Not chosen"))]
+    return forms.TypedChoiceField(
+        label=_("Customer"),
+        choices=[*unchosen, *rows.values_list("pk", "name")],
+        coerce=int,
+        empty_value=None,
+        required=False,
+        error_messages={
+            # Django fills in a template, where a name's own per cent sign would be a placeholder.
+            "invalid_choice": other_customer_message(previous.customer_name).replace("%", "%%")
+        },
+    )
+
+
+def _customer_field(current: int | None) -> forms.Field:
+    rows = Customer.objects.values_list("pk", "name", "contact")
+    offered = {*rows.filter(archived=False).order_by("-pk")[:RECENT_CUSTOMERS]}
+    offered.update(rows.filter(pk=current or 0))
+    customers = sorted(offered, key=lambda row: (row[1].casefold(), row[0]))
+    choices = [(pk, f"{name} ({contact})" if contact else name) for pk, name, contact in customers]
+    return forms.TypedChoiceField(
+        label=_("Customer"),
+        choices=[("", _("Not chosen")), *choices],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+
+
+def _quote_entries(quote: Quote, draft: Draft) -> Iterator[tuple[str, StoredInput]]:
+    if quote.previous:
+        customer = _revision_customer_field(quote.previous, draft.customer_id)
+    else:
+        customer = _customer_field(draft.customer_id)
+    rate_help = _("What one %s buys.") % draft.catalog_currency
+    quote_fields: dict[str, forms.Field] = {
+        "customer_id": customer,
+        "title": fields.TextField(label=_("Subject")),
+        "taxes": fields.TaxesField(label=_("Tax"), help_text=_("VAT 21, or GST 5 + QST 9.975")),
+        "zero_rate_reason": fields.TextField(label=_("Zero-rate reason"), max_length=REASON_LENGTH),
+        "currency": fields.CurrencyField(label=_("Currency"), required=True),
+        "exchange_rate": fields.exchange_rate_field(label=_("Exchange rate"), help_text=rate_help),
+        "valid_until": forms.DateField(
+            label=_("Valid until"),
+            required=False,
+            input_formats=["%Y-%m-%d"],
+            help_text=_("Empty: the usual period."),
+        ),
+        "lead_time": fields.TextField(label=_("Lead time")),
+        "itemised": forms.TypedChoiceField(
+            label=_("Prices shown"),
+            choices=[(True, _("For each part")), (False, _("One system price"))],
+            coerce=lambda text: text == "True",
+        ),
+        "paper": forms.ChoiceField(label=_("Paper"), choices=PAPERS),
+        "note": fields.TextField(
+            label=_("Note to the customer"), max_length=TEXT_LENGTH, widget=forms.Textarea
+        ),
+        "terms": fields.TextField(label=_("Terms"), max_length=TEXT_LENGTH, widget=forms.Textarea),
+    }
+
+    def put(name: str, draft: Draft, value: Any) -> Draft:
+        if name == "currency":
+            return edits.with_currency(draft, value)
+        return replace(draft, **{name: value})
+
+    for name, field in quote_fields.items():
+        yield name, StoredInput(field, getattr(draft, name), partial(put, name))
+
+
+def _option_entries(option: DraftOption, currency: str) -> Iterator[tuple[str, StoredInput]]:
+    def put(name: str, draft: Draft, value: Any) -> Draft:
+        draft = draft.with_option(replace(draft.option(option.id), **{name: value}))
+        if name == "discount":
+            refuse_large_discount(draft, option.id, option.id)
+        return draft
+
+    for name, field in (
+        ("name", fields.TextField(label=_("Name"), required=True)),
+        ("units", units_field(label=_("Units"))),
+        ("discount", fields.DiscountField(label=_("Discount"), currency=currency)),
+    ):
+        yield f"{option.id}-{name}", StoredInput(field, getattr(option, name), partial(put, name))
+
+
+def _line_entries(
+    option: DraftOption, line: DraftLine, currency: str
+) -> Iterator[tuple[str, StoredInput]]:
+    def put(name: str, draft: Draft, value: Any) -> Draft:
+        current = draft.option(option.id)
+        if name == "cost":
+            return edits.with_cost(draft, next(n for n in current.lines if n.id == line.id), value)
+        changes = {name: value, "typed_in": ""} if name == "price" else {name: value}
+        lines = tuple(replace(n, **changes) if n.id == line.id else n for n in current.lines)
+        draft = draft.with_option(replace(current, lines=lines))
+        if name == "discount":
+            refuse_large_discount(draft, option.id, line.id)
+        return draft
+
+    line_fields: dict[str, forms.Field] = {
+        "price": fields.AmountField(label=_("Unit price"), currency=currency, signed=True),
+        "discount": fields.DiscountField(label=_("Discount"), currency=currency),
+        "taxes": fields.TaxesField(label=_("Tax"), empty=None),
+        "cost": fields.AmountField(label=_("Unit cost"), currency=currency),
+    }
+    if not line.part:
+        line_fields["quantity"] = fields.quantity_field(label=_("Quantity"))
+        line_fields["description"] = fields.TextField(
+            label=_("Description"), required=True, max_length=TEXT_LENGTH, widget=forms.Textarea
+        )
+    for name, field in line_fields.items():
+        yield (
+            f"{option.id}-{line.id}-{name}",
+            StoredInput(field, getattr(line, name), partial(put, name)),
+        )
