@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from catalog.reference.records import model_records
 from planner.engine.build import Build
-from planner.engine.sizing.fit import Fit, best_fit
-from planner.engine.sizing.job import job_of
-from planner.engine.sizing.system_ram import ram_for
 from planner.engine.totals import ram_of
-from planner.engine.workload import PRECISIONS, TASKS, LanguageModel, Workload
+from planner.engine.workloads.fit import Fit, best_fit
+from planner.engine.workloads.job import job_of
+from planner.engine.workloads.system_ram import ram_for
+from planner.engine.workloads.workload import PRECISIONS, TASKS, LanguageModel, Workload
 
 # Tried in turn when a model does not fit as it was published.
 FALLBACKS = ("fp8", "q4_k_m", "int4")

@@ -5,10 +5,10 @@ from typing import Any
 from planner.advisor.forms import answers_of
 from planner.builds.adapter import to_document
 from planner.builds.report_json import money_text
-from planner.engine.advice.values import Advice, Blocked, Option, WayOut
-from planner.engine.sizing.estimate import Estimate
-from planner.engine.sizing.system_ram import ram_for
-from planner.engine.sizing.wording import assumptions
+from planner.engine.advice.values import Advice, Blocked, Recommendation, WayOut
+from planner.engine.workloads.gpu_memory import Estimate
+from planner.engine.workloads.system_ram import ram_for
+from planner.engine.workloads.wording import assumptions
 
 Json = dict[str, Any]
 
@@ -42,7 +42,7 @@ def advice_json(advice: Advice) -> Json:
     }
 
 
-def _option(option: Option) -> Json:
+def _option(option: Recommendation) -> Json:
     report, speed = option.report, option.most_tokens_per_second
     return {
         "kind": option.kind,

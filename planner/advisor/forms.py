@@ -14,10 +14,10 @@ from catalog.services import state
 from planner.advisor.owned import OwnedField
 from planner.builds.policy import current_policy
 from planner.common.units import QuantityField, TypedMoneyField
-from planner.engine.advice.values import CHASSIS, MAX_CARDS, Question
+from planner.engine.advice.values import CHASSIS, MAX_ADVISED_CARDS, AdviceRequest
 from planner.engine.build import Site
 from planner.engine.parts import Case, Gpu, Server
-from planner.engine.workload import MAX_BATCH, PRECISIONS, TASKS, LanguageModel, Workload
+from planner.engine.workloads.workload import MAX_BATCH, PRECISIONS, TASKS, LanguageModel, Workload
 
 # Answers to "which model?" that are not a model of the catalog.
 VISION, AMOUNT, UPLOAD = "vision", "vram", "config"
@@ -128,7 +128,10 @@ class SizeForm(forms.Form):
 class AdviceForm(SizeForm):
     vram = _whole(gettext_lazy("VRAM needed, in GB"), 1, 100_000, "GB")
     gpus = _whole(
-        gettext_lazy("Number of cards"), 1, MAX_CARDS, help_text=gettext_lazy("Any, if left empty.")
+        gettext_lazy("Number of cards"),
+        1,
+        MAX_ADVISED_CARDS,
+        help_text=gettext_lazy("Any, if left empty."),
     )
     budget = TypedMoneyField(
         label=gettext_lazy("Budget"),
@@ -151,7 +154,7 @@ class AdviceForm(SizeForm):
             *zip(CHASSIS, (gettext_lazy("Tower"), gettext_lazy("Rack")), strict=True),
         ],
     )
-    spare_cards = _whole(gettext_lazy("Cards to add later"), 0, MAX_CARDS - 1)
+    spare_cards = _whole(gettext_lazy("Cards to add later"), 0, MAX_ADVISED_CARDS - 1)
     owned = OwnedField(label=gettext_lazy("Parts that you own"), required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -190,16 +193,16 @@ class AdviceForm(SizeForm):
         styles = {i.part.style for i in data["owned"] if isinstance(i.part, Case | Server)}
         if data["chassis"] and styles - {data["chassis"]}:
             self.add_error("chassis", _("The chassis that you own is of another kind."))
-        if max(data["gpus"] or 1, owned) + (data["spare_cards"] or 0) > MAX_CARDS:
+        if max(data["gpus"] or 1, owned) + (data["spare_cards"] or 0) > MAX_ADVISED_CARDS:
             field = "spare_cards" if data["spare_cards"] else "owned"
-            self.add_error(field, _("The advisor plans for at most %d cards.") % MAX_CARDS)
+            self.add_error(field, _("The advisor plans for at most %d cards.") % MAX_ADVISED_CARDS)
         elif data["gpus"] and owned > data["gpus"]:
             self.add_error("gpus", _("You already own more cards than that."))
 
-    def question(self) -> Question:
+    def question(self) -> AdviceRequest:
         data = self.cleaned_data
         site = Site(data["volts"], data["amps"], data["circuits"] or 1) if data["volts"] else None
-        return Question(
+        return AdviceRequest(
             workload=data["workload"],
             budget=data["budget"],
             site=site,
@@ -213,7 +216,7 @@ class AdviceForm(SizeForm):
         )
 
 
-def answers_of(question: Question) -> dict[str, Any]:
+def answers_of(question: AdviceRequest) -> dict[str, Any]:
     """The answers that `AdviceForm` turns into `question`."""
     workload, model = question.workload, question.workload.model
     shape = model and not model.id and {k: v for k, v in vars(model).items() if v}

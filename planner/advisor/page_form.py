@@ -16,7 +16,7 @@ from catalog.reference.records import model_records
 from planner.advisor.forms import AMOUNT, UPLOAD, VISION, AdviceForm, answers_of
 from planner.advisor.model_config import read_model_config
 from planner.advisor.owned import MAX_LINES
-from planner.engine.advice.values import Question
+from planner.engine.advice.values import AdviceRequest
 from planner.engine.power.outlets import OUTLETS, outlet_at
 
 OTHER_OUTLET = "other"
@@ -120,7 +120,7 @@ class PageForm(AdviceForm):
         return any(given) or any(self.owned_lines)
 
 
-def address_of(question: Question) -> str:
+def address_of(question: AdviceRequest) -> str:
     """The page that answers `question`."""
     answers = answers_of(question)
     if site := question.site:

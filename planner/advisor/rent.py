@@ -8,8 +8,8 @@ from itertools import groupby
 
 from catalog.reference.records import cloud_records
 from planner.builds.sheets.facilities import DAYS_A_YEAR
+from planner.engine.advice.cloud import CloudMatch, CloudOffer, nearest
 from planner.engine.build import Card
-from planner.engine.cloud import CloudOffer, Match, nearest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +39,7 @@ class Assumptions:
 
 @dataclass(frozen=True)
 class Rental:
-    match: Match
+    match: CloudMatch
     hourly: Decimal  # for all its machines, in the catalog's currency
     given: Assumptions
 
@@ -79,7 +79,7 @@ class Rental:
         return self.difference * 10 < self.given.owning_in_all
 
 
-def nearest_at_each_provider(cards: Sequence[Card]) -> list[Match]:
+def nearest_at_each_provider(cards: Sequence[Card]) -> list[CloudMatch]:
     offers = [CloudOffer(**record) for record in cloud_records() if record["price"] is not None]
     providers = groupby(sorted(offers, key=lambda o: o.provider), lambda o: o.provider)
     matches = (nearest(cards, theirs, several_machines=True) for _name, theirs in providers)

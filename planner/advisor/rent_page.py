@@ -15,7 +15,7 @@ from planner.advisor.rent import Assumptions, Rental, nearest_at_each_provider, 
 from planner.builds.sheets.facilities import default_tariff
 from planner.builds.sheets.wording import price_caveats
 from planner.common.units import QuantityField, TypedMoneyField
-from planner.engine.cloud import Match
+from planner.engine.advice.cloud import CloudMatch
 from planner.engine.report import Report
 
 Context = dict[str, Any]
@@ -54,14 +54,14 @@ class RentForm(forms.Form):
         high=100,
     )
 
-    def __init__(self, data: Mapping[str, Any], matches: Sequence[Match]) -> None:
+    def __init__(self, data: Mapping[str, Any], matches: Sequence[CloudMatch]) -> None:
         super().__init__(data)
         for match in matches:
             label = _("An hour at %s") % match.offer.provider
             self.fields[_rate_field(match)] = QuantityField(label=label, required=False)
 
 
-def _rate_field(match: Match) -> str:
+def _rate_field(match: CloudMatch) -> str:
     return f"rate-{match.offer.id}"
 
 
@@ -98,7 +98,7 @@ def rent_context(report: Report, typed: Mapping[str, str]) -> Context:
     return context | _comparison(form, matches) if matches and form.is_valid() else context
 
 
-def _comparison(form: RentForm, matches: Sequence[Match]) -> Context:
+def _comparison(form: RentForm, matches: Sequence[CloudMatch]) -> Context:
     values: Context = {k: Decimal(str(v)) for k, v in form.cleaned_data.items() if v is not None}
     values["months"] = form.cleaned_data["months"]
     given = Assumptions(**{name: values[name] for name in RentForm.base_fields})

@@ -8,15 +8,15 @@ from planner.advisor.page_form import address_of
 from planner.advisor.wording import facts_of, proof, way_out_cost
 from planner.builds.adapter import to_document
 from planner.builds.sheets.wording import price_caveats
-from planner.engine.advice.options import named
-from planner.engine.advice.values import MAX_CARDS, Advice, Option
+from planner.engine.advice.recommendations import named
+from planner.engine.advice.values import MAX_ADVISED_CARDS, Advice, Recommendation
 from planner.engine.build import Build
 from planner.engine.findings import Level
-from planner.engine.sizing.estimate import Estimate, estimate
-from planner.engine.sizing.job import job_of
-from planner.engine.sizing.system_ram import ram_for
-from planner.engine.sizing.wording import assumptions, part_label
 from planner.engine.totals import bom_of, price_of, vram_of
+from planner.engine.workloads.gpu_memory import Estimate, estimate
+from planner.engine.workloads.job import job_of
+from planner.engine.workloads.system_ram import ram_for
+from planner.engine.workloads.wording import assumptions, part_label
 
 Context = dict[str, Any]
 
@@ -25,7 +25,9 @@ def results_of(advice: Advice) -> Context:
     job = job_of(advice.question.workload)
     sized = advice.options[0].memory if advice.options else None
     too_large = advice.blocked and advice.blocked.limit == "memory"
-    gpus = advice.question.gpus or (MAX_CARDS - advice.question.spare_cards if too_large else 1)
+    gpus = advice.question.gpus or (
+        MAX_ADVISED_CARDS - advice.question.spare_cards if too_large else 1
+    )
     ways = advice.blocked.ways_out if advice.blocked else ()
     return {
         "advice": advice,
@@ -57,7 +59,7 @@ def _cards(build: Build) -> str:
     return f"{len(build.cards)} × {build.cards[0].gpu.name}"
 
 
-def _option(option: Option) -> Context:
+def _option(option: Recommendation) -> Context:
     report = option.report
     warnings = (finding.title for finding in report.findings if finding.level is Level.WARNING)
     return {

@@ -10,9 +10,9 @@ from planner import workers
 from planner.advisor.forms import AdviceForm, SizeForm
 from planner.builds.checking import stock_to_search
 from planner.engine.advice import advise as engine
-from planner.engine.advice.values import Advice, Question
-from planner.engine.sizing.estimate import Estimate, estimate
-from planner.engine.sizing.job import job_of
+from planner.engine.advice.values import Advice, AdviceRequest
+from planner.engine.workloads.gpu_memory import Estimate, estimate
+from planner.engine.workloads.job import job_of
 
 F = TypeVar("F", bound=SizeForm)
 
@@ -39,10 +39,10 @@ def advise(*, answers: Mapping[str, Any]) -> Advice:
     return answer(question=_valid(AdviceForm(answers)).question(), ladder=False)
 
 
-def answer(*, question: Question, ladder: bool) -> Advice:
+def answer(*, question: AdviceRequest, ladder: bool) -> Advice:
     return workers.search(partial(_search, question, ladder=ladder))
 
 
-def _search(question: Question, *, ladder: bool) -> Advice:
+def _search(question: AdviceRequest, *, ladder: bool) -> Advice:
     out_of_time = workers.past(SEARCH_SECONDS, or_hurried=True)
     return engine.advise(question, stock_to_search(), ladder=ladder, out_of_time=out_of_time)

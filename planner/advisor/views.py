@@ -24,7 +24,7 @@ from planner.builds.adapter import to_build, to_document
 from planner.builds.models import SavedBuild
 from planner.builds.sheets.opening import with_report
 from planner.engine.report import Report
-from planner.engine.sizing.job import INFERENCE_CONTEXT, TRAINING_CONTEXT
+from planner.engine.workloads.job import INFERENCE_CONTEXT, TRAINING_CONTEXT
 from planner.quotes.services import create_quote, seller_today
 
 MAX_OPTIONS = 3

@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from planner.common.locales import format_money, format_number
-from planner.engine.advice.values import MAX_CARDS, Advice, Option, WayOut
+from planner.engine.advice.values import MAX_ADVISED_CARDS, Advice, Recommendation, WayOut
 
 
-def facts_of(option: Option) -> Iterator[tuple[str, str]]:
+def facts_of(option: Recommendation) -> Iterator[tuple[str, str]]:
     report = option.report
     yield _("VRAM"), f"{format_number(report.vram_gb or 0)} GB"
     if memory := option.memory:
@@ -58,7 +58,7 @@ def proof(advice: Advice) -> str:
             "The first is proven the cheapest among builds of 1 to %d identical priced cards, "
             "all capped alike, with a single model of every other part."
         )
-        % MAX_CARDS
+        % MAX_ADVISED_CARDS
     )
     if advice.ceiling and not advice.question.budget:
         ceiling = format_money(advice.ceiling, advice.question.currency)

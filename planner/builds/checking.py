@@ -12,13 +12,15 @@ from planner.builds.buildfile import Document
 from planner.engine.build import Build, Policy
 from planner.engine.check import check
 from planner.engine.findings import Finding, Level
-from planner.engine.fixes import Fix, FoundFixes, fixes_for
-from planner.engine.layout import Layout
+from planner.engine.fixes.offers import fixes_for
+from planner.engine.fixes.values import Fix, FoundFixes
 from planner.engine.parts import Part
+from planner.engine.placement.layout import Layout
 from planner.engine.placement.place import place
-from planner.engine.questions import Hint, Question, hints_for
+from planner.engine.questions.asking import Question
+from planner.engine.questions.hints import Hint, hints_for
 from planner.engine.report import Report
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 from planner.engine.time_limit import counting_work, time_limit
 from planner.workers import clock
 

@@ -9,9 +9,9 @@ from planner.builds.adapter import to_document
 from planner.builds.checking import hints_of
 from planner.common.rounding import rounded
 from planner.engine.findings import Finding, Level
-from planner.engine.fixes import Fix, FoundFixes
-from planner.engine.layout import Seat
-from planner.engine.questions import Question, questions_of
+from planner.engine.fixes.values import Fix, FoundFixes
+from planner.engine.placement.layout import Seat
+from planner.engine.questions.asking import Question, questions_of
 from planner.engine.report import BomLine, Report
 
 

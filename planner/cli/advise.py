@@ -11,7 +11,7 @@ from planner.advisor.wording import facts_of, proof, way_out_cost
 from planner.builds.sheets.wording import price_caveats
 from planner.cli.size import add_workload_arguments, answers_in
 from planner.common.locales import format_money
-from planner.engine.advice.values import Option
+from planner.engine.advice.values import Recommendation
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
     return 0 if advice.options else 1
 
 
-def _show(option: Option) -> None:
+def _show(option: Recommendation) -> None:
     report = option.report
     print(f"{option.label}: {format_money(option.price, report.price.currency)}")
     for line in report.bom:

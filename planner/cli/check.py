@@ -16,8 +16,9 @@ from planner.builds.report_json import report_json
 from planner.builds.sheets import wording
 from planner.builds.sheets.parts_list import Table, parts_list_of
 from planner.engine.findings import Finding
-from planner.engine.fixes import FoundFixes
-from planner.engine.questions import Question, hints_for
+from planner.engine.fixes.values import FoundFixes
+from planner.engine.questions.asking import Question
+from planner.engine.questions.hints import hints_for
 from planner.engine.report import Report, Verdict
 
 

@@ -11,9 +11,9 @@ from planner.advisor import services
 from planner.advisor.advice_json import size_json
 from planner.advisor.model_config import read_model_config
 from planner.common.locales import format_number
-from planner.engine.sizing.system_ram import ram_for
-from planner.engine.sizing.wording import assumptions, part_label
-from planner.engine.workload import PRECISIONS, TASKS
+from planner.engine.workloads.system_ram import ram_for
+from planner.engine.workloads.wording import assumptions, part_label
+from planner.engine.workloads.workload import PRECISIONS, TASKS
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from planner.engine.parts import Accessory, Case, Gpu, Motherboard, Part, Platform, Server
-from planner.engine.workload import Workload
+from planner.engine.workloads.workload import Workload
 
 P = TypeVar("P", bound=Part)
 

@@ -6,7 +6,7 @@ from planner.engine.plan import Plan
 from planner.engine.report import Report, Verdict
 from planner.engine.rules import RULES
 from planner.engine.rules.expansion import growth_of
-from planner.engine.rules.waivers import findings_of
+from planner.engine.rules.running import findings_of
 from planner.engine.text import one_language
 from planner.engine.totals import bom_of, price_of, ram_of, vram_of
 

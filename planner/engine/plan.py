@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from planner.engine.build import Build
-from planner.engine.layout import Layout
+from planner.engine.placement.layout import Layout
 from planner.engine.placement.place import place
 from planner.engine.power.compute import power_of
 from planner.engine.power.values import Power

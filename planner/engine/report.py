@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding
-from planner.engine.layout import Layout
 from planner.engine.parts import Part
+from planner.engine.placement.layout import Layout
 from planner.engine.power.values import Power
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from planner.engine.build import Card
 from planner.engine.report import Report
-from planner.engine.rules.support import counted
+from planner.engine.rules.wording import counted
 from planner.handover.cards import boot_limits, is_nvidia, model_of
 from planner.handover.comparisons import Check, Status, compare
 from planner.handover.slurm import gres_of

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from catalog.reference.records import cloud_records
 from planner.builds.sheets.wording import file_stem
-from planner.engine.cloud import CloudOffer, Match, nearest
+from planner.engine.advice.cloud import CloudMatch, CloudOffer, nearest
 from planner.engine.report import Report
-from planner.engine.rules.support import counted
+from planner.engine.rules.wording import counted
 from planner.handover.cards import is_nvidia
 from planner.handover.slurm import Node
 
@@ -92,7 +92,7 @@ def _job(name: str, offer: CloudOffer, hours: int) -> dict[str, Any]:
     }
 
 
-def _differences(report: Report, node: Node, match: Match, offer: CloudOffer) -> Iterator[str]:
+def _differences(report: Report, node: Node, match: CloudMatch, offer: CloudOffer) -> Iterator[str]:
     gpus = [card.gpu for card in report.build.cards]
     sizes = " / ".join(str(size) for size in sorted({gpu.vram_gb or 0 for gpu in gpus}))
     compared = _("%(what)s: %(theirs)s in the cloud, %(ours)s in the build.")

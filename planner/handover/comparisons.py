@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from planner.builds.sheets.wording import amount
 from planner.engine.build import Card
-from planner.engine.layout import Seat
+from planner.engine.placement.layout import Seat
 from planner.handover.cards import is_model
 from planner.handover.smi import Reading
 

@@ -8,7 +8,7 @@ from planner.builds.adapter import stock
 from planner.builds.buildfile import normalise
 from planner.builds.checking import check_document
 from planner.engine.findings import Level
-from planner.engine.fixes import fixes_for
+from planner.engine.fixes.offers import fixes_for
 from tests.acceptance.machines import (
     A6000,
     BIG_PSU,

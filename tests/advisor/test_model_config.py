@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from planner.advisor.model_config import MAX_BYTES, read_model_config
-from tests.engine.sizing.shapes import MODELS
+from tests.engine.workloads.shapes import MODELS
 
 _KEYS = (
     "hidden_size",

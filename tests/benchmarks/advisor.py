@@ -13,9 +13,9 @@ from decimal import Decimal
 
 from planner.engine import parts as p
 from planner.engine.advice.advise import advise
-from planner.engine.advice.values import MAX_CARDS
+from planner.engine.advice.values import MAX_ADVISED_CARDS
 from planner.engine.check import check
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 from tests.benchmarks.harness import start_site
 
 LARGE = 30_000
@@ -63,7 +63,9 @@ def exhaustive_count(parts):
         return sum(isinstance(part, kind) and part.price is not None for part in parts)
 
     towers = number(p.Motherboard) * number(p.Cooler) * number(p.Psu) * number(p.Case)
-    shared = number(p.Gpu) * MAX_CARDS * number(p.Cpu) * number(p.Memory) * number(p.Storage)
+    shared = (
+        number(p.Gpu) * MAX_ADVISED_CARDS * number(p.Cpu) * number(p.Memory) * number(p.Storage)
+    )
     return shared * (towers + number(p.Server))
 
 

@@ -39,7 +39,8 @@ def builds():
 def measure(target_ms):
     from planner.builds.adapter import stock
     from planner.engine.check import check
-    from planner.engine.fixes import fixes_for, make_valid
+    from planner.engine.fixes.offers import fixes_for
+    from planner.engine.fixes.repair import make_valid
     from planner.engine.parts import KINDS
     from planner.engine.placement.search import solve
 

@@ -5,10 +5,10 @@ import subprocess
 import sys
 from itertools import groupby
 
-from planner.engine.sizing.estimate import estimate
-from planner.engine.sizing.job import Job
-from tests.engine.sizing.published import INFERENCE, NOT_A_MINIMUM, TRAINING
-from tests.engine.sizing.shapes import MODELS
+from planner.engine.workloads.gpu_memory import estimate
+from planner.engine.workloads.job import ModelJob
+from tests.engine.workloads.published import INFERENCE, NOT_A_MINIMUM, TRAINING
+from tests.engine.workloads.shapes import MODELS
 
 LLMFIT_FORMATS = {"q4_k_m": "Q4_K_M", "q8_0": "Q8_0", "bf16": "BF16", "int4": "AWQ-4bit"}
 LLMFIT_CASES = [
@@ -73,7 +73,7 @@ def rules_of_thumb_table():
     ]
     rows = []
     for task, precision, gpus, theirs in cases:
-        ours = estimate(Job(MODELS["llama-3.1-70b"], task, precision, 2048, 1), gpus)
+        ours = estimate(ModelJob(MODELS["llama-3.1-70b"], task, precision, 2048, 1), gpus)
         span = f"{ours.low_gib:,.0f}–{ours.high_gib:,.0f}"
         rows.append([task, gpus, theirs, f"{ours.total_gib:,.0f}", span])
     return table(["Task", "Cards", "LLaMA-Factory (GB)", "Estimate (GiB)", "Range"], rows)
@@ -83,7 +83,7 @@ def llmfit_table(program):
     measured = {peak.job: peak.gib for peak in INFERENCE if peak.gpus == 1}
     rows = []
     for slug, name, precision, context in LLMFIT_CASES:
-        job = Job(MODELS[slug], "inference", precision, context, 1)
+        job = ModelJob(MODELS[slug], "inference", precision, context, 1)
         command = [program, "--no-dashboard", "plan", name, "--json", f"--context={context}"]
         command.append(f"--quant={LLMFIT_FORMATS[precision]}")
         answer = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from planner.engine.cloud import CloudOffer, nearest
+from planner.engine.advice.cloud import CloudOffer, nearest
 from tests.engine.parts import a_build, a_gpu
 
 

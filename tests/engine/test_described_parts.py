@@ -10,8 +10,9 @@ from planner.builds.drawing import standalone_svg
 from planner.engine import parts as p
 from planner.engine.build import Build, Item, Site
 from planner.engine.check import check
-from planner.engine.fixes import fixes_for, make_valid
-from planner.engine.workload import Workload
+from planner.engine.fixes.offers import fixes_for
+from planner.engine.fixes.repair import make_valid
+from planner.engine.workloads.workload import Workload
 from tests.engine import parts as made
 from tests.engine.fixes.catalogs import assert_sound, small_stock
 

@@ -7,10 +7,10 @@ import pytest
 
 from planner.engine.build import Item, Waiver
 from planner.engine.check import check
-from planner.engine.fixes import make_valid
-from planner.engine.questions import questions_of
+from planner.engine.fixes.repair import make_valid
+from planner.engine.questions.asking import questions_of
 from planner.engine.report import Verdict
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 from tests.engine.parts import (
     a_board,
     a_build,

@@ -9,10 +9,11 @@ from planner.engine import parts
 from planner.engine.build import Item, Site
 from planner.engine.check import check
 from planner.engine.findings import Level
-from planner.engine.questions import Question, hints_for, questions_of
+from planner.engine.questions.asking import Question, questions_of
+from planner.engine.questions.hints import hints_for
 from planner.engine.questions.topics import topic_of
 from planner.engine.report import Verdict
-from planner.engine.what_if import Supposed, supposing
+from planner.engine.rules.what_if import Supposed, supposing
 from tests.engine.parts import (
     a_board,
     a_build,

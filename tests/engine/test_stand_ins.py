@@ -7,7 +7,7 @@ import pytest
 
 from planner.engine.build import Site
 from planner.engine.findings import Level
-from planner.engine.workload import Workload
+from planner.engine.workloads.workload import Workload
 from tests.engine.parts import (
     a_board,
     a_build,

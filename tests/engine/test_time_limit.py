@@ -6,9 +6,11 @@ import pytest
 
 from planner.engine.build import Item
 from planner.engine.check import check
-from planner.engine.fixes import fixes_for, make_valid, offers
+from planner.engine.fixes import offers
+from planner.engine.fixes.offers import fixes_for
+from planner.engine.fixes.repair import make_valid
 from planner.engine.placement.search import solve
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 from planner.engine.time_limit import checkpoint, time_limit
 from tests.engine import parts as made
 from tests.engine.fixes.catalogs import assert_sound

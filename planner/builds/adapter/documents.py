@@ -29,7 +29,7 @@ from planner.engine.parts import (
     Server,
 )
 from planner.engine.placement.bays import bay_names, other_slot_names
-from planner.engine.workload import LanguageModel, Workload
+from planner.engine.workloads.workload import LanguageModel, Workload
 
 MAX_CARDS = 32
 MAX_UNITS = 400

@@ -21,7 +21,7 @@ from catalog.services.editing import in_use
 from planner.builds.adapter.values import to_part
 from planner.builds.buildfile.places import Place
 from planner.engine.parts import Part
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 
 SLUGS_PER_QUERY = 2000
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from planner.builds.buildfile.places import Place, Problems, spelling
 from planner.engine.rules import RULES
-from planner.engine.workload import FIELDS, MAX_BATCH, PRECISIONS, TASKS
+from planner.engine.workloads.workload import FIELDS, MAX_BATCH, PRECISIONS, TASKS
 
 Document = dict[str, Any]
 Reader = Callable[[Place, Any], Any]

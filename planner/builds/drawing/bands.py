@@ -8,8 +8,8 @@ from django.utils.translation import ngettext
 from planner.builds.drawing.canvas import NORMAL, Canvas
 from planner.builds.drawing.cards import PITCH, draw_card, thickness_of
 from planner.builds.sheets.wording import amount, feeds_text
-from planner.engine.layout import Seat
 from planner.engine.parts import Cpu, Memory
+from planner.engine.placement.layout import Seat
 from planner.engine.report import Report
 
 PROCESSORS_MM = 96

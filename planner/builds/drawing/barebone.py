@@ -17,8 +17,8 @@ from planner.builds.drawing.cards import (
     watts_text,
 )
 from planner.builds.sheets.wording import card_label
-from planner.engine.layout import Seat
 from planner.engine.parts import Server
+from planner.engine.placement.layout import Seat
 from planner.engine.report import Report
 
 LEFT, TOP, WIDTH = 6, 4, 440  # the inside of a 19-inch chassis

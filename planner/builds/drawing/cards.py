@@ -9,8 +9,8 @@ from django.utils.translation import ngettext
 from planner.builds.drawing.canvas import NORMAL, PHONE, SMALL, Canvas, text_width
 from planner.builds.sheets.wording import card_label, link_text, overhang_text, where_text
 from planner.engine.findings import Finding, Level
-from planner.engine.layout import Seat
 from planner.engine.parts import Gpu, Other, Part
+from planner.engine.placement.layout import Seat
 from planner.engine.report import Report
 from planner.engine.rules import RULES
 

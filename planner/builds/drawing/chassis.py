@@ -18,8 +18,8 @@ from planner.builds.drawing.cards import (
 )
 from planner.builds.sheets.wording import cards_label, is_on_riser, mount_label, overhang_text
 from planner.common.locales import format_number
-from planner.engine.layout import Seat
 from planner.engine.parts import Slot
+from planner.engine.placement.layout import Seat
 from planner.engine.report import Report
 
 TOP = 4

@@ -13,8 +13,8 @@ from planner.builds.adapter import to_build
 from planner.builds.buildfile import MAX_NAME, Document
 from planner.builds.editing.base import Edit
 from planner.common.units import QuantityField
-from planner.engine import workload
 from planner.engine.power.outlets import OUTLETS
+from planner.engine.workloads import workload
 
 FIELD_LABELS = {
     "language": gettext_lazy("Language models"),

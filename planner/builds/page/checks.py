@@ -9,8 +9,8 @@ from django.utils.translation import ngettext
 from planner.builds.adapter import to_document
 from planner.engine.build import Build, Waiver
 from planner.engine.findings import Finding, Level
-from planner.engine.fixes import Fix, FoundFixes
-from planner.engine.questions import questions_of
+from planner.engine.fixes.values import Fix, FoundFixes
+from planner.engine.questions.asking import questions_of
 from planner.engine.report import Report, Verdict
 
 

@@ -15,9 +15,9 @@ from planner.builds.models import SavedBuild, new_key
 from planner.builds.page.checks import checks_of
 from planner.builds.page.meters import meters_of
 from planner.builds.page.sections import KINDS, sections_of
-from planner.engine.questions import questions_of
+from planner.engine.questions.asking import questions_of
 from planner.engine.report import Report
-from planner.engine.workload import PRECISIONS, Workload, task_label
+from planner.engine.workloads.workload import PRECISIONS, Workload, task_label
 
 
 def builder_context(request: HttpRequest, saved: SavedBuild, report: Report) -> dict[str, Any]:

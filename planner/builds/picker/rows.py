@@ -17,7 +17,7 @@ from planner.engine.findings import Finding, Level
 from planner.engine.parts import Part
 from planner.engine.plan import Plan
 from planner.engine.rules import RULES
-from planner.engine.rules.waivers import findings_of
+from planner.engine.rules.running import findings_of
 from planner.engine.totals import bom_of, price_of
 
 # A search answers with this many, and the list asks for more as its end comes into view.

@@ -11,10 +11,10 @@ from planner.builds.sheets import wording
 from planner.builds.sheets.wording import amount
 from planner.common.locales import format_number
 from planner.engine.findings import Finding, Level
-from planner.engine.margins import has_reference_tdp
 from planner.engine.parts import Gpu, Part, Slot
-from planner.engine.questions import Question, questions_of
+from planner.engine.questions.asking import Question, questions_of
 from planner.engine.report import BomLine, Report
+from planner.engine.rules.margins import has_reference_tdp
 
 UNITS = {"_w": " W", "_mm": " mm", "_gb": " GB", "_gb_s": " GB/s", "_kg": " kg"}
 

@@ -11,11 +11,11 @@ from planner.common.locales import format_money, format_number
 from planner.common.text import UNPRINTABLE
 from planner.engine.build import Site
 from planner.engine.findings import Finding, Level
-from planner.engine.layout import Seat
-from planner.engine.margins import has_reference_tdp
 from planner.engine.parts import Part
+from planner.engine.placement.layout import Seat
 from planner.engine.power.values import Supply
 from planner.engine.report import Price, Report, Verdict
+from planner.engine.rules.margins import has_reference_tdp
 
 # Replacing one of these changes what a part is called or costs, and no check.
 NOT_FACTS = frozenset({"name", "maker", "mpn", "price"})

@@ -21,7 +21,7 @@ from planner.builds.models import SavedBuild
 from planner.builds.page.checks import checks_of, document_json
 from planner.builds.page.context import builder_context
 from planner.builds.views.responses import builder_page, is_htmx, needs_catalog, render_dialog
-from planner.engine.fixes import make_valid
+from planner.engine.fixes.repair import make_valid
 from planner.engine.report import Report
 from planner.engine.time_limit import time_limit
 

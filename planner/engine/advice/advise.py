@@ -4,18 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from planner.engine.advice.candidates import CUDA_MAKER, Candidate
-from planner.engine.advice.machines import Machines, usable_w
-from planner.engine.advice.options import option_of
-from planner.engine.advice.search import Search, within
-from planner.engine.advice.values import Advice, Found, Option, Question
+from planner.engine.advice.card_search import CardSearch, within
+from planner.engine.advice.card_sets import CUDA_MAKER, CardSet
+from planner.engine.advice.machines import MachineFinder, usable_w
+from planner.engine.advice.recommendations import recommendation_of
+from planner.engine.advice.values import Advice, AdviceRequest, FoundBuild, Recommendation
 from planner.engine.advice.ways_out import blocked
-from planner.engine.fixes.completion import GENTLE_CAP_PERCENT, Effort
 from planner.engine.power.compute import power_of
-from planner.engine.sizing.job import job_of
-from planner.engine.sizing.speed import splits_the_model, working_bandwidth_gb_s
-from planner.engine.stock import Stock
+from planner.engine.search.completion import GENTLE_CAP_PERCENT
+from planner.engine.search.effort import Effort
+from planner.engine.search.stock import Stock
 from planner.engine.text import _, one_language
+from planner.engine.workloads.job import job_of
+from planner.engine.workloads.speed import splits_the_model, working_bandwidth_gb_s
 
 STEPS = 400_000
 # Showing that no card leaves more room can cost more than the rest of the answer. After this many
@@ -32,7 +33,7 @@ SPLIT_WORTH = 0.75
 
 @one_language()
 def advise(
-    question: Question,
+    question: AdviceRequest,
     stock: Stock,
     *,
     ladder: bool = False,
@@ -41,7 +42,7 @@ def advise(
 ) -> Advice:
     """The proof of the cheapest build comes first, so a limit cuts the extras before it."""
     effort = Effort(steps=steps, out_of_time=out_of_time)
-    search = Search(Machines(question, stock, effort))
+    search = CardSearch(MachineFinder(question, stock, effort))
     cheapest = search.cheapest(within(question.budget))
     proven = not search.machines.cut_short
     if cheapest is None:
@@ -49,17 +50,17 @@ def advise(
         thorough = not search.machines.cut_short
         return Advice(question=question, proven=proven, thorough=thorough, blocked=why)
     ceiling = question.budget or cheapest.cost * OPEN_BUDGET_FACTOR
-    others = Search(Machines(replace(question, any_vendor=True), stock, effort))
+    others = CardSearch(MachineFinder(replace(question, any_vendor=True), stock, effort))
     other_vendor = None if question.any_vendor else _other_vendor(others, cheapest.cost)
 
-    def extra(most_steps: int, lowest_cap_percent: int = GENTLE_CAP_PERCENT) -> Search:
+    def extra(most_steps: int, lowest_cap_percent: int = GENTLE_CAP_PERCENT) -> CardSearch:
         # A deep cap would undo the speed or the room that these builds are offered for.
         share = Effort(steps=min(most_steps, steps), out_of_time=out_of_time)
-        return Search(Machines(question, stock, share, lowest_cap_percent))
+        return CardSearch(MachineFinder(question, stock, share, lowest_cap_percent))
 
     under = within(ceiling)
     for_speed, for_room, for_ladder = extra(STEPS), extra(ROOM_STEPS), extra(LADDER_STEPS)
-    options = [option_of(cheapest, "cheapest", _("Cheapest"))]
+    options = [recommendation_of(cheapest, "cheapest", _("Cheapest"))]
     options += _fastest(for_speed, extra(STEPS, 100), cheapest, under)
     options += _roomiest(for_room, options, under)
     rungs = for_ladder.ladder(cheapest, under) if ladder else []
@@ -75,11 +76,13 @@ def advise(
     )
 
 
-def _fastest(search: Search, uncapped: Search, cheapest: Found, under: Decimal) -> list[Option]:
+def _fastest(
+    search: CardSearch, uncapped: CardSearch, cheapest: FoundBuild, under: Decimal
+) -> list[Recommendation]:
     job = job_of(cheapest.build.workload)
     least = (working_bandwidth_gb_s(job, cheapest.gpu, cheapest.count) or 0) * NOTABLY_FASTER
 
-    def merit(cards: Candidate) -> float:
+    def merit(cards: CardSet) -> float:
         bandwidth = working_bandwidth_gb_s(job, cards.gpu, cards.count) or 0
         split = splits_the_model(job, cards.gpu, cards.count)
         return bandwidth * (SPLIT_WORTH if split else 1) if bandwidth > least else 0
@@ -88,12 +91,12 @@ def _fastest(search: Search, uncapped: Search, cheapest: Found, under: Decimal) 
     if found is None:
         return []
     if _is_capped_to_save(found):
-        same = (c for c in search.candidates if (c.gpu, c.count) == (found.gpu, found.count))
+        same = (c for c in search.card_sets if (c.gpu, c.count) == (found.gpu, found.count))
         found = uncapped.cheapest(under, list(same)) or found
-    return [option_of(found, "fastest", _("Fastest"))]
+    return [recommendation_of(found, "fastest", _("Fastest"))]
 
 
-def _is_capped_to_save(found: Found) -> bool:
+def _is_capped_to_save(found: FoundBuild) -> bool:
     """Whether the supply calls for the cap, and the outlet does not."""
     build = found.build
     lifted_w = sum((card.gpu.tdp_w or 0) - (card.watts or 0) for card in build.cards)
@@ -102,17 +105,19 @@ def _is_capped_to_save(found: Found) -> bool:
     )
 
 
-def _roomiest(search: Search, shown: list[Option], under: Decimal) -> list[Option]:
+def _roomiest(
+    search: CardSearch, shown: list[Recommendation], under: Decimal
+) -> list[Recommendation]:
     room = max(search.machines.question.spare_cards, *map(_room, shown))
     found = search.roomiest(room, under)
-    option = found and option_of(found, "roomiest", _("Most room to grow"))
+    option = found and recommendation_of(found, "roomiest", _("Most room to grow"))
     return [option] if option and _room(option) > room else []
 
 
-def _room(option: Option) -> int:
+def _room(option: Recommendation) -> int:
     return option.report.growth.more_cards if option.report.growth else 0
 
 
-def _other_vendor(search: Search, under: Decimal) -> Option | None:
-    found = search.cheapest(under, (c for c in search.candidates if c.gpu.chip_maker != CUDA_MAKER))
-    return option_of(found, "other_vendor", _("Cheaper, without CUDA")) if found else None
+def _other_vendor(search: CardSearch, under: Decimal) -> Recommendation | None:
+    found = search.cheapest(under, (c for c in search.card_sets if c.gpu.chip_maker != CUDA_MAKER))
+    return recommendation_of(found, "other_vendor", _("Cheaper, without CUDA")) if found else None

@@ -6,16 +6,23 @@ from decimal import Decimal
 from functools import lru_cache
 from math import inf
 
-from planner.engine.advice.candidates import Candidate, stand_ins
-from planner.engine.advice.values import CHASSIS, MAX_CARDS, NO_LIMIT, Found, Question
+from planner.engine.advice.card_sets import CardSet, stand_ins
+from planner.engine.advice.values import (
+    CHASSIS,
+    MAX_ADVISED_CARDS,
+    NO_LIMIT,
+    AdviceRequest,
+    FoundBuild,
+)
 from planner.engine.build import Build, Item, Policy, Site
 from planner.engine.check import check
-from planner.engine.fixes.completion import Completion, Effort, complete, price_floor
 from planner.engine.parts import Case, Gpu, Part, Server
 from planner.engine.power.caps import lowest_cap
 from planner.engine.power.load import BOARD_W
 from planner.engine.report import Verdict
-from planner.engine.stock import Stock
+from planner.engine.search.completion import Completion, complete, price_floor
+from planner.engine.search.effort import Effort
+from planner.engine.search.stock import Stock
 
 _QUESTIONS_REMEMBERED = 64
 
@@ -24,17 +31,17 @@ _QUESTIONS_REMEMBERED = 64
 class _Known:
     """By card id, then by count and later cards. It holds whatever the budget."""
 
-    found: dict[tuple[str, int, int], Found] = field(default_factory=dict)
+    found: dict[tuple[str, int, int], FoundBuild] = field(default_factory=dict)
     least_rest: dict[str, dict[tuple[int, int], Decimal]] = field(default_factory=dict)
 
 
-def _memory(_stock: Stock) -> Callable[[Question, int], _Known]:
+def _memory(_stock: Stock) -> Callable[[AdviceRequest, int], _Known]:
     return lru_cache(_QUESTIONS_REMEMBERED)(lambda _question, _percent: _Known())
 
 
 @dataclass
-class Machines:
-    question: Question
+class MachineFinder:
+    question: AdviceRequest
     stock: Stock
     effort: Effort
     lowest_cap_percent: int = 0
@@ -44,10 +51,14 @@ class Machines:
         same = replace(self.question, budget=None, any_vendor=False, gpus=None, spare_cards=0)
         self._known = self.stock.derived(_memory)(same, self.lowest_cap_percent)
 
-    def around(self, cards: Candidate, under: Decimal) -> Found | None:
+    def around(self, cards: CardSet, under: Decimal) -> FoundBuild | None:
         """The cheapest valid build with these cards, if it costs strictly less than `under`."""
         room = under - cards.price
-        if room <= 0 or cards.count + cards.spare > MAX_CARDS or self._trips_the_breaker(cards):
+        if (
+            room <= 0
+            or cards.count + cards.spare > MAX_ADVISED_CARDS
+            or self._trips_the_breaker(cards)
+        ):
             return None
         if self._least_rest(cards) >= room:
             return None
@@ -60,17 +71,17 @@ class Machines:
             build, finished = (_with_gpu(b, cards.gpu) for b in (bound.build, bound.finished))
             if _is_valid(finished) and (not cards.spare or _is_valid(build)):
                 rest = bound.cost - replace(cards, gpu=smaller).price
-                return Found(build, cards.price + rest, finished)
+                return FoundBuild(build, cards.price + rest, finished)
         return self._search(cards, room)
 
-    def _trips_the_breaker(self, cards: Candidate) -> bool:
+    def _trips_the_breaker(self, cards: CardSet) -> bool:
         """A safe bound: the cards at their lowest and a bare board, through a perfect supply."""
         question, gpu = self.question, cards.gpu
         each = max(lowest_cap(gpu) or 0, (gpu.tdp_w or 0) * self.lowest_cap_percent / 100)
         least_w = each * (cards.count + cards.spare) + BOARD_W
         return least_w > usable_w(question.site, question.policy)
 
-    def _least_rest(self, cards: Candidate) -> Decimal:
+    def _least_rest(self, cards: CardSet) -> Decimal:
         """A machine that takes some cards takes fewer too, unless they are modules."""
         bounds = self._known.least_rest.get(cards.gpu.id, {})
         if cards.gpu.form != "pcie":
@@ -79,7 +90,7 @@ class Machines:
         fewer = (rest for size, rest in tuple(bounds.items()) if sum(size) <= total)
         return max(fewer, default=Decimal(0))
 
-    def _search(self, cards: Candidate, room: Decimal) -> Found | None:
+    def _search(self, cards: CardSet, room: Decimal) -> FoundBuild | None:
         """`room` is what everything but the cards has to cost less than."""
         if self._least_rest(cards) >= room:
             return None
@@ -98,7 +109,7 @@ class Machines:
         result = self.completion(cards, None if room == NO_LIMIT else room + all_cards)
         rest = room if result.price is None else result.price - all_cards
         if result.build:
-            found = Found(
+            found = FoundBuild(
                 _without_cards(result.build, cards.spare), cards.price + rest, result.build
             )
         if not result.proven:
@@ -109,15 +120,15 @@ class Machines:
             self._known.found[key] = found
         return found
 
-    def _from_all_at_once(self, cards: Candidate) -> Found | None:
+    def _from_all_at_once(self, cards: CardSet) -> FoundBuild | None:
         """The machine already found for the later cards too, if it works without them."""
         whole = self._known.found.get((cards.gpu.id, cards.count + cards.spare, 0))
         if whole is None or not _is_valid(build := _without_cards(whole.build, cards.spare)):
             return None
-        return Found(build, whole.cost - (cards.gpu.price or 0) * cards.spare, whole.build)
+        return FoundBuild(build, whole.cost - (cards.gpu.price or 0) * cards.spare, whole.build)
 
     def completion(
-        self, cards: Candidate, under: Decimal | None = None, *, unpriced: bool = False
+        self, cards: CardSet, under: Decimal | None = None, *, unpriced: bool = False
     ) -> Completion:
         """The machine is planned with its later cards in place, and must do without them too."""
 
@@ -135,7 +146,7 @@ class Machines:
             effort=self.effort,
         )
 
-    def _start(self, cards: Candidate) -> Build:
+    def _start(self, cards: CardSet) -> Build:
         question, gpu = self.question, cards.gpu
         bought = cards.count - cards.owned + cards.spare
         lines = [Item(gpu, cards.owned, owned=True), Item(gpu, bought, owned=gpu.price is None)]

@@ -6,16 +6,16 @@ from decimal import Decimal
 from planner.engine.build import Build, Item, Policy, Site
 from planner.engine.parts import Gpu
 from planner.engine.report import Report
-from planner.engine.sizing.estimate import Estimate
-from planner.engine.workload import Workload
+from planner.engine.workloads.gpu_memory import Estimate
+from planner.engine.workloads.workload import Workload
 
-MAX_CARDS = 8
+MAX_ADVISED_CARDS = 8
 NO_LIMIT = Decimal("Infinity")
 CHASSIS = ("tower", "rack")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class AdviceRequest:
     workload: Workload
     budget: Decimal | None = None
     site: Site | None = None
@@ -29,7 +29,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundBuild:
     """A valid build. `cost` is its price plus any risers that its later cards will need."""
 
     build: Build
@@ -46,7 +46,7 @@ class Found:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Option:
+class Recommendation:
     kind: str  # cheapest, fastest, roomiest, other_vendor, way_out
     label: str
     report: Report
@@ -66,8 +66,8 @@ class WayOut:
 
     kind: str
     label: str
-    question: Question
-    option: Option
+    question: AdviceRequest
+    option: Recommendation
     more_money: Decimal  # over the budget that was given
 
 
@@ -80,11 +80,11 @@ class Blocked:
 
 @dataclass(frozen=True, kw_only=True)
 class Advice:
-    question: Question
-    options: tuple[Option, ...] = ()  # cheapest first
+    question: AdviceRequest
+    options: tuple[Recommendation, ...] = ()  # cheapest first
     proven: bool  # the first option is the cheapest, or there is none
     thorough: bool  # nor did a limit cut short the search for anything else
     ceiling: Decimal | None = None  # the most that the other options were allowed to cost
-    other_vendor: Option | None = None
-    ladder: tuple[Found, ...] = ()  # the cheapest builds with more and more VRAM
+    other_vendor: Recommendation | None = None
+    ladder: tuple[FoundBuild, ...] = ()  # the cheapest builds with more and more VRAM
     blocked: Blocked | None = None

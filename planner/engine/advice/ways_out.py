@@ -5,27 +5,34 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from planner.engine.advice.candidates import gpus_for
-from planner.engine.advice.options import option_of
-from planner.engine.advice.search import Search, within
-from planner.engine.advice.values import MAX_CARDS, NO_LIMIT, Blocked, Found, Question, WayOut
+from planner.engine.advice.card_search import CardSearch, within
+from planner.engine.advice.card_sets import gpus_for
+from planner.engine.advice.recommendations import recommendation_of
+from planner.engine.advice.values import (
+    MAX_ADVISED_CARDS,
+    NO_LIMIT,
+    AdviceRequest,
+    Blocked,
+    FoundBuild,
+    WayOut,
+)
 from planner.engine.power.outlets import larger_outlets
-from planner.engine.rules.support import counted, figure, listed
-from planner.engine.sizing.fit import best_fit
-from planner.engine.sizing.job import job_of
+from planner.engine.rules.wording import counted, figure, listed
 from planner.engine.text import _
 from planner.engine.totals import bom_of
-from planner.engine.workload import PRECISIONS, task_label
+from planner.engine.workloads.fit import best_fit
+from planner.engine.workloads.job import job_of
+from planner.engine.workloads.workload import PRECISIONS, task_label
 
 # Changes of one kind, the smallest first.
-Steps = Iterator[tuple[str, Question]]
+Steps = Iterator[tuple[str, AdviceRequest]]
 
 SHORTEST_CONTEXT = 1024
 # Answers about the machine rather than the work. Lifting one alone shows that it was the limit.
 _MACHINE = ("outlet", "chassis", "spare_cards", "gpus", "owned", "vendor")
 
 
-def blocked(search: Search) -> Blocked:
+def blocked(search: CardSearch) -> Blocked:
     """Explain a search that found nothing within its budget."""
     question, unproven = search.machines.question, search.machines.cut_short
     unlimited = search.cheapest(NO_LIMIT) if question.budget is not None else None
@@ -40,11 +47,11 @@ def blocked(search: Search) -> Blocked:
     return Blocked(limit=limit, message=message, ways_out=tuple(ways))
 
 
-def _nearest(search: Search, kind: str, steps: Steps, under: Decimal) -> WayOut | None:
+def _nearest(search: CardSearch, kind: str, steps: Steps, under: Decimal) -> WayOut | None:
     """The first step that meets the budget, or else the one that comes nearest to it."""
     nearest = None
     for label, question in steps:
-        attempt = Search(replace(search.machines, question=question))
+        attempt = CardSearch(replace(search.machines, question=question))
         found = attempt.cheapest(under)
         search.machines.cut_short |= attempt.machines.cut_short
         if found:
@@ -54,24 +61,24 @@ def _nearest(search: Search, kind: str, steps: Steps, under: Decimal) -> WayOut 
     return _way(kind, *nearest) if nearest else None
 
 
-def _way(kind: str, label: str, question: Question, found: Found) -> WayOut:
+def _way(kind: str, label: str, question: AdviceRequest, found: FoundBuild) -> WayOut:
     more = max(Decimal(0), found.cost - question.budget) if question.budget else Decimal(0)
     return WayOut(
         kind=kind,
         label=label,
         question=replace(question, budget=found.cost) if more else question,
-        option=option_of(found, "way_out", label),
+        option=recommendation_of(found, "way_out", label),
         more_money=more,
     )
 
 
-def _limit(search: Search, ways: list[WayOut], unproven: bool) -> tuple[str, str]:
+def _limit(search: CardSearch, ways: list[WayOut], unproven: bool) -> tuple[str, str]:
     kinds = [way.kind for way in ways]
     if unproven:
         return "time", _("The search reached its limit before it found a build. One may exist.")
     if "budget" in kinds:
         return "budget", _("The cheapest valid build costs more than the budget.")
-    if not search.candidates:
+    if not search.card_sets:
         return "memory", _too_large(search)
     site = search.machines.question.site
     messages = {
@@ -92,13 +99,13 @@ def _limit(search: Search, ways: list[WayOut], unproven: bool) -> tuple[str, str
     if limit:
         return limit, messages[limit]
     message = _("Some cards have enough memory, but no priced parts make a valid build of them.")
-    obstacles = search.machines.completion(search.candidates[0]).obstacles
+    obstacles = search.machines.completion(search.card_sets[0]).obstacles
     return "catalog", " ".join([message, *(finding.message for finding in obstacles[:1])])
 
 
-def _with_unpriced_parts(search: Search) -> str:
+def _with_unpriced_parts(search: CardSearch) -> str:
     """Names what would work. It has no total, so it cannot be ranked among the options."""
-    build = search.machines.completion(search.candidates[0], unpriced=True).build
+    build = search.machines.completion(search.card_sets[0], unpriced=True).build
     lines = bom_of(build) if build else ()
     unpriced = [line.part.full_name for line in lines if line.total is None]
     if build is None or not unpriced:
@@ -110,12 +117,12 @@ def _with_unpriced_parts(search: Search) -> str:
     )
 
 
-def _too_large(search: Search) -> str:
+def _too_large(search: CardSearch) -> str:
     question = search.machines.question
     gpu = max(gpus_for(question, search.machines.stock), key=lambda g: g.vram_gb or 0, default=None)
     if gpu is None or gpu.vram_gb is None:
         return _("There is no suitable card with both a price and its memory on file.")
-    count = question.gpus or MAX_CARDS - question.spare_cards
+    count = question.gpus or MAX_ADVISED_CARDS - question.spare_cards
     if gpu.price is None or gpu.retired:
         count = sum(item.count for item in question.owned if item.part == gpu)
     most = _(
@@ -137,7 +144,7 @@ def _too_large(search: Search) -> str:
     return _("No set of cards has enough GPU memory.") + " " + most
 
 
-def _changes(question: Question) -> dict[str, Steps]:
+def _changes(question: AdviceRequest) -> dict[str, Steps]:
     def undo(given: object, label: str, **change: Any) -> Steps:
         if given:
             yield label, replace(question, **change)
@@ -156,11 +163,11 @@ def _changes(question: Question) -> dict[str, Steps]:
     }
 
 
-def _working(question: Question, **change: Any) -> Question:
+def _working(question: AdviceRequest, **change: Any) -> AdviceRequest:
     return replace(question, workload=replace(question.workload, **change))
 
 
-def _outlets(question: Question) -> Steps:
+def _outlets(question: AdviceRequest) -> Steps:
     if site := question.site:
         for outlet in larger_outlets(site):
             label = _("A {rating} circuit", rating=outlet.rating)
@@ -169,14 +176,14 @@ def _outlets(question: Question) -> Steps:
             yield _("A second circuit"), replace(question, site=replace(site, circuits=2))
 
 
-def _lighter_tasks(question: Question) -> Steps:
+def _lighter_tasks(question: AdviceRequest) -> Steps:
     if job := job_of(question.workload):
         for task in {"full": ("lora", "qlora"), "lora": ("qlora",)}.get(job.task, ()):
             label = _("{new} instead of {old}", new=task_label(task), old=task_label(job.task))
             yield label, _working(question, task=task, precision=None)
 
 
-def _fewer_bits(question: Question) -> Steps:
+def _fewer_bits(question: AdviceRequest) -> Steps:
     job = job_of(question.workload)
     if job is None or job.task in ("lora", "full"):
         return
@@ -187,14 +194,14 @@ def _fewer_bits(question: Question) -> Steps:
             yield label, _working(question, precision=name)
 
 
-def _shorter_contexts(question: Question) -> Steps:
+def _shorter_contexts(question: AdviceRequest) -> Steps:
     if question.workload.model:
         for tokens in _fractions(question.workload.context, SHORTEST_CONTEXT):
             label = _("A context of {tokens:,} tokens", tokens=tokens)
             yield label, _working(question, context=tokens)
 
 
-def _smaller_batches(question: Question) -> Steps:
+def _smaller_batches(question: AdviceRequest) -> Steps:
     if job := job_of(question.workload):
         for batch in _fractions(job.batch, 1):
             users = _("Concurrent users: {batch}", batch=batch)

@@ -4,23 +4,23 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf
 
 from planner.engine.build import Build
-from planner.engine.edits import changes_between, total_of
 from planner.engine.findings import Finding, Level
-from planner.engine.fixes.completion import GENTLE_CAP_PERCENT
-from planner.engine.fixes.constraints import POWER_RULES
-from planner.engine.fixes.effort import Effort
-from planner.engine.fixes.judge import Judge
-from planner.engine.fixes.options import Option, Scope
-from planner.engine.fixes.routes import ROUTES, Route, routes_for
-from planner.engine.fixes.search import Search
-from planner.engine.fixes.trials import Memo
+from planner.engine.fixes.changes import changes_between, total_of
+from planner.engine.fixes.strategies import ROUTES, Route, routes_for
 from planner.engine.fixes.values import Fix, FoundFixes
 from planner.engine.fixes.wording import label_of, note_of
 from planner.engine.plan import Plan
 from planner.engine.report import Report
 from planner.engine.rules import RULES
-from planner.engine.rules.waivers import findings_of
-from planner.engine.stock import Stock
+from planner.engine.rules.running import findings_of
+from planner.engine.search.best_first import BestFirstSearch
+from planner.engine.search.completion import GENTLE_CAP_PERCENT
+from planner.engine.search.constraint_checks import Memo
+from planner.engine.search.constraints import POWER_RULES
+from planner.engine.search.effort import Effort
+from planner.engine.search.judge import Judge
+from planner.engine.search.options import RoleOption, Scope
+from planner.engine.search.stock import Stock
 from planner.engine.text import one_language
 from planner.engine.time_limit import time_limit
 
@@ -170,14 +170,14 @@ class _Finder:
         effort = Effort(min(steps, max(self.steps_left, _LEAST_STEPS)))
         found: Build | None = None
         for start in route.starts(build, findings, self.stock) if route.starts else [build]:
-            memo = self._memos.setdefault((Option(start.items).key, start.site), {})
-            search = Search(start, self.stock, scope, judge, effort, memo)
+            memo = self._memos.setdefault((RoleOption(start.items).key, start.site), {})
+            search = BestFirstSearch(start, self.stock, scope, judge, effort, memo)
             found = search.run().build
             # The parts that only help may turn out to be the whole cure, which is another kind.
             if (
                 found
                 and _has_helpers(route, build, found)
-                and not search.trials.whole_faults(route.undone(build, found))
+                and not search.checker.whole_faults(route.undone(build, found))
             ):
                 found = None
                 break

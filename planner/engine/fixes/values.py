@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from planner.engine.build import Build
-from planner.engine.edits import Change
 from planner.engine.findings import Finding
+from planner.engine.fixes.changes import Change
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,11 +7,11 @@ from math import inf
 
 from planner.engine.build import Build, Item
 from planner.engine.findings import Finding
-from planner.engine.fixes.shortlists import shortlist
 from planner.engine.parts import Accessory, Gpu, Part
 from planner.engine.placement.spacing import NEEDS_AIR
 from planner.engine.power.outlets import larger_outlets
-from planner.engine.stock import Stock
+from planner.engine.search.shortlists import shortlist
+from planner.engine.search.stock import Stock
 
 _MOST_CANDIDATES = 6
 _MOST_REMOVALS = 16

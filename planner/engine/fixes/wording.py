@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from planner.engine.build import Build
-from planner.engine.edits import Change
+from planner.engine.fixes.changes import Change
 from planner.engine.parts import Cpu, Psu, Storage
 from planner.engine.power.caps import speed_range
-from planner.engine.rules.support import counted
+from planner.engine.rules.wording import counted
 from planner.engine.text import _
 from planner.engine.totals import ram_of, vram_of
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from planner.engine.layout import Seat
 from planner.engine.parts import Accessory, Gpu, Server
 from planner.engine.placement.bridges import bridges_per_pair, may_join, model_of
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import UNLIMITED, Hop, Link
 from planner.engine.placement.spacing import shape_of
 

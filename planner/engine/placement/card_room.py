@@ -1,7 +1,7 @@
 """Slots with the CPU or memory behind them, which take a card only up to some length."""
 
-from planner.engine.layout import Seat
 from planner.engine.parts import Accessory, Gpu, Motherboard
+from planner.engine.placement.layout import Seat
 
 LONGEST_GPU_MM = 400
 # By role, the most that a card of unknown length can measure. Network cards are half-length.

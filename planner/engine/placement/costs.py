@@ -30,7 +30,7 @@ PIN_IGNORED = 100 * STICKS_OUT
 Split = tuple[int, str] | None  # the adapter or switch board in the current slot, and its mode
 
 
-class Option(NamedTuple):
+class SeatOption(NamedTuple):
     move: Move
     cost: int
     width: int  # of the link, where it counts towards the narrowest
@@ -38,7 +38,7 @@ class Option(NamedTuple):
     split: Split
 
 
-def slot_options(problem: Problem, index: int, connector: Connector) -> list[Option]:
+def slot_options(problem: Problem, index: int, connector: Connector) -> list[SeatOption]:
     """Every way to fill one of the board's own slots."""
     if connector.hop.lanes == 0:
         return []
@@ -79,7 +79,7 @@ def _length_doubt(piece: Piece, connector: Connector) -> str:
 
 def branch_options(
     problem: Problem, index: int, connector: Connector, split: tuple[int, str], branch: int
-) -> list[Option]:
+) -> list[SeatOption]:
     """Every way to fill one connector of an adapter or a switch. Only a riser reaches it."""
     host, mode = problem.pieces[split[0]], split[1]
     switched = host.role == "pcie_switch"
@@ -106,7 +106,7 @@ def _candidates(problem: Problem, name: str) -> list[tuple[int, Piece]]:
     return pinned or [(number, piece) for number, piece in pieces if piece.pin is None]
 
 
-def _option(problem: Problem, piece: Piece, connector: Connector, move: Move) -> Option:
+def _option(problem: Problem, piece: Piece, connector: Connector, move: Move) -> SeatOption:
     cost = UNKNOWN if move.doubt else 0
     if connector.position is None and not (move.branch or connector.cabled):
         cost += UNKNOWN
@@ -115,13 +115,13 @@ def _option(problem: Problem, piece: Piece, connector: Connector, move: Move) ->
     if connector.name in piece.cramped:
         cost += TOO_LONG if piece.length_known else UNKNOWN
     if piece.role == "bifurcation_adapter":
-        return Option(move, cost, WIDEST, 0, (move.piece, move.mode))
+        return SeatOption(move, cost, WIDEST, 0, (move.piece, move.mode))
     link, policy = move.link, problem.policy
     lanes = narrowest(*link)[0]
     from_cpu = lanes if connector.source == "cpu" and connector.switch is None else 0
     if piece.role == "pcie_switch":
         cost += WARNING * policy.is_weak_uplink(link, connector.source)
-        return Option(move, cost, WIDEST, from_cpu, (move.piece, move.mode))
+        return SeatOption(move, cost, WIDEST, from_cpu, (move.piece, move.mode))
     cost += WARNING * link.slowed_by_riser
     if piece.role != "gpu":
         cost += WARNING * link.narrower_than_card
@@ -130,7 +130,7 @@ def _option(problem: Problem, piece: Piece, connector: Connector, move: Move) ->
     else:
         cost += WARNING * (connector.source == "chipset")
         cost += UNKNOWN * (policy.in_doubt(link) and not policy.only_warns)
-    return Option(move, cost, lanes if piece.role == "gpu" else WIDEST, from_cpu, None)
+    return SeatOption(move, cost, lanes if piece.role == "gpu" else WIDEST, from_cpu, None)
 
 
 def spacing_cost(before: Tail, meeting: Meeting, *, stack_is_error: bool) -> int:

@@ -6,9 +6,9 @@ from itertools import permutations
 from typing import NamedTuple
 
 from planner.engine.build import Build
-from planner.engine.layout import Seat
 from planner.engine.parts import Accessory, Gpu, Psu, RiserMount
 from planner.engine.placement.bridges import bridges_per_pair, may_join, model_of
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.packing import Offer, pack
 from planner.engine.placement.spacing import shape_of
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from planner.engine.build import Build
-from planner.engine.layout import DriveSeat, Layout, RadiatorSeat, Seat
 from planner.engine.parts import (
     CARD_ROLES,
     SPLITTER_ROLES,
@@ -17,6 +16,7 @@ from planner.engine.parts import (
     Storage,
 )
 from planner.engine.placement.bays import bay_names, bridge_bays, fill_bays
+from planner.engine.placement.layout import DriveSeat, Layout, RadiatorSeat, Seat
 from planner.engine.placement.links import narrowest
 from planner.engine.placement.mounts import hang
 from planner.engine.placement.problem import branch_name, widths_of

@@ -1,8 +1,8 @@
 """Puts radiators on the case's mounts, keeping the front clear for long cards where it can."""
 
 from planner.engine.build import Build
-from planner.engine.layout import RadiatorSeat
 from planner.engine.parts import Cooler, Part
+from planner.engine.placement.layout import RadiatorSeat
 from planner.engine.placement.packing import pack
 from planner.engine.text import _
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from planner.engine.placement.boards import BoardState
 from planner.engine.placement.links import WIDEST, narrowest
 from planner.engine.placement.problem import Move, Problem, Solution
-from planner.engine.placement.sweep import Budget, Entry, Sweep
+from planner.engine.placement.sweep import Entry, StepBudget, Sweep
 
 # The moves that one search may try. After that it follows only a few states, on one board state.
 _MAX_MOVES = 30_000
@@ -29,11 +29,11 @@ def solve(problem: Problem, *, closest_attempt: bool) -> Solution:
         if fitting.moves or not problem.pieces:
             return fitting
         # A hasty answer first, whose cost rules out most of the full search.
-        found = _best(problem, Budget(0), strict=False)
-        found = _best(problem, Budget(_MAX_MOVES), strict=False, to_beat=found)
+        found = _best(problem, StepBudget(0), strict=False)
+        found = _best(problem, StepBudget(_MAX_MOVES), strict=False, to_beat=found)
         exact = fitting.exact
     else:
-        budget = Budget(_MAX_MOVES)
+        budget = StepBudget(_MAX_MOVES)
         found = _best(problem, budget, strict=True)
         exact = budget.exact
     roomiest = min(range(len(problem.boards)), key=lambda n: problem.boards[n].drives_left_over)
@@ -42,7 +42,7 @@ def solve(problem: Problem, *, closest_attempt: bool) -> Solution:
 
 
 def _best(
-    problem: Problem, budget: Budget, *, strict: bool, to_beat: _Found | None = None
+    problem: Problem, budget: StepBudget, *, strict: bool, to_beat: _Found | None = None
 ) -> _Found | None:
     best = to_beat
     for number, board in enumerate(problem.boards):

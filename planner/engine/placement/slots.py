@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from planner.engine.build import Build
-from planner.engine.layout import Seat
 from planner.engine.parts import Accessory, Cpu, Gpu, Motherboard, Storage
 from planner.engine.placement.boards import BoardState, board_states
 from planner.engine.placement.bridges import bridges_per_pair, may_join, model_of
 from planner.engine.placement.card_room import cramped_slots, length_of
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import UNLIMITED, WIDEST, Hop, LinkPolicy
 from planner.engine.placement.problem import Bridge, Piece, Problem, Solution, branch_name
 from planner.engine.placement.search import solve

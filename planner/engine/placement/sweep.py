@@ -16,7 +16,7 @@ from planner.engine.placement.costs import (
     STICKS_OUT,
     UNSEATED,
     WARNING,
-    Option,
+    SeatOption,
     Split,
     branch_options,
     slot_options,
@@ -48,13 +48,15 @@ _States = dict[_State, list[Entry]]
 
 
 @dataclass
-class Budget:
+class StepBudget:
     moves: int
     exact: bool = True
 
 
 class Sweep:
-    def __init__(self, problem: Problem, board: BoardState, budget: Budget, strict: bool) -> None:
+    def __init__(
+        self, problem: Problem, board: BoardState, budget: StepBudget, strict: bool
+    ) -> None:
         self.problem, self.board, self.budget, self.strict = problem, board, budget, strict
         self.counts = tuple(len(ranks) for ranks in problem.ranks)
         modes = [mode for piece in problem.pieces for mode in piece.modes]
@@ -113,8 +115,8 @@ class Sweep:
         return following
 
     def _bridgings(
-        self, state: _State, option: Option, position: int, cost: int
-    ) -> Iterator[tuple[_State, Option]]:
+        self, state: _State, option: SeatOption, position: int, cost: int
+    ) -> Iterator[tuple[_State, SeatOption]]:
         """Leave the card free for the next one, or join it to the card above."""
         product = self.problem.pieces[option.move.piece].product
         yield state._replace(above=None if product is None else (product, position)), option
@@ -140,7 +142,7 @@ class Sweep:
     ) -> _States:
         following: _States = {}
         checkpoint(20 * len(states))
-        options: dict[Split, list[Option]] = {None: []}
+        options: dict[Split, list[SeatOption]] = {None: []}
         for state, entries in self._capped(states, {}).items():
             if state.split is not None and state.split not in options:
                 found = branch_options(self.problem, index, connector, state.split, branch)
@@ -159,7 +161,7 @@ class Sweep:
         into: _States,
         state: _State,
         entries: list[Entry],
-        option: Option,
+        option: SeatOption,
         tail: Tail,
         spacing: int,
         gap: int | None,

@@ -11,10 +11,10 @@ from planner.engine.plan import Plan
 from planner.engine.questions.asking import Question
 from planner.engine.report import Report
 from planner.engine.rules import RULES
-from planner.engine.rules.support import figure
-from planner.engine.rules.waivers import waived_findings
+from planner.engine.rules.running import waived_findings
+from planner.engine.rules.what_if import MOST_CARDS_TRIED, Supposed, supposing
+from planner.engine.rules.wording import figure
 from planner.engine.text import _
-from planner.engine.what_if import MOST_CARDS_TRIED, Supposed, supposing
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Questions in plain words."""
 
 from planner.engine.parts import Part
-from planner.engine.rules.support import fact_name, listed
+from planner.engine.rules.wording import fact_name, listed
 from planner.engine.text import _
 
 _LONGEST_NAME = 60

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Case, Gpu
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.spacing import NEEDS_AIR, STACK
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
-from planner.engine.rules.support import all_rest_on, figure, not_on_file, rests_on
+from planner.engine.rules.wording import all_rest_on, figure, not_on_file, rests_on
 from planner.engine.text import _
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Motherboard
 from planner.engine.placement.card_room import cramped_slots, length_of
+from planner.engine.placement.layout import Seat
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
-from planner.engine.rules.support import figure, listed, not_on_file, rests_on
+from planner.engine.rules.wording import figure, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 

@@ -8,7 +8,7 @@ from planner.engine.power.ratings import BEST_EFFICIENCY, WORST_EFFICIENCY
 from planner.engine.power.values import Circuit
 from planner.engine.rules.registry import rule
 from planner.engine.rules.supply import SUPPLY_COUNTS, load_not_on_file, load_rests_on
-from planner.engine.rules.support import all_rest_on, figure, ids, not_on_file
+from planner.engine.rules.wording import all_rest_on, figure, ids, not_on_file
 from planner.engine.text import _
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Case, Gpu, Part
 from planner.engine.placement.card_room import LONGEST_GPU_MM
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.radiators import is_front
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, named, numbers_of
-from planner.engine.rules.support import figure, not_on_file, rests_on
+from planner.engine.rules.wording import figure, not_on_file, rests_on
 from planner.engine.text import _
 
 # Bounds on plausible values, used only where the real one is not on file.

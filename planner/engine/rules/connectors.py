@@ -19,7 +19,7 @@ from planner.engine.power.caps import lowest_cap, speed_range
 from planner.engine.power.values import Supply, Wiring
 from planner.engine.rules.registry import rule
 from planner.engine.rules.supply import supply_name
-from planner.engine.rules.support import all_rest_on, blank_among, listed, not_on_file, rests_on
+from planner.engine.rules.wording import all_rest_on, blank_among, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 _SUPPLY_PLUGS = ("plugs_eps", "plugs_8pin", "plugs_16pin")

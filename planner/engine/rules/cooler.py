@@ -7,7 +7,7 @@ from planner.engine.parts import Case, Cooler, Cpu, Motherboard
 from planner.engine.plan import Plan
 from planner.engine.power.load import cpu_watts
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import (
+from planner.engine.rules.wording import (
     counted,
     figure,
     ids,

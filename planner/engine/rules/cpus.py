@@ -6,7 +6,7 @@ from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.parts import Cpu, Motherboard, Platform, Server
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import (
+from planner.engine.rules.wording import (
     all_rest_on,
     are_alike,
     counted,

@@ -10,17 +10,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from planner.engine.findings import Ask, Finding, Level
-from planner.engine.margins import (
+from planner.engine.plan import Plan
+from planner.engine.rules.margins import (
     at_lightest,
     at_worst,
     has_doubtful_facts,
     has_reference_tdp,
     left_blank,
 )
-from planner.engine.plan import Plan
-from planner.engine.rules.support import fact_name, ids, listed
+from planner.engine.rules.what_if import MOST_CARDS_TRIED, Supposed, supposing
+from planner.engine.rules.wording import fact_name, ids, listed
 from planner.engine.text import _
-from planner.engine.what_if import MOST_CARDS_TRIED, Supposed, supposing
 
 Run = Callable[[Plan], list[Finding]]
 

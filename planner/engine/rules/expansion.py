@@ -10,8 +10,8 @@ from planner.engine.parts import Gpu
 from planner.engine.plan import Plan
 from planner.engine.report import Growth
 from planner.engine.rules.registry import RULES, rule
-from planner.engine.rules.support import listed
-from planner.engine.rules.waivers import findings_of
+from planner.engine.rules.running import findings_of
+from planner.engine.rules.wording import listed
 from planner.engine.text import _
 
 _MAX_MORE = 16

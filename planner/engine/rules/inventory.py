@@ -6,7 +6,7 @@ from planner.engine.findings import Finding, Level
 from planner.engine.parts import Gpu, Part
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import are_alike, counted, fact_name, ids, listed, not_on_file
+from planner.engine.rules.wording import are_alike, counted, fact_name, ids, listed, not_on_file
 from planner.engine.text import _
 
 

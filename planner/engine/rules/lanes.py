@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Cpu, Motherboard, Part, SharingRule
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import WIDEST, Link, narrowest
 from planner.engine.placement.slots import link_policy
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, label, labels, named, numbers_of
-from planner.engine.rules.support import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.rules.uplinks import shared_uplinks
+from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 _CARDS_THAT_FIRMWARE_EXPECTS = 4

@@ -7,7 +7,7 @@ from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.parts import Cpu, Memory, Platform
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import all_rest_on, figure, ids, listed, not_on_file, rests_on
+from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 # Module sizes that any DDR4 or DDR5 platform takes in every slot, whatever its stated maximum.

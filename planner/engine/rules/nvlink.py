@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Accessory, Gpu
 from planner.engine.placement.bridges import may_join, model_of
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.spacing import shape_of
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, named
-from planner.engine.rules.support import all_rest_on, blank_among, counted, listed, not_on_file
+from planner.engine.rules.wording import all_rest_on, blank_among, counted, listed, not_on_file
 from planner.engine.text import _
 
 

@@ -6,7 +6,7 @@ from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.parts import Case
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import all_rest_on, counted, figure, ids, not_on_file, rests_on
+from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file, rests_on
 from planner.engine.text import _
 
 

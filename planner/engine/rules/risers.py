@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Case, RiserMount
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import narrowest
 from planner.engine.placement.mounts import (
     MIN_REACH_MM,
@@ -17,7 +17,7 @@ from planner.engine.placement.spacing import shape_of
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
-from planner.engine.rules.support import (
+from planner.engine.rules.wording import (
     counted,
     figure,
     ids,

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Part
-from planner.engine.rules.support import ids, listed
+from planner.engine.placement.layout import Seat
+from planner.engine.rules.wording import ids, listed
 from planner.engine.text import _
 
 

@@ -7,7 +7,7 @@ from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.parts import Case, Cpu, Gpu, Motherboard, Psu, Server
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import (
+from planner.engine.rules.wording import (
     are_alike,
     counted,
     figure,

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.layout import Seat
 from planner.engine.parts import Accessory, Case, Gpu, Motherboard, Server
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.slots import is_module
 from planner.engine.placement.spacing import shape_of
 from planner.engine.plan import Plan
 from planner.engine.rules.card_room import cramped_cards
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, label, labels, named, numbers_of
-from planner.engine.rules.support import all_rest_on, figure, listed, not_on_file, rests_on
+from planner.engine.rules.wording import all_rest_on, figure, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 _THICKEST_CARD = 5

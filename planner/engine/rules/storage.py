@@ -6,7 +6,7 @@ from planner.engine.findings import Ask, Finding, Level, Numbers
 from planner.engine.parts import Other, Platform, Server, Storage
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import all_rest_on, counted, ids, listed, not_on_file, rests_on
+from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 # Each interface's name, the field that counts its connectors, and how many any board has.

@@ -9,7 +9,7 @@ from planner.engine.plan import Plan
 from planner.engine.power.load import fans_of
 from planner.engine.power.ratings import band_of, best_output, output_at
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import fact_name, figure, not_on_file, rests_on
+from planner.engine.rules.wording import fact_name, figure, not_on_file, rests_on
 from planner.engine.text import _
 
 SUPPLY_COUNTS = ("supplies_needed", "supplies_spare")

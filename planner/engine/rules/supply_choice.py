@@ -8,7 +8,7 @@ from planner.engine.plan import Plan
 from planner.engine.power.ratings import TIERS, best_output, output_at
 from planner.engine.rules.registry import rule
 from planner.engine.rules.supply import load_not_on_file, output_not_on_file, output_rests_on
-from planner.engine.rules.support import all_rest_on, figure, ids, listed, not_on_file, rests_on
+from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level
-from planner.engine.layout import Seat
+from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import Link, narrowest
 from planner.engine.placement.slots import link_policy
 from planner.engine.plan import Plan

@@ -7,12 +7,12 @@ from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.plan import Plan
 from planner.engine.rules.registry import rule
-from planner.engine.rules.support import all_rest_on, counted, figure, ids, not_on_file
-from planner.engine.sizing.fit import Fit, best_fit
-from planner.engine.sizing.job import Job, job_of
-from planner.engine.sizing.system_ram import ram_needed_gb
+from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file
 from planner.engine.text import _
 from planner.engine.totals import ram_of
+from planner.engine.workloads.fit import Fit, best_fit
+from planner.engine.workloads.job import ModelJob, job_of
+from planner.engine.workloads.system_ram import ram_needed_gb
 
 # Error correction takes a sixteenth of a GDDR6 card's memory.
 _TIGHT = 15 / 16
@@ -60,7 +60,7 @@ def _unsized(build: Build, question: str, level: Level = Level.UNKNOWN) -> list[
     ]
 
 
-def _model(build: Build, job: Job) -> Iterator[Finding]:
+def _model(build: Build, job: ModelJob) -> Iterator[Finding]:
     gpus = [card.gpu for card in build.cards]
     fit = best_fit(job, gpus)
     unsized = _unsized(build, _("whether {model} fits", model=job.model.name))
@@ -79,7 +79,7 @@ def _model(build: Build, job: Job) -> Iterator[Finding]:
     )
 
 
-def _working(job: Job, fit: Fit, needed: float) -> str:
+def _working(job: ModelJob, fit: Fit, needed: float) -> str:
     values = {
         "job": job.summary,
         "needed": figure(needed),
@@ -99,7 +99,7 @@ def _working(job: Job, fit: Fit, needed: float) -> str:
     return text
 
 
-def _ram(build: Build, job: Job) -> Iterator[Finding]:
+def _ram(build: Build, job: ModelJob) -> Iterator[Finding]:
     fitted, needed = ram_of(build), ram_needed_gb(build)
     if fitted and fitted < needed:
         yield Finding(

@@ -11,7 +11,7 @@ from planner.builds import buildfile
 from planner.builds.adapter import to_build
 from planner.builds.checking import check_document
 from planner.builds.lists import document_of, read_list
-from planner.engine.questions import questions_of
+from planner.engine.questions.asking import questions_of
 from tests.builds.lists.reading import build_of, facts_of, lines_of, parts_of
 
 pytestmark = pytest.mark.usefixtures("starter")

@@ -6,13 +6,13 @@ from decimal import Decimal
 import pytest
 
 from planner.engine.advice.advise import advise
-from planner.engine.advice.candidates import undominated_gpus
-from planner.engine.advice.values import Question
+from planner.engine.advice.card_sets import undominated_gpus
+from planner.engine.advice.values import AdviceRequest
 from planner.engine.build import Item, Site
-from planner.engine.stock import Stock
-from planner.engine.workload import Workload
+from planner.engine.search.stock import Stock
+from planner.engine.workloads.workload import Workload
 from tests.engine import parts as made
-from tests.engine.sizing.shapes import MODELS
+from tests.engine.workloads.shapes import MODELS
 
 SLOW = made.a_gpu(id="slow", price=Decimal(500), memory_bandwidth_gb_s=300)
 FAST = made.a_gpu(id="fast", price=Decimal(2000), vram_gb=48, memory_bandwidth_gb_s=1500)
@@ -32,7 +32,9 @@ VISION = Workload(field="vision")
 
 
 def ask(stock=STOCK, workload=VISION, budget=None, **answers):
-    return advise(Question(workload=workload, budget=budget and Decimal(budget), **answers), stock)
+    return advise(
+        AdviceRequest(workload=workload, budget=budget and Decimal(budget), **answers), stock
+    )
 
 
 def summary(option):
@@ -106,7 +108,7 @@ def test_a_cheaper_build_without_cuda_is_shown_apart_unless_any_vendor_will_do()
 
 
 def test_the_ladder_holds_the_cheapest_build_for_each_amount_of_vram():
-    advice = advise(Question(workload=VISION, budget=Decimal(5000)), STOCK, ladder=True)
+    advice = advise(AdviceRequest(workload=VISION, budget=Decimal(5000)), STOCK, ladder=True)
     rungs = [(rung.count, rung.gpu.id, rung.cost) for rung in advice.ladder]
     assert rungs == [(1, "slow", 1200), (2, "slow", 1700), (3, "slow", 2400), (4, "slow", 2900)]
 
@@ -174,7 +176,7 @@ def test_cards_that_no_case_takes_blame_the_catalog():
 
 
 def test_a_search_that_is_cut_short_does_not_claim_that_nothing_fits():
-    advice = advise(Question(workload=VISION), Stock([SLOW, *REST]), out_of_time=lambda: True)
+    advice = advise(AdviceRequest(workload=VISION), Stock([SLOW, *REST]), out_of_time=lambda: True)
     assert (advice.proven, advice.blocked.limit) == (False, "time")
 
 

@@ -9,7 +9,7 @@ from math import ceil
 import pytest
 
 from planner.engine.advice.advise import advise
-from planner.engine.advice.values import Question
+from planner.engine.advice.values import AdviceRequest
 from planner.engine.build import Build, Item, Site
 from planner.engine.check import check
 from planner.engine.findings import Level
@@ -28,10 +28,10 @@ from planner.engine.parts import (
 from planner.engine.plan import Plan
 from planner.engine.report import Verdict
 from planner.engine.rules import RULES
-from planner.engine.stock import Stock
-from planner.engine.workload import Workload
+from planner.engine.search.stock import Stock
+from planner.engine.workloads.workload import Workload
 from tests.engine import parts as made
-from tests.engine.sizing.shapes import MODELS
+from tests.engine.workloads.shapes import MODELS
 
 WORKLOADS = [
     Workload(model=MODELS["llama-3.1-70b"], task="qlora"),
@@ -138,7 +138,7 @@ def cheapest_by_enumeration(question, builds):
 def test_the_cheapest_option_is_the_cheapest_of_all_builds(seed):
     rng = random.Random(seed)
     stock = random_stock(rng)
-    question = Question(
+    question = AdviceRequest(
         workload=rng.choice(WORKLOADS),
         site=rng.choice(SITES),
         budget=rng.choice([None, Decimal(5000), Decimal(12000)]),
@@ -230,7 +230,7 @@ def compare_on_hard_parts(seed):
     rng = random.Random(seed)
     stock = hard_stock(rng)
     site = rng.choice([None, Site(230, 16), Site(120, 15, 2)])
-    question = Question(workload=Workload(vram_gb=rng.choice([72, 96])), site=site)
+    question = AdviceRequest(workload=Workload(vram_gb=rng.choice([72, 96])), site=site)
     advice = advise(question, stock)
     assert advice.proven
     price = advice.options[0].price if advice.options else None

@@ -7,7 +7,7 @@ from planner.engine.build import Build, Item, Site, Waiver
 from planner.engine.check import check
 from planner.engine.findings import Level
 from planner.engine.parts import Case, Cooler, Cpu, Gpu, Memory, Motherboard, Psu, Server, Storage
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 from tests.engine import parts as made
 
 SITES = [None, None, Site(120, 15), Site(120, 20, 2), Site(230, 16)]

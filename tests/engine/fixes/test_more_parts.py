@@ -9,11 +9,13 @@ import pytest
 
 from planner.engine.build import Build, Item
 from planner.engine.check import check
-from planner.engine.fixes import fixes_for, make_valid, search, trials
-from planner.engine.fixes.shortlists import MOST_UNPRICED
+from planner.engine.fixes.offers import fixes_for
+from planner.engine.fixes.repair import make_valid
 from planner.engine.parts import KINDS
-from planner.engine.stock import Stock
-from planner.engine.workload import Workload
+from planner.engine.search import best_first, constraint_checks
+from planner.engine.search.shortlists import MOST_UNPRICED
+from planner.engine.search.stock import Stock
+from planner.engine.workloads.workload import Workload
 from tests.engine import parts as made
 from tests.engine.fixes.catalogs import assert_sound, random_build, small_stock
 
@@ -155,9 +157,9 @@ def mixed_machine(seed):
 def test_the_shortcuts_prune_no_build_that_the_rules_pass(seed, monkeypatch):
     build, stock = mixed_machine(seed)
     quick = make_valid(build, stock)
-    monkeypatch.setattr(trials, "could_pass", lambda *_args: True)
-    monkeypatch.setattr(search, "could_mount", lambda *_args: True)
-    monkeypatch.setattr(search, "burden_of", lambda *_args: None)
+    monkeypatch.setattr(constraint_checks, "could_pass", lambda *_args: True)
+    monkeypatch.setattr(best_first, "could_mount", lambda *_args: True)
+    monkeypatch.setattr(best_first, "demand_of", lambda *_args: None)
     thorough = make_valid(build, stock)
     assert quick.proven
     assert quick.price_change == thorough.price_change

@@ -5,13 +5,15 @@ from decimal import Decimal
 
 from planner.engine.build import Build, Item, Site, Waiver
 from planner.engine.check import check
-from planner.engine.edits import changes_between
-from planner.engine.fixes import fixes_for, make_valid
-from planner.engine.fixes.completion import Effort, complete, price_floor
-from planner.engine.fixes.fans import with_fans
-from planner.engine.fixes.shortlists import shortlist
+from planner.engine.fixes.changes import changes_between
+from planner.engine.fixes.offers import fixes_for
+from planner.engine.fixes.repair import make_valid
 from planner.engine.parts import Psu, RadiatorMount
-from planner.engine.stock import Stock
+from planner.engine.search.completion import complete, price_floor
+from planner.engine.search.effort import Effort
+from planner.engine.search.fans import with_fans
+from planner.engine.search.shortlists import shortlist
+from planner.engine.search.stock import Stock
 from tests.engine.parts import (
     a_board,
     a_build,

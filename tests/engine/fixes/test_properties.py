@@ -10,7 +10,8 @@ from planner.builds.adapter import stock as catalog_stock
 from planner.engine.build import Item
 from planner.engine.check import check
 from planner.engine.findings import Level
-from planner.engine.fixes import fixes_for, make_valid
+from planner.engine.fixes.offers import fixes_for
+from planner.engine.fixes.repair import make_valid
 from planner.engine.parts import Case, Cooler, Cpu, Memory, Motherboard, Psu
 from planner.engine.plan import Plan
 from planner.engine.rules import RULES

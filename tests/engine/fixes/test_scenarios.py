@@ -5,9 +5,10 @@ import pytest
 from planner.builds.adapter import stock, to_build
 from planner.builds.buildfile import normalise
 from planner.engine.check import check
-from planner.engine.fixes import fixes_for, make_valid
+from planner.engine.fixes.offers import fixes_for
+from planner.engine.fixes.repair import make_valid
 from planner.engine.parts import KINDS
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 
 THICK, AIO, BLOCK = (
     "gigabyte-rtx-4090-gaming-oc",

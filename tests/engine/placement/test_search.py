@@ -11,7 +11,7 @@ from planner.engine.build import Item
 from planner.engine.check import check
 from planner.engine.findings import Level
 from planner.engine.placement import search
-from planner.engine.workload import Workload
+from planner.engine.workloads.workload import Workload
 from tests.engine.parts import (
     a_board,
     a_build,

@@ -6,7 +6,8 @@ from planner.engine.build import Item, Waiver
 from planner.engine.check import check
 from planner.engine.findings import Level
 from planner.engine.plan import Plan
-from planner.engine.questions import hints_for, questions_of
+from planner.engine.questions.asking import questions_of
+from planner.engine.questions.hints import hints_for
 from tests.engine.fixes.test_more_parts import fixes_of
 from tests.engine.parts import (
     a_board,

@@ -3,7 +3,7 @@ import pytest
 from planner.engine import parts as p
 from planner.engine.build import Item, Policy
 from planner.engine.findings import Level, Numbers
-from planner.engine.workload import Workload
+from planner.engine.workloads.workload import Workload
 from tests.engine.parts import a_board, a_build, a_cpu, a_gpu, a_network_card, a_server, slots_at
 from tests.engine.rules.judging import level_of, only
 

@@ -6,7 +6,7 @@ from planner.engine.build import Item
 from planner.engine.check import check
 from planner.engine.findings import Level
 from planner.engine.power.compute import power_of
-from planner.engine.workload import Workload
+from planner.engine.workloads.workload import Workload
 from tests.engine.parts import a_board, a_build, a_cpu, a_gpu, a_memory, a_psu, a_server, output
 from tests.engine.rules.judging import level_of, only
 

@@ -7,7 +7,7 @@ from planner.engine.check import check
 from planner.engine.findings import Level
 from planner.engine.parts import Accessory
 from planner.engine.plan import Plan
-from planner.engine.questions import questions_of
+from planner.engine.questions.asking import questions_of
 from tests.engine.parts import a_board, a_build, a_frame, a_gpu, a_riser, a_server, an_accessory
 from tests.engine.rules.judging import level_of
 

@@ -3,9 +3,9 @@
 from planner.engine.build import Item
 from planner.engine.check import check
 from planner.engine.findings import Level
-from planner.engine.fixes import make_valid
+from planner.engine.fixes.repair import make_valid
 from planner.engine.report import Verdict
-from planner.engine.stock import Stock
+from planner.engine.search.stock import Stock
 from tests.engine.parts import a_build, a_drive, a_raid_card, a_server
 from tests.engine.rules.judging import level_of
 

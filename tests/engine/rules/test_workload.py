@@ -3,9 +3,9 @@ import pytest
 from planner.engine.findings import Level, Numbers
 from planner.engine.plan import Plan
 from planner.engine.rules import RULES
-from planner.engine.workload import Workload
+from planner.engine.workloads.workload import Workload
 from tests.engine.parts import a_build, a_gpu, a_memory
-from tests.engine.sizing.shapes import MODELS
+from tests.engine.workloads.shapes import MODELS
 
 QLORA_70B = Workload(model=MODELS["llama-3.1-70b"], task="qlora")
 RUN_8B = Workload(model=MODELS["llama-3.1-8b"], precision="q4_k_m")

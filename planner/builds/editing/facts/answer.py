@@ -19,10 +19,11 @@ from planner.builds.editing.facts.slot_picture import NewSlotsPicture, Positions
 from planner.builds.editing.lines import line_refs
 from planner.builds.models import SavedBuild
 from planner.engine.build import Build
-from planner.engine.margins import has_reference_tdp
-from planner.engine.questions import Hint, Question, questions_of
+from planner.engine.questions.asking import Question, questions_of
+from planner.engine.questions.hints import Hint
 from planner.engine.questions.wording import fact_question
 from planner.engine.report import Report
+from planner.engine.rules.margins import has_reference_tdp
 
 # Lists of which only one entry matters to the build.
 _YES_OR_NO = {

@@ -1,0 +1,128 @@
+"""The sets of like cards that suit a workload, without those that another card makes pointless."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from decimal import Decimal
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+
+from planner.engine.advice.values import MAX_ADVISED_CARDS, AdviceRequest
+from planner.engine.build import Build, Item, Policy
+from planner.engine.findings import Level
+from planner.engine.parts import Gpu, Part
+from planner.engine.plan import Plan
+from planner.engine.power.cables import plugs_on_file
+from planner.engine.rules import RULES
+from planner.engine.search.stock import Stock
+from planner.engine.workloads.workload import Workload
+
+CUDA_MAKER = "nvidia"
+
+# These cannot decide whether a set of like cards is valid, or how fast it is said to be. Any other
+# field, a new one included, has to be equal for one card to stand in for another.
+_DESCRIPTIVE = {
+    "model",
+    "chip",
+    "ecc",
+    "cuda_cores",
+    "tensor_cores",
+    "fp16_dense_tflops",
+    "slurm_gres_type",
+}
+_SIZES = ("length_mm", "height_mm")
+_IGNORED = {*_DESCRIPTIVE, *_SIZES, *(field.name for field in fields(Part))}
+_facts = attrgetter(*(field.name for field in fields(Gpu) if field.name not in _IGNORED))
+_sizes = attrgetter(*_SIZES)
+_WORTH_A_STAND_IN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class CardSet:
+    gpu: Gpu
+    count: int
+    owned: int = 0
+    spare: int = 0
+
+    @property
+    def price(self) -> Decimal:
+        """Of the cards that have to be bought now."""
+        return (self.gpu.price or Decimal(0)) * (self.count - self.owned)
+
+
+def _families(stock: Stock) -> list[list[Gpu]]:
+    """Priced cards that differ only in size, less each that is no smaller than a cheaper one."""
+    kept: dict[object, list[Gpu]] = {}
+    for gpu in stock.of(Gpu):
+        if gpu.price is not None and _could_be_valid(gpu):
+            cheaper = kept.setdefault(_facts(gpu), [])
+            if not any(_no_larger(other, gpu) for other in cheaper):
+                cheaper.append(gpu)
+    return list(kept.values())
+
+
+def _could_be_valid(gpu: Gpu) -> bool:
+    return None not in (gpu.vram_gb, gpu.tdp_w) and plugs_on_file(gpu)
+
+
+def undominated_gpus(stock: Stock) -> list[Gpu]:
+    return [gpu for family in stock.derived(_families) for gpu in family]
+
+
+def stand_ins(stock: Stock) -> dict[str, Gpu]:
+    """By card id, a made-up card as small as any of its family, to search for them all at once."""
+    found = {}
+    for family in stock.derived(_families):
+        if len(family) >= _WORTH_A_STAND_IN:
+            sizes: dict[str, Any] = {
+                name: min((s for gpu in family if (s := getattr(gpu, name))), default=None)
+                for name in _SIZES
+            }
+            smallest = replace(family[0], id=f"smallest {family[0].id}", **sizes)
+            found.update({gpu.id: smallest for gpu in family})
+    return found
+
+
+def _no_larger(one: Gpu, other: Gpu) -> bool:
+    pairs = zip(_sizes(one), _sizes(other), strict=True)
+    return all(a == b or (None not in (a, b) and a < b) for a, b in pairs)
+
+
+def gpus_for(question: AdviceRequest, stock: Stock) -> list[Gpu]:
+    """The cards to choose from: the one that is owned, or all of an acceptable chip maker."""
+    if owned := [item.part for item in question.owned if isinstance(item.part, Gpu)]:
+        return owned[:1]
+    gpus = stock.derived(undominated_gpus)
+    return [gpu for gpu in gpus if question.any_vendor or gpu.chip_maker == CUDA_MAKER]
+
+
+def card_sets(question: AdviceRequest, gpus: Iterable[Gpu]) -> Iterator[CardSet]:
+    owned = sum(item.count for item in question.owned if isinstance(item.part, Gpu))
+    suiting: dict[int | None, tuple[int, ...]] = {}
+    for gpu in gpus:
+        if gpu.vram_gb not in suiting:
+            suiting[gpu.vram_gb] = _counts_that_suit(
+                question.workload, question.policy, gpu.vram_gb
+            )
+        buyable = gpu.price is not None and not gpu.retired
+        most = min(
+            MAX_ADVISED_CARDS if buyable else owned, MAX_ADVISED_CARDS - question.spare_cards
+        )
+        for count in suiting[gpu.vram_gb]:
+            if owned <= count <= most and question.gpus in (None, count):
+                yield CardSet(gpu, count, owned, question.spare_cards)
+
+
+@lru_cache(maxsize=2048)
+def _counts_that_suit(workload: Workload, policy: Policy, vram_gb: int | None) -> tuple[int, ...]:
+    """Asks the rule, which reads nothing of like cards but their memory. A warning rules out."""
+    gpu = Gpu(id="", name="", chip_maker=CUDA_MAKER, vram_gb=vram_gb)
+    base = Build(workload=workload, policy=policy)
+    return tuple(
+        count
+        for count in range(1, MAX_ADVISED_CARDS + 1)
+        if all(
+            finding.level is Level.PASS
+            for finding in RULES["vram-workload"](Plan(replace(base, items=(Item(gpu, count),))))
+        )
+    )

@@ -1,0 +1,86 @@
+"""The search behind "Make it valid": the cheapest way to mend a build."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from planner.engine.build import Build
+from planner.engine.findings import Finding, Level
+from planner.engine.fixes.changes import changes_between, total_of
+from planner.engine.fixes.values import Repair
+from planner.engine.fixes.wording import note_of
+from planner.engine.parts import Cpu
+from planner.engine.search.best_first import BestFirstSearch
+from planner.engine.search.completion import (
+    GENTLE_CAP_PERCENT,
+    findings_for,
+    obstacles_of,
+    unsolved,
+)
+from planner.engine.search.constraint_checks import Memo
+from planner.engine.search.effort import Effort, never
+from planner.engine.search.judge import Judge
+from planner.engine.search.options import Scope
+from planner.engine.search.stock import Stock
+from planner.engine.text import _, one_language
+from planner.engine.time_limit import time_limit
+
+_REPAIR_STEPS = 30_000
+
+
+@one_language()
+def make_valid(
+    build: Build,
+    stock: Stock,
+    *,
+    out_of_time: Callable[[], bool] = never,
+    overdue: Callable[[], bool] = never,
+) -> Repair:
+    """The cheapest changes that make a build valid, keeping its cards and its locked parts.
+
+    It first looks among priced parts that are no downgrade, and only failing that among all.
+    A build with no card is finished as a head or storage node, once it has a board or a CPU.
+    Once `out_of_time` it takes any answer that it can find, and once `overdue` it gives up.
+    """
+    findings = findings_for(build)
+    if not build.cards and (build.needs_gpu or not (build.platform or build.first(Cpu))):
+        message = _("Choose the cards first. Everything else is fitted around them.")
+        return Repair(
+            build=None,
+            obstacles=(Finding(Level.NOTE, _("No GPU"), message, rule="required-parts"),),
+        )
+    with time_limit(overdue):
+        return _repair(build, stock, findings, out_of_time)
+    return Repair(build=None, proven=False, obstacles=tuple(unsolved(findings)))
+
+
+def _repair(
+    build: Build, stock: Stock, findings: list[Finding], out_of_time: Callable[[], bool]
+) -> Repair:
+    judge, proven = Judge(build, findings), True
+    memo: Memo = {}
+    priced = Scope(free_fans=build.case is not None)
+    gentle = replace(priced, no_downgrade=True, lowest_cap_percent=GENTLE_CAP_PERCENT)
+    for scope in (gentle, priced, replace(priced, unpriced=True)):
+        search = BestFirstSearch(
+            build, stock, scope, judge, Effort(_REPAIR_STEPS, out_of_time), memo
+        )
+        found, finished = search.run()
+        proven = proven and finished
+        if found is not None:
+            changes = changes_between(build, found)
+            return Repair(
+                build=found,
+                changes=changes,
+                price_change=total_of(changes),
+                proven=proven,
+                note=note_of(build, found) if build.cards else _as_a_node(build, found),
+            )
+        if not finished and scope is not gentle:
+            # A wider search would not end either. Nothing is known to be hopeless, only unsolved.
+            return Repair(build=None, proven=False, obstacles=tuple(unsolved(findings)))
+    return Repair(build=None, proven=True, obstacles=obstacles_of(search, findings))
+
+
+def _as_a_node(before: Build, after: Build) -> str:
+    no_gpu = _("It has no GPU, so it is finished as a head or storage node.")
+    return f"{no_gpu} {note_of(before, after)}".strip()

@@ -1,0 +1,293 @@
+"""The options for each role, cheapest first."""
+
+from collections.abc import Iterable, Iterator
+from heapq import merge
+from itertools import tee
+from math import ceil
+from operator import attrgetter
+
+from planner.engine.build import Build, Item
+from planner.engine.parts import (
+    Case,
+    Cooler,
+    Cpu,
+    Memory,
+    Motherboard,
+    Part,
+    Platform,
+    Psu,
+    Server,
+    Storage,
+)
+from planner.engine.power.ratings import TIERS
+from planner.engine.search.lines import (
+    MOST_UNITS,
+    UNCAPPED,
+    Lines,
+    capped,
+    plus,
+    resized,
+    serves,
+    without,
+)
+from planner.engine.search.mounting import loop_options, mounting_options
+from planner.engine.search.options import (
+    CHANGE,
+    Role,
+    RoleOption,
+    Scope,
+    cost_of,
+    net_price,
+    role_of,
+    unit_price,
+)
+from planner.engine.search.shortlists import accessories, cpus_of, shortlist
+from planner.engine.search.stock import Stock
+from planner.engine.totals import ram_of, vram_of
+from planner.engine.workloads.system_ram import ram_needed_gb
+
+_COST = attrgetter("cost")
+_IN_A_BAREBONE = (Role.CASE, Role.COOLER, Role.LOOP, Role.SUPPLY)
+_MOST_DRIVES = 8
+# Each stream is in order of price.
+Streams = Iterator[Iterable[Lines]]
+
+
+class Candidates:
+    def __init__(self, build: Build, stock: Stock, scope: Scope) -> None:
+        self.build, self.stock, self.scope = build, stock, scope
+        self.lines = {role: tuple(n for n in build.items if role_of(n) is role) for role in Role}
+
+    @staticmethod
+    def depends_on(role: Role, host: Platform | None) -> object:
+        """The facts of the host that a role's options depend on."""
+        if host is None or role is Role.STORAGE:
+            return None
+        if role is Role.CPU:
+            return host.cpu_families, host.sockets
+        if role is Role.MEMORY:
+            return host.memory_type, host.memory_modules, host.memory_slots, host.sockets
+        if isinstance(host, Server):
+            return host.kind
+        return host.kind, (host.socket, host.sockets) if role is Role.COOLER else None
+
+    def options(self, role: Role, host: Platform | None) -> Iterator[RoleOption]:
+        old, scope = self.lines[role], self.scope
+        if isinstance(host, Server) and role in _IN_A_BAREBONE:
+            streams = [self._emptied(role)]
+        else:
+            needed = role not in (Role.CARDS, Role.LOOP) and not _main(old)
+            # A board in a barebone's place needs the parts that the barebone brought.
+            fill = needed and (
+                scope.moves is None or bool(self.build.server and role in _IN_A_BAREBONE)
+            )
+            streams = [iter([RoleOption(old, kept=True)] * (scope.may(role, "keep") and not fill))]
+            if fill or not needed:
+                edits = self._edits(role, host, swap=fill or scope.may(role, "swap"))
+                streams += [self._costed(old, stream) for stream in edits]
+        found = merge(*streams, key=_COST)
+        return self._with_caps(found) if role is Role.SUPPLY else found
+
+    def _emptied(self, role: Role) -> Iterator[RoleOption]:
+        old = self.lines[role]
+        if self.scope.may(role, "keep") and self.build.server:
+            yield RoleOption(old, kept=True)
+        if self.build.server is None or (old and self.scope.may(role, "swap")):
+            yield from self._costed(old, [()]) if old else [RoleOption((), kept=True)]
+
+    @staticmethod
+    def _costed(old: Lines, stream: Iterable[Lines]) -> Iterator[RoleOption]:
+        locked = [(line.part, line.count) for line in old if line.locked]
+        for new in stream:
+            if new != old and all(_units(new, part) >= count for part, count in locked):
+                yield RoleOption(new, cost_of(net_price(old, new)))
+
+    def _with_caps(self, supplies: Iterator[RoleOption]) -> Iterator[RoleOption]:
+        """Each supply with the cards as they are, with refused caps mended, and fully capped."""
+        cards, moves = self.lines[Role.CARDS], self.scope.caps.split()
+        mended = capped(cards, UNCAPPED)
+        caps: list[int | None] = [None] if "keep" in moves else []
+        if mended != cards and ("cap" in moves or "mend" in moves):
+            caps.append(UNCAPPED)
+        if "cap" in moves and capped(cards, 0, self.scope.lowest_cap_percent) != mended:
+            caps.append(0)
+
+        def with_cap(options: Iterable[RoleOption], cap: int | None) -> Iterator[RoleOption]:
+            for option in options:
+                yield (
+                    option
+                    if cap is None
+                    else RoleOption(option.lines, option.cost + CHANGE, cap_w=cap)
+                )
+
+        return merge(*map(with_cap, tee(supplies, len(caps)), caps), key=_COST)
+
+    def _edits(self, role: Role, host: Platform | None, *, swap: bool) -> Streams:
+        old, stock, scope = self.lines[role], self.stock, self.scope
+        sockets = (host and host.sockets) or 1
+        if role is Role.CARDS:
+            yield self._by_price(old, mounting_options(old, stock, scope))
+        elif role is Role.LOOP:
+            yield self._by_price(old, loop_options(old, self.build, stock, scope) if swap else ())
+        elif role is Role.MEMORY:
+            yield from self._memory(host, swap=swap)
+        elif role is Role.STORAGE:
+            yield from self._storage(swap=swap)
+        elif role is Role.SUPPLY:
+            yield from self._supplies(swap=swap)
+        elif role is Role.HOST:
+            if swap:
+                yield from self._swaps(role, shortlist(stock, Motherboard), 1)
+            if scope.may(role, "barebone"):
+                yield from self._swaps(role, self._barebones(), 1, own=not swap)
+        elif swap and role is Role.CPU:
+            yield from self._swaps(role, self._cpus(host, sockets), sockets)
+        elif swap and role is Role.COOLER:
+            count = sockets if host else max(len(self.build.units(Cpu)), 1)
+            yield from self._swaps(role, self._coolers(host), count)
+        elif swap:
+            fans = tuple(line for line in old if serves(line, "case_fan"))
+            for stream in self._swaps(role, shortlist(stock, Case), 1):
+                yield ((*lines, *fans) for lines in stream)
+
+    @staticmethod
+    def _by_price(old: Lines, options: Iterable[Lines]) -> list[Lines]:
+        return sorted(options, key=lambda new: net_price(old, new))
+
+    def _swaps(self, role: Role, parts: Iterable[Part], count: int, *, own: bool = True) -> Streams:
+        """`count` of one product: one that the build has already, or one from the stock."""
+        old = _main(self.lines[role])
+        if own:
+            yield self._by_price(old, (resized(line, count) for line in old))
+        if not any(line.locked for line in old):
+            present = [line.part for line in old]
+            yield ((Item(p, count),) for p in parts if self.scope.takes(p) and p not in present)
+
+    def _barebones(self) -> Iterator[Server]:
+        """Those with bays for the cards. A baseboard would leave a node with none incomplete."""
+        forms = {card.gpu.form for card in self.build.cards}
+        for server in shortlist(self.stock, Server):
+            takes_cards = server.gpu_bays and server.bay_form in forms
+            if takes_cards if forms else not server.has_baseboard:
+                yield server
+
+    def _cpus(self, host: Platform | None, sockets: int) -> Iterator[Cpu]:
+        cores = sum(cpu.cores or 0 for cpu in self.build.units(Cpu)) * self.scope.no_downgrade
+        known = host is not None and host.cpu_families is not None
+        cpus = (
+            cpus_of(self.stock, host.cpu_families or ())
+            if host and known
+            else shortlist(self.stock, Cpu)
+        )
+        return (cpu for cpu in cpus if (cpu.cores or 0) * sockets >= cores)
+
+    def _coolers(self, host: Platform | None) -> Iterator[Cooler]:
+        socket = host.socket.casefold() if host and host.socket else None
+        for cooler in shortlist(self.stock, Cooler):
+            if socket is None or socket in map(str.casefold, cooler.sockets or ()):
+                yield cooler
+
+    def _memory(self, host: Platform | None, *, swap: bool) -> Streams:
+        build, old, scope = self.build, self.lines[Role.MEMORY], self.scope
+        have = ram_of(build) or 0
+        least = max(have * scope.no_downgrade, scope.least_ram_gb, 1)
+        covering = (vram_of(build) or 0) * build.policy.ram_per_vram
+        amounts = {max(least, gb) for gb in (0, have, covering, ram_needed_gb(build))}
+        slots = (host and host.memory_slots) or MOST_UNITS
+
+        sockets = (host and host.sockets) or 1
+
+        def counts(kit: Memory, fitted_gb: int, fitted_modules: int = 0) -> list[int]:
+            size = kit.size_gb
+            wanted = {ceil((gb - fitted_gb) / size) for gb in amounts if size and gb > fitted_gb}
+            # Each CPU needs a module, however few would hold the amount.
+            for_cpus = ceil((sockets - fitted_modules) / (kit.modules or sockets))
+            if sockets > 1 and for_cpus > min(wanted, default=0):
+                wanted.add(for_cpus)
+            return sorted(count for count in wanted if count * (kit.modules or 0) <= slots)
+
+        kits = [
+            kit
+            for kit in (shortlist(self.stock, Memory) if swap else ())
+            if scope.takes(kit)
+            and (host is None or host.memory_type in (None, kit.memory_type))
+            and (host is None or kit.module in (host.memory_modules or (kit.module,)))
+        ]
+        own = [(line, line.part) for line in old if isinstance(line.part, Memory)]
+        if scope.may(Role.MEMORY, "add"):
+            more = [kit for _line, kit in own if not kit.overridden and scope.takes(kit)]
+            # Kits are mixed only where the fitted ones are not for sale or cannot be replaced.
+            more += kits if any(line.owned or line.locked for line in old) else []
+            modules = sum((kit.modules or sockets) * line.count for line, kit in own)
+            added = (plus(old, kit, n) for kit in more for n in counts(kit, have, modules))
+            yield self._by_price(old, added)
+        if swap:
+            fewer = (resized(n, c) for n, kit in own for c in counts(kit, 0) if c <= n.count)
+            yield self._by_price(old, fewer)
+            fitted = [kit for _line, kit in own] if len(own) == 1 else []
+            kits = [kit for kit in kits if kit not in fitted]
+            sets = [
+                (unit_price(kit) * n, i, n) for i, kit in enumerate(kits) for n in counts(kit, 0)
+            ]
+            yield ((Item(kits[i], n),) for _price, i, n in sorted(sets))
+
+    def _storage(self, *, swap: bool) -> Streams:
+        old, scope = self.lines[Role.STORAGE], self.scope
+        drives = [drive for drive in shortlist(self.stock, Storage) if scope.takes(drive)]
+        if old and scope.moves is not None and scope.may(Role.STORAGE, "add"):
+            yield (plus(old, drive, 1) for drive in drives)
+        if not swap:
+            return
+        fitted = self.build.units(Storage) if scope.no_downgrade else ()
+        least = sum(drive.capacity_gb or 0 for drive in fitted)
+        if any(drive.interface not in ("sata", "sas") for drive in fitted):
+            drives = [drive for drive in drives if drive.interface not in ("sata", "sas")]
+        if not least:
+            yield self._by_price(old, (resized(n, c) for n in old for c in range(1, n.count + 1)))
+        counts = [max(ceil(least / (drive.capacity_gb or 1)), 1) for drive in drives]
+        sets = [
+            (unit_price(drives[i]) * n, i, n) for i, n in enumerate(counts) if n <= _MOST_DRIVES
+        ]
+        yield ((Item(drives[i], n),) for _price, i, n in sorted(sets))
+
+    def _supplies(self, *, swap: bool) -> Streams:
+        old, scope, fitted = self.lines[Role.SUPPLY], self.scope, self.build.units(Psu)
+        tiers = [TIERS.index(psu.efficiency) for psu in fitted if psu.efficiency in TIERS]
+        least = min([*tiers, TIERS.index(self.build.policy.min_efficiency)])
+        poorer = TIERS[:least] if scope.no_downgrade and tiers else ()
+        psus = [
+            p for p in shortlist(self.stock, Psu) if scope.takes(p) and p.efficiency not in poorer
+        ]
+        syncs = tuple(line for line in old if serves(line, "psu_sync_adapter"))
+        sync = next(filter(scope.takes, accessories(self.stock, "psu_sync_adapter")), None)
+
+        def started(lines: Lines) -> Lines:
+            """With the adapters that start these supplies together, and no spare one."""
+            count = sum(line.count for line in _main(lines))
+            if count == 1:
+                return without(lines, "psu_sync_adapter")
+            lacking = (
+                count - 1 - sum(line.count for line in lines if serves(line, "psu_sync_adapter"))
+            )
+            return plus(lines, sync, lacking) if sync else lines
+
+        if len(fitted) > 1 and scope.may(Role.SUPPLY, "sync"):
+            yield [started(old)]
+        counts = {1, max(len(fitted), 1)} if swap else set()
+        for count in sorted(
+            counts
+            | ({2} if scope.may(Role.SUPPLY, "pair") and (len(fitted) < 2 or swap) else set())
+        ):
+            for stream in self._swaps(Role.SUPPLY, psus, count):
+                yield (started((*lines, *syncs)) for lines in stream)
+        if fitted and scope.may(Role.SUPPLY, "pair"):
+            yield (started(plus(old, psu, 1)) for psu in psus)
+
+
+def _main(lines: Lines) -> Lines:
+    """A role's lines without the accessories that go with them."""
+    return tuple(line for line in lines if line.part.kind != "accessory")
+
+
+def _units(lines: Lines, part: Part) -> int:
+    return sum(line.count for line in lines if line.part is part and line.locked)

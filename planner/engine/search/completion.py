@@ -1,0 +1,143 @@
+"""The cheapest valid machine around some cards."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from planner.engine.build import Build
+from planner.engine.findings import Finding, Level
+from planner.engine.parts import Cpu, Memory, Motherboard, Part, Server, Storage
+from planner.engine.plan import Plan
+from planner.engine.rules.running import findings_of
+from planner.engine.rules.wording import counted
+from planner.engine.search.best_first import BestFirstSearch
+from planner.engine.search.constraints import EVERY_RULE
+from planner.engine.search.effort import Effort
+from planner.engine.search.judge import Judge
+from planner.engine.search.options import Role, Scope, role_of
+from planner.engine.search.shortlists import shortlist
+from planner.engine.search.stock import Stock
+from planner.engine.text import _
+from planner.engine.totals import bom_of, price_of, vram_of
+from planner.engine.workloads.system_ram import ram_needed_gb
+
+# A cap costs nothing, so it would always win. Down to here it keeps about three quarters of the
+# speed at worst; a deeper one is a last resort.
+GENTLE_CAP_PERCENT = 66
+
+
+@dataclass(frozen=True)
+class Completion:
+    """`proven` says that the search ran to its end: nothing is cheaper, or nothing works."""
+
+    build: Build | None
+    price: Decimal | None
+    proven: bool
+    _search: BestFirstSearch
+
+    @property
+    def obstacles(self) -> tuple[Finding, ...]:
+        """What stopped the attempt that came closest. It means little where `under` did."""
+        return () if self.build else obstacles_of(self._search, [])
+
+
+def complete(
+    build: Build,
+    stock: Stock,
+    *,
+    under: Decimal | None = None,
+    allowed: Callable[[Part], bool] | None = None,
+    accept: Callable[[Build], bool] | None = None,
+    lowest_cap_percent: int = 50,
+    unpriced: bool = False,
+    effort: Effort | None = None,
+) -> Completion:
+    """Adds priced parts to a build of cards until it is valid, for less than `under` in all.
+
+    `allowed` may tell parts apart by their facts, such as a case's style, but not by name or maker.
+    With `unpriced` it also adds parts that have no price, as few as it can.
+    """
+    scope = Scope(
+        lowest_cap_percent=lowest_cap_percent, least_ram_gb=ram_needed_gb(build), unpriced=unpriced
+    )
+    if allowed is not None:
+        scope = replace(scope, allowed=allowed)
+    findings = findings_for(build) if build.waivers else []
+    search = BestFirstSearch(build, stock, scope, Judge(build, findings), effort or Effort())
+    most_extra = None if under is None else under - _price(build)
+    found, proven = search.run(most_extra=most_extra, accept=accept)
+    return Completion(found, _price(found) if found else None, proven, search)
+
+
+def price_floor(build: Build, stock: Stock) -> Decimal:
+    """No completion of this build costs less."""
+    present = {role_of(line) for line in build.items}
+    cheapest = stock.derived(_cheapest)
+    floor = _price(build) + sum(p for role, p in cheapest.items() if role not in present)
+    if Role.MEMORY not in present:
+        covering = Decimal(str(build.policy.ram_per_vram)) * (vram_of(build) or 0)
+        floor += stock.derived(_memory_rate) * max(
+            Decimal(0) if build.waivers else covering, Decimal(ram_needed_gb(build))
+        )
+    return floor
+
+
+def _cheapest(stock: Stock) -> dict[Role, Decimal]:
+    def least(*kinds: type[Part]) -> Decimal:
+        firsts = (part.price for kind in kinds for part in shortlist(stock, kind)[:1])
+        return min((price for price in firsts if price is not None), default=Decimal(0))
+
+    return {
+        Role.HOST: least(Motherboard, Server),
+        Role.CPU: least(Cpu),
+        Role.STORAGE: least(Storage),
+    }
+
+
+def _memory_rate(stock: Stock) -> Decimal:
+    rates = (
+        kit.price / kit.size_gb
+        for kit in shortlist(stock, Memory)
+        if kit.price is not None and kit.size_gb
+    )
+    return min(rates, default=Decimal(0)).quantize(Decimal("0.0001"), rounding="ROUND_DOWN")
+
+
+def findings_for(build: Build) -> list[Finding]:
+    return list(findings_of(Plan(build), EVERY_RULE))
+
+
+def _price(build: Build) -> Decimal:
+    return price_of(bom_of(build), build.currency).amount
+
+
+def unsolved(findings: list[Finding]) -> list[Finding]:
+    """The first error or unknown of each rule."""
+    firsts: dict[str, Finding] = {}
+    for finding in findings:
+        if finding.blocks or finding.level is Level.UNKNOWN:
+            firsts.setdefault(finding.rule, finding)
+    return list(firsts.values())
+
+
+def obstacles_of(search: BestFirstSearch, findings: list[Finding]) -> tuple[Finding, ...]:
+    """In the build's own words where it has the same fault as the closest attempt."""
+    own = unsolved(findings)
+    closest = search.obstacles()
+    rules = {finding.rule for finding in closest}
+    # Cards that no barebone takes end up tried in a tower, whose faults are beside the point.
+    rules.add("server-bays")
+    if found := [f for f in own if f.rule in rules] or closest:
+        return tuple(found)
+    if not search.candidates.build.cards:
+        message = _("No board, case and other parts in the catalog go with the locked parts.")
+        return tuple(own) or (Finding(Level.HARD, _("No match"), message, rule="required-parts"),)
+    message = _(
+        "No board, case and other parts in the catalog go together with {cards} and the locked "
+        "parts.",
+        cards=counted(card.gpu for card in search.candidates.build.cards),
+    )
+    unheld = [finding for finding in own if finding.rule in ("slot-fit", "riser", "server-bays")]
+    return tuple(unheld) or (
+        Finding(Level.HARD, _("Nothing holds these cards"), message, rule="slot-fit"),
+    )

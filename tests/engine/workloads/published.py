@@ -1,0 +1,65 @@
+"""Published memory peaks. docs/sizing.md names their sources.
+
+qwen_peaks.csv holds the Qwen team's Transformers figures, each with 2,048 tokens generated.
+"""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+
+from planner.engine.workloads.gpu_memory import estimate
+from planner.engine.workloads.job import ModelJob
+from tests.engine.workloads.shapes import MODELS_AND_QWEN3_8B as MODELS
+
+_PRECISIONS = {
+    "BF16": "bf16",
+    "FP8": "fp8",
+    "GPTQ-Int8": "int8",
+    "GPTQ-Int4": "int4",
+    "AWQ": "int4",
+}
+
+
+@dataclass(frozen=True)
+class Peak:
+    job: ModelJob
+    method: str
+    gpus: int
+    gib: float  # over all cards
+
+    @property
+    def estimated_gib(self):
+        return estimate(self.job, self.gpus).total_gib
+
+    @property
+    def label(self):
+        return f"{self.job.model.name}, {self.method}, {self.job.context}, {self.gpus}"
+
+
+def _torchtune(model, task, gpus, gib_each):
+    precision, method = ("nf4", "QLoRA") if task == "qlora" else ("bf16", "LoRA")
+    return Peak(ModelJob(MODELS[model], task, precision, 2048, 2), method, gpus, gib_each * gpus)
+
+
+TRAINING = [
+    _torchtune("llama-3.1-8b", "lora", 1, 16.2),
+    _torchtune("llama-3.1-8b", "qlora", 1, 7.4),
+    _torchtune("llama-3.1-70b", "lora", 8, 27.6),
+    _torchtune("llama-3.1-405b", "qlora", 8, 44.8),
+]
+NOT_A_MINIMUM = _torchtune("llama-3.1-8b", "lora", 1, 30.3)
+INFERENCE = [
+    Peak(
+        ModelJob(
+            MODELS[row["model"]],
+            "inference",
+            _PRECISIONS[row["format"]],
+            int(row["prompt_tokens"]) + 2048,
+            1,
+        ),
+        row["format"],
+        int(row["gpus"]),
+        float(row["peak_gib"]),
+    )
+    for row in csv.DictReader(Path(__file__).with_name("qwen_peaks.csv").read_text().splitlines())
+]

@@ -1,0 +1,31 @@
+"""The starter catalog's model shapes, read without a database."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+
+import yaml
+
+from planner.engine.workloads.workload import LanguageModel
+
+_FILE = Path(__file__).parents[3] / "fixtures" / "reference" / "models.yaml"
+_NAMES = {field.name for field in fields(LanguageModel)}
+
+MODELS = {
+    record["slug"]: LanguageModel(
+        id=record["slug"], **{key: value for key, value in record.items() if key in _NAMES}
+    )
+    for record in yaml.safe_load(_FILE.read_bytes())
+}
+# Not in the starter catalog, but measured by its maker. It differs from Llama 3.1 8B only so.
+MODELS_AND_QWEN3_8B = MODELS | {
+    "qwen3-8b": replace(
+        MODELS["llama-3.1-8b"],
+        name="Qwen3 8B",
+        total_params=8_190_735_360,
+        active_params=8_190_735_360,
+        embedding_params=2 * 151_936 * 4096,
+        layers=36,
+        intermediate_size=12_288,
+        vocab_size=151_936,
+    )
+}

@@ -1,0 +1,89 @@
+import pytest
+
+from planner.engine.workloads.gpu_memory import estimate, split_of
+from planner.engine.workloads.job import job_of
+from planner.engine.workloads.speed import most_tokens_per_second, working_bandwidth_gb_s
+from planner.engine.workloads.system_ram import ram_for
+from planner.engine.workloads.workload import TASKS, Workload
+from tests.engine.parts import a_gpu
+from tests.engine.workloads.shapes import MODELS
+
+
+def a_job(model="llama-3.1-70b", **answers):
+    return job_of(Workload(model=MODELS[model], **answers))
+
+
+@pytest.mark.parametrize(
+    ("job", "gpus", "part", "gib"),
+    [
+        pytest.param(a_job(), 1, "weights", 131.42, id="two-bytes-a-parameter"),
+        pytest.param(a_job(precision="q4_k_m"), 1, "weights", 39.84, id="gguf-packs-everything"),
+        pytest.param(a_job(precision="int4"), 1, "weights", 37.78, id="awq-keeps-embeddings"),
+        pytest.param(a_job("mixtral-8x7b"), 1, "weights", 86.99, id="every-expert-is-resident"),
+        pytest.param(a_job("gpt-oss-120b"), 1, "weights", 60.71, id="mxfp4-packs-only-experts"),
+        pytest.param(a_job(), 1, "kv_cache", 2.5, id="kv-heads-not-attention-heads"),
+        pytest.param(a_job(batch=16), 4, "kv_cache", 10, id="cache-grows-with-users"),
+        pytest.param(a_job("qwen3-30b-a3b"), 8, "kv_cache", 0.1875, id="a-kv-head-is-not-cut"),
+        pytest.param(a_job("deepseek-v3"), 8, "kv_cache", 0.536, id="latent-cache-on-every-card"),
+        pytest.param(a_job(), 3, "kv_cache", 0.844, id="27-of-80-layers"),
+        pytest.param(a_job(task="full"), 8, "optimizer", 114.99, id="14-more-bytes-sharded"),
+        pytest.param(a_job("llama-3.1-8b", task="lora"), 1, "adapters", 0.625, id="42M-adapters"),
+    ],
+)
+def test_a_part_of_the_breakdown(job, gpus, part, gib):
+    assert dict(estimate(job, gpus).on_card)[part] == pytest.approx(gib, abs=0.006)
+
+
+@pytest.mark.parametrize(
+    ("model", "counts"),
+    [("llama-3.1-70b", [2, 4, 8]), ("qwen2.5-7b", [2, 4]), ("phi-4", [2, 5])],
+)
+def test_tensor_parallelism_needs_a_count_that_divides_the_heads(model, counts):
+    assert [n for n in range(1, 9) if split_of(a_job(model), n) == "tensor"] == counts
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_the_range_holds_the_estimate_and_splitting_is_never_free(task):
+    for model in MODELS:
+        alone = estimate(a_job(model, task=task))
+        for gpus in range(2, 9):
+            split = estimate(a_job(model, task=task), gpus)
+            assert split.low_gib < split.total_gib < split.high_gib
+            assert split.total_gib > alone.total_gib
+
+
+def test_the_makers_claims_for_gpt_oss_hold():
+    assert estimate(a_job("gpt-oss-20b")).per_gpu_gib < 16
+    assert estimate(a_job("gpt-oss-120b")).per_gpu_gib < 80
+
+
+def test_sharded_qlora_of_a_70b_model_needs_over_128_gb_of_ram():
+    assert ram_for(a_job(task="qlora"), 1) < 64 < 128 < ram_for(a_job(task="qlora"), 2) < 160
+
+
+def test_speed_is_bounded_by_reading_the_weights_once_a_token():
+    # 8.03 billion parameters, less the 0.525 billion of the input embedding, at two bytes.
+    assert most_tokens_per_second(a_job("llama-3.1-8b"), 1501) == pytest.approx(100, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("answers", "count", "cards_at_once"),
+    [({}, 4, 4), ({}, 3, 2), ({"precision": "q8_0"}, 4, 1), ({"task": "lora"}, 3, 3)],
+)
+def test_only_cards_that_work_at_once_add_bandwidth(answers, count, cards_at_once):
+    job = a_job("llama-3.1-8b", **answers)
+    assert working_bandwidth_gb_s(job, a_gpu(), count) == 900 * cards_at_once
+
+
+@pytest.mark.parametrize(
+    ("answers", "fields"),
+    [
+        ({"context": 131_072}, []),
+        ({"context": 131_073}, ["context"]),
+        ({"task": "full", "precision": "nf4"}, ["precision"]),
+        ({"task": "qlora", "precision": "bf16"}, ["precision"]),
+        ({"precision": "mxfp4"}, ["precision"]),
+    ],
+)
+def test_contradictory_answers_are_named(answers, fields):
+    assert list(Workload(model=MODELS["qwen3-32b"], **answers).problems()) == fields
