@@ -12,8 +12,7 @@ from catalog.forms.base import PartForm, Rows
 from catalog.forms.board import MotherboardForm
 from catalog.forms.case import CaseForm
 from catalog.models import Part
-from planner.common.fields import nearest
-from planner.common.numbers import excerpt
+from planner.common.text import excerpt, nearest
 
 COMMON_COLUMNS = tuple(
     field.name for field in Part._meta.fields if field.editable and not field.primary_key

@@ -1,6 +1,5 @@
 """The page that changes the catalog currency."""
 
-from decimal import Decimal
 from typing import Any
 
 from babel.numbers import get_currency_name
@@ -15,29 +14,19 @@ from django.utils.translation import gettext_lazy as _
 from catalog.models import Part
 from catalog.records.prices import converted
 from catalog.services import currency, state
+from planner.common.fields import CurrencyField, NumberField
 from planner.common.locales import current_locale
-from planner.common.numbers import parse_number
 
 _EXAMPLES = 5
 
 
 class CurrencyForm(forms.Form):
     old = forms.CharField(widget=forms.HiddenInput)
-    new = forms.CharField(
-        label=_("New currency"), max_length=3, help_text=_("Its three-letter code, such as EUR.")
-    )
-    rate = forms.CharField(
+    new = CurrencyField(label=_("New currency"), help_text=_("Its three-letter code, such as EUR."))
+    rate = NumberField(
         label=_("Exchange rate"),
         help_text=_("Units of the new currency for one of the present one."),
     )
-
-    def clean_new(self) -> str:
-        return self.cleaned_data["new"].upper()
-
-    def clean_rate(self) -> Decimal:
-        text = self.cleaned_data["rate"]
-        # Rates such as 1.085 are common, and nobody groups a rate with a point.
-        return parse_number(text, None if "," in text else ".")
 
 
 class CurrencyAdmin(admin.ModelAdmin):

@@ -26,8 +26,8 @@ from catalog.records.prices import restamped
 from catalog.records.spellings import full_name
 from catalog.records.validation import Problems, examine
 from catalog.services import editing, state
+from planner.common.money import parse_money
 from planner.common.numbers import ungrouped
-from planner.common.units import parse_money
 
 _BOARD = KINDS["motherboard"]
 _SALT = "catalog.editor"

@@ -11,9 +11,9 @@ from catalog.forms.base import Record, RecordForm, Rows
 from catalog.kinds import Kind
 from catalog.models import Part
 from catalog.records.validation import Problems
-from planner.common.fields import ListField
+from planner.common.fields import ListField, QuantityField
 from planner.common.locales import format_number
-from planner.common.units import QuantityField, accepted_units, unit_symbol
+from planner.common.units import accepted_units, unit_symbol
 
 _IDENTITY = ("maker", "name", "slug", "mpn", "barcode", "state", "successor")
 _PRICE = ("price", "price_date", "price_basis", "price_method")

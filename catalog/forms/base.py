@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy
 
 from catalog.models.columns import Column
 from catalog.models.part import slug_spelling
-from planner.common.fields import TextField, nearest
+from planner.common.fields import TextField
+from planner.common.text import nearest
 
 Record = dict[str, Any]
 # The column or list of rows at fault, and why.

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from catalog import models
 from catalog.forms.base import Faults, PartForm, Record, RecordForm, Rows, columns_of, exceeds
-from planner.common.fields import nearest
+from planner.common.text import nearest
 
 
 @columns_of(models.Slot)

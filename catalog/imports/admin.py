@@ -12,6 +12,8 @@ from catalog.imports.profile_form import FORMAT, TERMS, ProfileForm
 from catalog.services import state
 from planner.common.locales import format_money
 
+PART_SEARCH = ("part__slug", "part__maker", "part__name", "part__mpn")
+
 
 @admin.register(Supplier)
 class SupplierAdmin(admin.ModelAdmin):
@@ -45,7 +47,7 @@ class LearntFromLoads(admin.ModelAdmin):
 
 @admin.register(Offer)
 class OfferAdmin(LearntFromLoads):
-    search_fields = ("part__search", "sku")
+    search_fields = (*PART_SEARCH, "sku")
     ordering = ("part__slug", "cost")
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
@@ -65,7 +67,7 @@ class OfferAdmin(LearntFromLoads):
 @admin.register(Link)
 class LinkAdmin(LearntFromLoads):
     list_display = ("key", "supplier", "part")
-    search_fields = ("part__search", "key")
+    search_fields = (*PART_SEARCH, "key")
 
 
 @admin.register(MakerAlias)

@@ -1,10 +1,8 @@
 """One form validates a supplier's profile for the admin, the preview page and the command line."""
 
 import codecs
-from decimal import Decimal
 from typing import Any
 
-from babel.numbers import is_currency
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -13,29 +11,14 @@ from django.utils.translation import gettext_lazy
 from catalog.imports.models import Supplier
 from catalog.imports.models.suppliers import DECIMAL_MARKS, QUOTING, RULES
 from catalog.services.currency import HIGHEST_RATE, LOWEST_RATE
-from planner.common.numbers import parse_number
+from planner.common.fields import CurrencyField, NumberField
 
 TERMS = ("rule", "percent", "hold_percent", "currency", "rate")
 FORMAT = ("decimal_mark", "separator", "quoting", "encoding", "sheet")
 NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
 CHOICES = {"rule": RULES, "decimal_mark": DECIMAL_MARKS, "quoting": QUOTING}
-MOST_MARKUP = 1000
-
-
-class FigureField(forms.DecimalField):
-    """Takes either decimal mark. A point is never a grouping here: 1.085 is a usual rate."""
-
-    widget = forms.TextInput(attrs={"inputmode": "decimal"})
-
-    def prepare_value(self, value: Any) -> Any:
-        return f"{value.normalize():f}" if isinstance(value, Decimal) else value
-
-    def to_python(self, value: Any) -> Any:
-        if not (text := str("" if value is None else value).strip().removesuffix("%")):
-            return None
-        if isinstance(value, Decimal):
-            return value
-        return parse_number(text, "." if "," not in text else None)
+MAX_MARKUP = 1000
+DECIMAL_INPUT = forms.TextInput({"inputmode": "decimal"})
 
 
 class SeparatorField(forms.CharField):
@@ -51,23 +34,30 @@ class SeparatorField(forms.CharField):
 
 
 class ProfileForm(forms.ModelForm):
-    rate = FigureField(
+    currency = CurrencyField(
+        label=gettext_lazy("Currency"),
+        help_text=gettext_lazy("A code such as EUR. Blank is the catalog’s."),
+        required=False,
+    )
+    rate = NumberField(
         label=gettext_lazy("Exchange rate"),
         help_text=gettext_lazy("The catalog’s currency for one unit of the supplier’s."),
         required=False,
-        min_value=LOWEST_RATE,
-        max_value=HIGHEST_RATE,
-        decimal_places=10,
+        low=LOWEST_RATE,
+        high=HIGHEST_RATE,
+        places=10,
+        widget=DECIMAL_INPUT,
     )
-    percent = FigureField(
+    percent = NumberField(
         label=gettext_lazy("Per cent"),
         help_text=gettext_lazy(
             "A cost of 8,000 sells at 9,600 with 20% markup, 10,000 with 20% margin."
         ),
         required=False,
-        min_value=0,
-        max_value=MOST_MARKUP,
-        decimal_places=2,
+        unit="%",
+        high=MAX_MARKUP,
+        places=2,
+        widget=DECIMAL_INPUT,
     )
     separator = SeparatorField(
         label=gettext_lazy("Separator"),
@@ -79,7 +69,6 @@ class ProfileForm(forms.ModelForm):
         model = Supplier
         fields = ("name", *TERMS, *FORMAT)
         help_texts = {
-            "currency": gettext_lazy("A code such as EUR. Blank is the catalog’s."),
             "encoding": gettext_lazy("Such as utf-8 or cp1250."),
         }
 
@@ -89,12 +78,6 @@ class ProfileForm(forms.ModelForm):
         for name, label in blanks.items():
             if isinstance(field := self.fields.get(name), forms.ChoiceField):
                 field.choices = {"": label, **CHOICES[name]}
-
-    def clean_currency(self) -> str:
-        code = self.cleaned_data["currency"].upper()
-        if code and not is_currency(code):
-            raise ValidationError(_("“%s” is not a currency code.") % code)
-        return code
 
     def clean_encoding(self) -> str:
         name = self.cleaned_data["encoding"]

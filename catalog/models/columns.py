@@ -12,7 +12,6 @@ from django.db import models
 from django.utils.text import capfirst
 
 from planner.common import fields
-from planner.common.units import MoneyField, QuantityField
 
 _STORAGE_OPTIONS = ("null", "default", "max_length", "max_digits", "decimal_places", "unique")
 
@@ -54,7 +53,9 @@ class _Quantity(Column):
 
     def form_field(self, **common: Any) -> forms.Field:
         whole = isinstance(self, models.IntegerField)
-        return QuantityField(unit=self.unit, whole=whole, low=self.low, high=self.high, **common)
+        return fields.QuantityField(
+            unit=self.unit, whole=whole, low=self.low, high=self.high, **common
+        )
 
 
 class Whole(_Quantity, models.IntegerField):
@@ -70,12 +71,12 @@ class Money(Column, models.DecimalField):
         super().__init__(label, max_digits=14, decimal_places=2, **kwargs)
 
     def form_field(self, **common: Any) -> forms.Field:
-        return MoneyField(**common)
+        return fields.MoneyField(in_file=True, **common)
 
 
 class Day(Column, models.DateField):
     def form_field(self, **common: Any) -> forms.Field:
-        return fields.DayField(**common)
+        return fields.DateField(**common)
 
 
 class YesNo(Column, models.BooleanField):
@@ -108,7 +109,7 @@ class Word(Column, models.CharField):
         super().__init__(label, max_length=24, choices=words, **kwargs)
 
     def form_field(self, **common: Any) -> forms.Field:
-        return fields.WordField(words=self.words, fallback=common["initial"], **common)
+        return fields.ChoiceField(words=self.words, fallback=common["initial"], **common)
 
 
 class Several(Column, models.JSONField):

@@ -14,7 +14,8 @@ from catalog.models.columns import Word
 from catalog.pages.tables import PER_GB, PRICE_LABELS, parts_of, table_of
 from catalog.records.inheritance import effective
 from catalog.search.results import found_parts
-from planner.common.units import QuantityField, TypedMoneyField, unit_symbol
+from planner.common.fields import MoneyField, QuantityField
+from planner.common.units import unit_symbol
 
 
 class _QuantityFilter(django_filters.Filter):
@@ -22,7 +23,7 @@ class _QuantityFilter(django_filters.Filter):
 
 
 class _MoneyFilter(django_filters.Filter):
-    field_class = TypedMoneyField
+    field_class = MoneyField
 
 
 def sortable(kind: Kind) -> dict[str, Any]:

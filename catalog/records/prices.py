@@ -2,12 +2,13 @@
 
 from datetime import date as Date
 from datetime import timedelta
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from typing import NamedTuple
 
 from babel.numbers import get_currency_precision
 
 from catalog.forms.base import Record
+from planner.common.rounding import round_half_up
 
 STALE_AFTER = timedelta(days=90)
 PRICE_COLUMNS = ("price", "price_date", "price_basis", "price_method", "starter_price")
@@ -31,8 +32,9 @@ def is_stale(price_date: Date | None, today: Date) -> bool:
 
 def converted(amount: Decimal, rate: Decimal, currency: str) -> Decimal:
     """In the smallest unit of `currency` (hundredths at the finest), and never down to zero."""
-    step = Decimal(1).scaleb(-min(get_currency_precision(currency), 2))
-    return max((amount * rate).quantize(step, ROUND_HALF_UP), step) if amount else amount
+    places = min(get_currency_precision(currency), 2)
+    smallest = Decimal(1).scaleb(-places)
+    return max(round_half_up(amount * rate, places), smallest) if amount else amount
 
 
 def restamped(before: Record | None, after: Record, today: Date) -> Record:

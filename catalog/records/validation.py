@@ -18,8 +18,8 @@ from django.utils.translation import gettext as _
 from catalog.forms.base import Record, RecordForm, Rows
 from catalog.forms.components import BANDS
 from catalog.kinds import kind_named
-from planner.common.fields import MAX_ITEMS, nearest
-from planner.common.numbers import excerpt
+from planner.common.fields import MAX_ITEMS
+from planner.common.text import excerpt, nearest
 
 _UNIT_SUFFIX = re.compile(r"_(gb_s|mt_s|mm|w|gb|kg|tflops)$")
 # Short names that stand for several columns, or for one that is spelt otherwise.

@@ -1,18 +1,15 @@
 """Language models to size machines for, and cloud machines to compare them with."""
 
 from decimal import Decimal
-from typing import Any
 
-from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from planner.common.validators import between
+
 MAX_PARAMS = 10**14
 MAX_CONTEXT = 100_000_000
-
-
-def _between(low: int, high: int) -> list[Any]:
-    return [MinValueValidator(low), MaxValueValidator(high)]
 
 
 class Sourced(models.Model):
@@ -40,54 +37,54 @@ class Sourced(models.Model):
 class LanguageModel(Sourced):
     name = models.CharField(_("name"), max_length=120)
     maker = models.CharField(_("maker"), max_length=80, blank=True)
-    total_params = models.BigIntegerField(_("parameters"), validators=_between(10**6, MAX_PARAMS))
+    total_params = models.BigIntegerField(_("parameters"), validators=between(10**6, MAX_PARAMS))
     active_params = models.BigIntegerField(
         _("active parameters"),
-        validators=_between(10**6, MAX_PARAMS),
+        validators=between(10**6, MAX_PARAMS),
         help_text=_("Used for one token. The same as the total, unless the model has experts."),
     )
     embedding_params = models.BigIntegerField(
         _("embedding parameters"),
-        validators=_between(1, MAX_PARAMS),
+        validators=between(1, MAX_PARAMS),
         help_text=_("The input embedding plus the output head, unless the two are tied."),
     )
-    layers = models.IntegerField(_("layers"), validators=_between(1, 2000))
-    hidden_size = models.IntegerField(_("hidden size"), validators=_between(16, 200_000))
-    attention_heads = models.IntegerField(_("attention heads"), validators=_between(1, 4096))
-    kv_heads = models.IntegerField(_("KV heads"), validators=_between(1, 4096))
-    head_dim = models.IntegerField(_("head size"), validators=_between(1, 4096))
+    layers = models.IntegerField(_("layers"), validators=between(1, 2000))
+    hidden_size = models.IntegerField(_("hidden size"), validators=between(16, 200_000))
+    attention_heads = models.IntegerField(_("attention heads"), validators=between(1, 4096))
+    kv_heads = models.IntegerField(_("KV heads"), validators=between(1, 4096))
+    head_dim = models.IntegerField(_("head size"), validators=between(1, 4096))
     intermediate_size = models.IntegerField(
         _("intermediate size"),
-        validators=_between(16, 1_000_000),
+        validators=between(16, 1_000_000),
         help_text=_("Of one expert, if the model has experts."),
     )
-    vocab_size = models.IntegerField(_("vocabulary size"), validators=_between(16, 10_000_000))
-    max_context = models.IntegerField(_("maximum context"), validators=_between(16, MAX_CONTEXT))
+    vocab_size = models.IntegerField(_("vocabulary size"), validators=between(16, 10_000_000))
+    max_context = models.IntegerField(_("maximum context"), validators=between(16, MAX_CONTEXT))
     max_context_with_yarn = models.IntegerField(
-        _("maximum context with YaRN"), null=True, blank=True, validators=_between(16, MAX_CONTEXT)
+        _("maximum context with YaRN"), null=True, blank=True, validators=between(16, MAX_CONTEXT)
     )
     active_experts = models.IntegerField(
         _("active experts"),
         null=True,
         blank=True,
-        validators=_between(1, 4096),
+        validators=between(1, 4096),
         help_text=_("Those that one token passes through, shared ones included."),
     )
     expert_params = models.BigIntegerField(
-        _("expert parameters"), null=True, blank=True, validators=_between(1, MAX_PARAMS)
+        _("expert parameters"), null=True, blank=True, validators=between(1, MAX_PARAMS)
     )
     latent_cache_size = models.IntegerField(
         _("latent cache size"),
         null=True,
         blank=True,
-        validators=_between(1, 100_000),
+        validators=between(1, 100_000),
         help_text=_("With latent attention (MLA): the values cached per token and layer."),
     )
     sliding_window_tokens = models.IntegerField(
-        _("sliding window"), null=True, blank=True, validators=_between(1, MAX_CONTEXT)
+        _("sliding window"), null=True, blank=True, validators=between(1, MAX_CONTEXT)
     )
     sliding_window_layers = models.IntegerField(
-        _("layers with a sliding window"), null=True, blank=True, validators=_between(1, 2000)
+        _("layers with a sliding window"), null=True, blank=True, validators=between(1, 2000)
     )
     native_precision = models.CharField(
         _("published precision"),
@@ -116,20 +113,20 @@ class CloudOffer(Sourced):
     chip = models.CharField(
         _("chip"), max_length=30, blank=True, help_text=_("As on the catalog's GPUs: AD102.")
     )
-    vram_gb = models.IntegerField(_("VRAM of one GPU (GB)"), validators=_between(1, 2048))
+    vram_gb = models.IntegerField(_("VRAM of one GPU (GB)"), validators=between(1, 2048))
     memory_bandwidth_gb_s = models.IntegerField(
-        _("memory bandwidth (GB/s)"), null=True, blank=True, validators=_between(10, 100_000)
+        _("memory bandwidth (GB/s)"), null=True, blank=True, validators=between(10, 100_000)
     )
-    gpus = models.IntegerField(_("GPUs"), validators=_between(1, 128))
+    gpus = models.IntegerField(_("GPUs"), validators=between(1, 128))
     instance = models.CharField(
         _("machine type"),
         max_length=60,
         blank=True,
         validators=[RegexValidator(r"\A[\w.-]+\Z", _("Enter one word, such as g2-standard-4."))],
     )
-    vcpus = models.IntegerField(_("vCPUs"), null=True, blank=True, validators=_between(1, 4096))
+    vcpus = models.IntegerField(_("vCPUs"), null=True, blank=True, validators=between(1, 4096))
     memory_gb = models.IntegerField(
-        _("RAM (GB)"), null=True, blank=True, validators=_between(1, 100_000)
+        _("RAM (GB)"), null=True, blank=True, validators=between(1, 100_000)
     )
     accelerator_type = models.SlugField(
         _("Cloud Batch accelerator type"), max_length=60, blank=True, db_index=False

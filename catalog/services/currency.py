@@ -3,7 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from babel.numbers import is_currency
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -13,13 +12,14 @@ from catalog.records.prices import PRICE_COLUMNS, Price, converted
 from catalog.services import state
 from catalog.services.batch_write import BatchWrite
 from catalog.services.editing import price_records
-from planner.common.numbers import excerpt
+from planner.common.money import currency_codes
+from planner.common.text import excerpt
 
 LOWEST_RATE, HIGHEST_RATE = Decimal("0.000001"), Decimal(1_000_000)
 
 
 def check_change(settings: CatalogSettings, *, old: str, new: str, rate: Decimal) -> None:
-    if not is_currency(new):
+    if new not in currency_codes():
         raise ValidationError(_("“%s” is not a currency code.") % excerpt(new))
     if settings.currency != old or new == old:
         raise ValidationError(_("The currency is already %s.") % settings.currency)

@@ -14,7 +14,7 @@ from catalog.records.validation import plain
 from catalog.services import state
 from catalog.services.batch_write import BatchWrite, Outcome, StalePart, signature, stored
 from planner.common.bulk import Insert, among, chunks, purge
-from planner.common.units import MAX_MONEY
+from planner.common.money import MAX_MONEY
 
 __all__ = [
     "BatchWrite",

@@ -13,7 +13,7 @@ from catalog.reference.records import model_record
 from catalog.services import state
 from planner.advisor.owned import OwnedField
 from planner.builds.policy import current_policy
-from planner.common.units import QuantityField, TypedMoneyField
+from planner.common.fields import MoneyField, QuantityField
 from planner.engine.advice.values import CHASSIS, MAX_ADVISED_CARDS, AdviceRequest
 from planner.engine.build import Site
 from planner.engine.parts import Case, Gpu, Server
@@ -133,7 +133,7 @@ class AdviceForm(SizeForm):
         MAX_ADVISED_CARDS,
         help_text=gettext_lazy("Any, if left empty."),
     )
-    budget = TypedMoneyField(
+    budget = MoneyField(
         label=gettext_lazy("Budget"),
         required=False,
         widget=forms.TextInput({"inputmode": "decimal"}),

@@ -14,7 +14,7 @@ from planner.advisor.charts import Frame
 from planner.advisor.rent import Assumptions, Rental, nearest_at_each_provider, rival
 from planner.builds.sheets.facilities import default_tariff
 from planner.builds.sheets.wording import price_caveats
-from planner.common.units import QuantityField, TypedMoneyField
+from planner.common.fields import MoneyField, QuantityField
 from planner.engine.advice.cloud import CloudMatch
 from planner.engine.report import Report
 
@@ -26,7 +26,7 @@ LINE_STYLES = 4
 
 
 class RentForm(forms.Form):
-    price = TypedMoneyField(label=gettext_lazy("Purchase price"))
+    price = MoneyField(label=gettext_lazy("Purchase price"))
     hours = QuantityField(label=gettext_lazy("Hours of work a day"), low=0.01, high=24)
     months = QuantityField(label=gettext_lazy("Months to compare"), whole=True, low=1, high=120)
     tariff = QuantityField(label=gettext_lazy("Price of a kWh"), high=100_000)
@@ -43,7 +43,7 @@ class RentForm(forms.Form):
         unit="W",
         high=100_000,
     )
-    upkeep = TypedMoneyField(
+    upkeep = MoneyField(
         label=gettext_lazy("Other costs a month"),
         help_text=gettext_lazy("Cooling, space, repairs."),
     )

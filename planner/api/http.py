@@ -13,8 +13,7 @@ from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
 from planner.common import safe_yaml
-from planner.common.fields import nearest
-from planner.common.numbers import excerpt
+from planner.common.text import excerpt, nearest
 
 
 class Refusal(TypedDict):

@@ -1,16 +1,15 @@
 """Saved builds with their undo history, and the shop's rule thresholds."""
 
 import secrets
-from typing import Any
 
 from django.conf import settings
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from planner.common.validators import between
 from planner.engine.build import Policy
 
 NAME_LENGTH = 200
@@ -30,6 +29,7 @@ class SavedBuild(models.Model):
     # When the share link lapses, for a build that no account can revoke it from.
     shared_until = models.DateTimeField(null=True, blank=True)
     name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    search = models.CharField(max_length=NAME_LENGTH, blank=True, editable=False)
     document = models.JSONField()
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL,
@@ -59,8 +59,8 @@ class SavedBuild(models.Model):
 
     class Meta:
         indexes = [
-            # With the name in it, a search reads this index and not the documents.
-            models.Index(fields=["owner", "-updated_at", "name"], name="build_by_owner"),
+            # With the searched text in it, a search reads this index and not the documents.
+            models.Index(fields=["owner", "-updated_at", "search"], name="build_by_owner"),
             models.Index(fields=["visitor", "-updated_at"], name="build_by_visitor"),
             models.Index(fields=["-updated_at"], name="build_by_date"),
         ]
@@ -124,10 +124,6 @@ class UnlistedPart(models.Model):
         return self.name
 
 
-def _between(low: float, high: float) -> list[Any]:
-    return [MinValueValidator(low), MaxValueValidator(high)]
-
-
 class ShopPolicy(models.Model):
     """One row. Columns carry the names of the engine's `Policy` fields."""
 
@@ -140,17 +136,17 @@ class ShopPolicy(models.Model):
     min_link_gen = models.PositiveSmallIntegerField(
         _("lowest PCIe generation for a GPU"),
         default=Policy.min_link_gen,
-        validators=_between(1, 6),
+        validators=between(1, 6),
     )
     max_supply_load_percent = models.PositiveSmallIntegerField(
         _("highest load on a supply (%)"),
         default=Policy.max_supply_load_percent,
-        validators=_between(30, 100),
+        validators=between(30, 100),
     )
     transient_factor = models.FloatField(
         _("rating of an ATX 2.x supply, as a multiple of the load"),
         default=Policy.transient_factor,
-        validators=_between(1, 3),
+        validators=between(1, 3),
     )
     min_efficiency = models.CharField(
         _("lowest 80 PLUS rating"),
@@ -164,30 +160,30 @@ class ShopPolicy(models.Model):
     max_circuit_load_percent = models.PositiveSmallIntegerField(
         _("highest load on a wall circuit (%)"),
         default=Policy.max_circuit_load_percent,
-        validators=_between(30, 100),
+        validators=between(30, 100),
     )
     ram_per_vram = models.FloatField(
-        _("RAM as a multiple of total VRAM"), default=Policy.ram_per_vram, validators=_between(0, 8)
+        _("RAM as a multiple of total VRAM"), default=Policy.ram_per_vram, validators=between(0, 8)
     )
     min_vram_complex_gb = models.PositiveSmallIntegerField(
         _("least VRAM per card for language models and complex vision (GB)"),
         default=Policy.min_vram_complex_gb,
-        validators=_between(0, 512),
+        validators=between(0, 512),
     )
     min_vram_simple_gb = models.PositiveSmallIntegerField(
         _("least VRAM per card for simple work (GB)"),
         default=Policy.min_vram_simple_gb,
-        validators=_between(0, 512),
+        validators=between(0, 512),
     )
     watts_per_fan = models.PositiveSmallIntegerField(
         _("load that one case fan cools (W)"),
         default=Policy.watts_per_fan,
-        validators=_between(50, 2000),
+        validators=between(50, 2000),
     )
     min_cpu_cores = models.PositiveSmallIntegerField(
         _("fewest CPU cores with two or more GPUs"),
         default=Policy.min_cpu_cores,
-        validators=_between(1, 256),
+        validators=between(1, 256),
     )
 
     class Meta:

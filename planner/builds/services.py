@@ -20,6 +20,7 @@ from planner.builds.buildfile import Document
 from planner.builds.catalog_hooks import missing_products
 from planner.builds.editing.renumbering import renumberings_after
 from planner.builds.models import NAME_LENGTH, PartUse, Revision, SavedBuild, new_key
+from planner.common.text import search_text
 from planner.engine.parts import DESCRIBED
 
 UNDO_STEPS = 100
@@ -46,7 +47,7 @@ def create_build(
     if not for_sales:  # A quote holds the parts of its builds itself.
         hold_parts(slugs_in(document))
     build = SavedBuild.objects.create(
-        name=_name_in(document),
+        **_name_columns(document),
         document=document,
         owner=owner,
         visitor=visitor,
@@ -219,7 +220,7 @@ def _move(
     gpus = {described_id("gpu"), *(slug for slug, part in parts.items() if part.kind == "gpu")}
     changes = {
         "document": document,
-        "name": _name_in(document),
+        **_name_columns(document),
         "version": version + 1,
         "step": step,
         "tab": tab,
@@ -245,5 +246,6 @@ def _record_parts(build: SavedBuild, *, before: Document) -> None:
         missing_products.record(build)
 
 
-def _name_in(document: Document) -> str:
-    return str(document.get("name") or "")[:NAME_LENGTH]
+def _name_columns(document: Document) -> dict[str, str]:
+    name = str(document.get("name") or "")[:NAME_LENGTH]
+    return {"name": name, "search": search_text(name)[:NAME_LENGTH]}

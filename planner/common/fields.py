@@ -1,10 +1,10 @@
-"""Form fields that take a typed cell, a spreadsheet's cell or a record's value alike."""
+"""One form field for each kind of value, whether it is typed, a file's cell or a stored value."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, datetime
-from difflib import get_close_matches
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -12,18 +12,15 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from planner.common.numbers import excerpt
-from planner.common.text import match_key
+from planner.common.money import MAX_MONEY, currency_codes, parse_money
+from planner.common.numbers import AmbiguousNumber, readings, ungrouped
+from planner.common.rounding import round_half_up
+from planner.common.text import excerpt, match_key
+from planner.common.units import convert, parse_quantity, unit_symbol
 
 MAX_ITEMS = 100
+EXACT_PLACES = 8
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the closest known words, with a space before it, or nothing."""
-    spelt = {name.lower(): name for name in known}
-    close = [spelt[name] for name in get_close_matches(excerpt(word).lower(), spelt, cutoff=0.55)]
-    return " " + _("Did you mean %s?") % ", ".join(close) if close else ""
 
 
 def _text_of(value: object) -> str:
@@ -59,7 +56,7 @@ class TextField(forms.CharField):
         return text or self.empty_value
 
 
-class WordField(forms.ChoiceField):
+class ChoiceField(forms.ChoiceField):
     """One of a few words, in any spelling of the word or its label. Blank gives `fallback`."""
 
     def __init__(self, *, words: Mapping[str, Any], fallback: str | None = None, **kwargs: Any):
@@ -112,12 +109,15 @@ class YesNoField(forms.Field):
         return self._ANSWERS[text]
 
 
-class DayField(forms.DateField):
+class DateField(forms.DateField):
     """A date in a spelling that cannot be read two ways."""
 
     widget = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    _FORMATS = ("%Y/%m/%d", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y")
-    _NAMED = ("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%y")
+    _FORMATS = (
+        *("%Y/%m/%d", "%Y.%m.%d", "%Y-%m-%d"),
+        *("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"),
+        *("%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%B-%Y", "%d-%b-%y", "%b %d, %Y", "%B %d, %Y"),
+    )
 
     def to_python(self, value: Any) -> date | None:
         if not (text := _text_of(value)):
@@ -125,9 +125,7 @@ class DayField(forms.DateField):
         try:
             return datetime.fromisoformat(text).date()
         except ValueError:
-            days = {
-                day for spelling in self._FORMATS + self._NAMED if (day := _day(text, spelling))
-            }
+            days = {day for spelling in self._FORMATS if (day := _day(text, spelling))}
         if len(days) == 1:
             return days.pop()
         cause = _("“%s” could be two dates.") if days else _("“%s” is not a date.")
@@ -139,6 +137,149 @@ def _day(text: str, spelling: str) -> date | None:
         return datetime.strptime(text, spelling).date()  # noqa: DTZ007
     except ValueError:
         return None
+
+
+class NumberField(forms.Field):
+    """A Decimal from `low` to `high`, with or without `unit`, of at most `places` decimals.
+
+    The range settles `1,600`, where only one reading fits; a point marks decimals where both do.
+    """
+
+    def __init__(
+        self,
+        *,
+        unit: str = "",
+        low: float | Decimal = 0,
+        high: float | Decimal = 1e9,
+        places: int | None = None,
+        **kwargs: Any,
+    ) -> None:
+        self.unit, self.places = unit, places
+        self.low, self.high = Decimal(str(low)), Decimal(str(high))
+        super().__init__(**kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        return _digits(value) if isinstance(value, Decimal) else value
+
+    def to_python(self, value: Any) -> Any:
+        if _is_blank(value):
+            return None
+        number = parse_quantity(value, self.unit, plausible=self._is_plausible)
+        if not self.low <= number <= self.high:
+            raise ValidationError(self._out_of_range(number), code="range")
+        if not self._is_plausible(number):
+            raise ValidationError(_("“%s” is not a whole number.") % excerpt(value), code="whole")
+        if self.places and number != round_half_up(number, self.places):
+            message = _("“%(value)s” has more than %(places)d decimal places.")
+            raise ValidationError(message % {"value": excerpt(value), "places": self.places})
+        return Decimal(_digits(number))
+
+    def _is_plausible(self, number: Decimal) -> bool:
+        return self.low <= number <= self.high and not (self.places == 0 and number % 1)
+
+    def _out_of_range(self, number: Decimal) -> str:
+        symbol = unit_symbol(self.unit)
+        figures = {
+            "value": f"{excerpt(_digits(number))} {symbol}".strip(),
+            "low": _digits(self.low),
+            "high": f"{_digits(self.high)} {symbol}".strip(),
+        }
+        message = _("%(value)s is outside the range of %(low)s to %(high)s.") % figures
+        if self.unit == "slots" and self.low <= convert(number, "mm", "slots") <= self.high:
+            message += " " + _(
+                "Did you mean millimetres? %(mm)s mm is %(slots)s slots, so it blocks %(blocked)d."
+            ) % {
+                "mm": _digits(number),
+                "slots": f"{number / convert(Decimal(1), 'slots', 'mm'):.2f}",
+                "blocked": convert(number, "mm", "slots").to_integral_value("ROUND_CEILING"),
+            }
+        return message
+
+
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _digits(number: Decimal) -> str:
+    """Without trailing zeros, an exponent or the sign of minus zero."""
+    return f"{number.normalize():zf}"
+
+
+class QuantityField(NumberField):
+    """A count or a measurement: an int if `whole`, else a float."""
+
+    def __init__(self, *, whole: bool = False, **kwargs: Any) -> None:
+        self.whole = whole
+        super().__init__(places=0 if whole else None, **kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+
+    def to_python(self, value: Any) -> int | float | None:
+        if (number := super().to_python(value)) is None:
+            return None
+        return int(number) if self.whole else round(float(number), 4)
+
+
+class MoneyField(forms.Field):
+    """An amount, rounded to hundredths unless it is `exact`, and not negative unless `signed`.
+
+    Typed on a page or a command line, `1,899` is 1899 if the reader's language groups thousands
+    that way. A file has no reader, so `in_file` refuses it. Given a `currency`, the sign or code
+    of another is refused.
+    """
+
+    def __init__(
+        self,
+        *,
+        currency: str | None = None,
+        signed: bool = False,
+        exact: bool = False,
+        in_file: bool = False,
+        **kwargs: Any,
+    ) -> None:
+        self.currency, self.signed, self.exact, self.in_file = currency, signed, exact, in_file
+        super().__init__(**kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, Decimal):
+            return value
+        # 1.899 might be read back as 1899, but 1.8990 cannot.
+        text = f"{value:f}"
+        return text + "0" if len(readings(text)) > 1 else text
+
+    def to_python(self, value: Any) -> Any:
+        if _is_blank(value):
+            return None
+        amount = self._parse(value if self.in_file else ungrouped(value))
+        if amount < 0 and not self.signed:
+            raise ValidationError(_("“%s” cannot be negative.") % excerpt(value), code="negative")
+        if abs(amount) > MAX_MONEY:
+            raise ValidationError(_("“%s” is too large an amount.") % excerpt(value), code="range")
+        if not self.exact:
+            return round_half_up(amount, 2)
+        if amount != round_half_up(amount, EXACT_PLACES):
+            raise ValidationError(_("“%s” has too many digits.") % excerpt(value), code="digits")
+        return amount
+
+    def _parse(self, value: Any) -> Decimal:
+        try:
+            return parse_money(value, currency=self.currency)
+        except AmbiguousNumber:
+            # Three decimals are ordinary in an exact amount, and a file writes them with a point.
+            if self.in_file and self.exact and "," not in value:
+                return parse_money(value, ".", self.currency)
+            raise
+
+
+class CurrencyField(forms.CharField):
+    """A currency's three-letter code, in any case."""
+
+    def to_python(self, value: Any) -> str:
+        text = _text_of(value)
+        if text and text.upper() not in currency_codes():
+            raise ValidationError(_("“%s” is not a currency code, such as EUR.") % excerpt(text))
+        return text.upper()
 
 
 class ListField(forms.Field):

@@ -1,4 +1,7 @@
-"""Reads numbers as people write them, with either decimal mark and any usual grouping."""
+"""Reads numbers as people write them, with either decimal mark and any usual grouping.
+
+Babel's strict parser needs the writer's locale, and refuses `1 899,90` typed with a plain space.
+"""
 
 import re
 from decimal import Decimal
@@ -7,10 +10,11 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.formats import get_format
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-MAX_CHARACTERS = 60
+from planner.common.text import excerpt
+
+MAX_NUMBER_LENGTH = 60
 _MAX_DIGITS = 18
 # Spaces of any width, and the Swiss apostrophe.
 _GAPS = " \u00a0\u202f\u2009'’"
@@ -24,12 +28,6 @@ class AmbiguousNumber(ValidationError):
         message = _("“%(text)s” could mean %(grouped)s or %(fraction)s. Write the one you mean.")
         figures = {"text": text, "grouped": f"{grouped:f}", "fraction": f"{fraction.normalize():f}"}
         super().__init__(message % figures, code="ambiguous")
-
-
-def excerpt(value: object) -> str:
-    """Enough of a bad value to recognise it, safe to store and print."""
-    shown = Truncator(str(value)[: MAX_CHARACTERS + 1]).chars(MAX_CHARACTERS)
-    return "".join(letter if letter.isprintable() else " " for letter in shown)
 
 
 def not_a_number(value: object) -> ValidationError:
@@ -62,7 +60,7 @@ def readings(value: object, decimal_mark: str | None = None) -> list[Decimal]:
         if number.is_finite() and number.adjusted() < _MAX_DIGITS:
             return [number]
         raise not_a_number(number)
-    if isinstance(value, str) and len(text := value.strip()) <= MAX_CHARACTERS:
+    if isinstance(value, str) and len(text := value.strip()) <= MAX_NUMBER_LENGTH:
         found = (_read(text, mark) for mark in decimal_mark or ".,")
         if numbers := list(dict.fromkeys(number for number in found if number is not None)):
             return numbers
@@ -84,6 +82,6 @@ def ungrouped(typed: Any) -> Any:
     """
     mark = re.escape(get_format("THOUSAND_SEPARATOR"))
     pattern = rf"([^0-9.,]*[1-9][0-9]{{0,2}}){mark}([0-9]{{3}}[^0-9.,]*)"
-    short = isinstance(typed, str) and len(typed) <= MAX_CHARACTERS
+    short = isinstance(typed, str) and len(typed) <= MAX_NUMBER_LENGTH
     match = re.fullmatch(pattern, typed) if short else None
     return match[1] + match[2] if match else typed

@@ -1,4 +1,4 @@
-"""How an amount is rounded for parts lists and quotes alike."""
+"""How figures are rounded, in the catalog, parts lists and quotes alike."""
 
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
@@ -8,8 +8,12 @@ from babel.numbers import get_currency_precision
 DIGITS = 80
 
 
-def rounded(amount: Decimal, currency: str) -> Decimal:
-    """To the currency's smallest unit, halves away from zero, and never minus zero."""
-    smallest = Decimal(1).scaleb(-get_currency_precision(currency))
+def round_half_up(number: Decimal, places: int) -> Decimal:
+    """Halves go away from zero, and the result is never minus zero."""
     with localcontext(prec=DIGITS):
-        return amount.quantize(smallest, ROUND_HALF_UP) + 0
+        return number.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP) + 0
+
+
+def rounded(amount: Decimal, currency: str) -> Decimal:
+    """To the currency's smallest unit."""
+    return round_half_up(amount, get_currency_precision(currency))

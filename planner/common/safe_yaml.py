@@ -13,7 +13,7 @@ import yaml
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from planner.common.numbers import excerpt
+from planner.common.text import excerpt
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20

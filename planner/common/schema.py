@@ -17,9 +17,8 @@ from django.utils.translation import gettext as _
 from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, ValidationInfo
 from rapidfuzz import fuzz, process, utils
 
-from planner.common.fields import YesNoField
+from planner.common.fields import QuantityField, YesNoField
 from planner.common.text import UNPRINTABLE
-from planner.common.units import QuantityField
 
 MAX_ERRORS = 20
 # The keys and list indexes that lead to a value, as in pydantic's `loc`.
@@ -140,7 +139,7 @@ def read_text(value: object, longest: int, *, required: bool = True) -> str:
 def form_field(
     field: forms.Field | Callable[[ValidationInfo], forms.Field], accepts: Any = str
 ) -> BeforeValidator:
-    """Read a value as a page's form does: `Annotated[date, form_field(DayField())]`.
+    """Read a value as a page's form does: `Annotated[date, form_field(DateField())]`.
 
     A field that depends on the context or on earlier keys is given as a function that makes it.
     `accepts` is the type that OpenAPI shows.

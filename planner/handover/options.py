@@ -8,6 +8,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from planner.common.fields import QuantityField
+
 ENVIRONMENTS = {
     "conda": _("conda"),
     "modules": _("Environment modules"),
@@ -42,10 +44,11 @@ class OptionsForm(forms.Form):
         error_messages={"invalid": _("Start with a letter; then use letters, digits, _ and -.")},
         strip=True,
     )
-    hours = forms.IntegerField(label=_("Time limit in hours"), min_value=1, max_value=8760)
-    gpus = forms.IntegerField(
+    hours = QuantityField(label=_("Time limit in hours"), whole=True, low=1, high=8760)
+    gpus = QuantityField(
         label=_("GPUs for the example job"),
-        min_value=1,
+        whole=True,
+        low=1,
         required=False,
         help_text=_("Blank means all."),
     )

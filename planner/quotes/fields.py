@@ -12,9 +12,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from planner.common.numbers import AmbiguousNumber, excerpt, readings
-from planner.common.text import UNPRINTABLE
-from planner.common.units import parse_money, parse_quantity
+from planner.common.money import parse_money
+from planner.common.numbers import AmbiguousNumber, readings
+from planner.common.text import UNPRINTABLE, excerpt
+from planner.common.units import parse_quantity
 from planner.quotes.pricing.money import Discount, Tax
 from planner.quotes.schema.draft import NAME_LENGTH
 

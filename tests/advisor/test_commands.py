@@ -65,7 +65,7 @@ def test_advice_for_people_marks_owned_parts_and_bounds_speed(rigplan):
         (("size", *QLORA, "--gpus", 0), "gpus: "),
         (("size", "--config", "missing.json"), "missing.json: No such file"),
         (("advise", *QLORA, "--budget", 0), "budget: A budget of zero"),
-        (("advise", *QLORA, "--budget=-5"), "budget: An amount cannot be negative"),
+        (("advise", *QLORA, "--budget=-5"), "budget: “-5” cannot be negative"),
         (("advise", *QLORA, "--volts", 120), "amps: Give both"),
         (("advise", "--vram", "12 kg"), "vram: "),
         (("advise", *QLORA, "--owned", "rtx 4090"), "matches several parts"),

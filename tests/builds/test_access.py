@@ -69,6 +69,12 @@ def test_my_builds_lists_and_searches_only_mine(tab):
     assert "L40S" not in text_of(tab.client.get("/builds/", {"q": "WORKSTATION"}))
 
 
+def test_my_builds_are_found_without_case_or_accents(tab):
+    tab.edit("rename", name="Für MÜLLER")
+    assert "Für MÜLLER" in text_of(tab.client.get("/builds/", {"q": "muller fur"}))
+    assert "Für MÜLLER" not in text_of(tab.client.get("/builds/", {"q": "miller"}))
+
+
 def test_deleting_asks_first(tab):
     assert "cannot be undone" in text_of(tab.get("delete/"))
     assert SavedBuild.objects.exists()

@@ -7,7 +7,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from pydantic import Field
 
-from planner.common.fields import DayField
+from planner.common.fields import DateField, MoneyField
 from planner.common.schema import (
     MAX_ERRORS,
     DecimalString,
@@ -19,7 +19,6 @@ from planner.common.schema import (
     one_of,
     text,
 )
-from planner.common.units import MoneyField
 
 
 class Lamp(InputSchema):
@@ -33,7 +32,7 @@ class Lamp(InputSchema):
 
 
 class Room(InputSchema):
-    built: Annotated[date | None, form_field(DayField())] = None
+    built: Annotated[date | None, form_field(DateField())] = None
     lamps: Annotated[list[Lamp], Field(max_length=30)]
 
 

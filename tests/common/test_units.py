@@ -6,15 +6,11 @@ from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
+from planner.common.fields import MoneyField, QuantityField
+from planner.common.money import parse_money
 from planner.common.numbers import AmbiguousNumber
 from planner.common.spreadsheet_text import plain_cell, safe_cell
-from planner.common.units import (
-    MoneyField,
-    QuantityField,
-    TypedMoneyField,
-    parse_money,
-    parse_quantity,
-)
+from planner.common.units import parse_quantity
 
 
 @pytest.mark.parametrize(
@@ -162,7 +158,10 @@ PIECES = [*"0199.,,-+− '\n\x00e$€²٣", "000", "9" * 17, "mm", "in", "kW", "
 )
 def test_any_input_gives_a_value_in_range_or_a_message(value):
     fields = [QuantityField(unit=unit, low=0.5, high=5) for unit in ("mm", "W", "GB", "slots", "")]
-    for field, low, high in [*((field, 0.5, 5) for field in fields), (MoneyField(), 0, 10**12)]:
+    for field, low, high in [
+        *((field, 0.5, 5) for field in fields),
+        (MoneyField(in_file=True), 0, 10**12),
+    ]:
         messages = []
         try:
             assert low <= (field.clean(value)) <= high
@@ -186,7 +185,7 @@ def test_guarded_text_reads_back(text):
 )
 def test_a_typed_amount_is_grouped_as_its_reader_groups(language, own, foreign):
     with translation.override(language):
-        assert TypedMoneyField().clean(own) == 40000
-        assert TypedMoneyField().clean("1.299,50") == Decimal("1299.50")
+        assert MoneyField().clean(own) == 40000
+        assert MoneyField().clean("1.299,50") == Decimal("1299.50")
         with pytest.raises(ValidationError, match="could mean 40000 or 40"):
-            TypedMoneyField().clean(foreign)
+            MoneyField().clean(foreign)

@@ -29,7 +29,7 @@ from catalog.models import Part
 from catalog.records.loading import Record, clean_record, records
 from catalog.records.spellings import full_name
 from catalog.search.gpu_models import catalog_models
-from planner.common.numbers import excerpt
+from planner.common.text import excerpt
 
 ID_LENGTH = 12
 SIZES = ("capacity_gb", "module_gb", "modules", "vram_gb", "output_230v_w", "chipset", "cores")

@@ -14,10 +14,9 @@ from catalog.imports.prices.cells import identifier_of, plain_day, plain_number
 from catalog.imports.tables.table import Number
 from catalog.kinds import Kind
 from planner.common import safe_yaml
-from planner.common.fields import DayField, ListField
+from planner.common.fields import DateField, ListField, MoneyField, QuantityField
 from planner.common.numbers import NUMBER
 from planner.common.spreadsheet_text import plain_cell
-from planner.common.units import MoneyField, QuantityField
 
 DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 Cell = str | int | float | Decimal
@@ -49,7 +48,7 @@ def is_measured(field: object) -> bool:
 def value_of(kind: Kind, column: str, cell: str, unit: str) -> Any:
     """What `clean_record` takes for the cell. `unit` is the one that its column states."""
     field = kind.form.base_fields.get(column)
-    if isinstance(field, DayField):
+    if isinstance(field, DateField):
         return plain_day(cell)
     if isinstance(field, QuantityField | MoneyField):
         cell = plain_number(cell)

@@ -18,8 +18,7 @@ from catalog.imports.tables.opening import open_table, unpacked
 from catalog.imports.tables.table import HEAD_ROWS, Dialect, Progress, Record, Table
 from catalog.kinds import KINDS
 from planner.common import safe_yaml
-from planner.common.fields import nearest
-from planner.common.text import match_key
+from planner.common.text import match_key, nearest
 
 YAML_BYTES = 64 * limits.MB
 YAML_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*#.*\n)*\s*(?:---|- |[\[{]|[a-z_]+:\s)")

@@ -24,9 +24,8 @@ from catalog.records.loading import Record, clean_record, records
 from catalog.records.prices import restamped
 from catalog.services import state
 from catalog.services.history import histories
-from planner.common.numbers import excerpt
-from planner.common.text import match_key
-from planner.common.units import parse_money
+from planner.common.money import parse_money
+from planner.common.text import excerpt, match_key
 
 
 class Reviewer:

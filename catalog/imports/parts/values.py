@@ -14,7 +14,7 @@ from catalog.imports.prices.cells import is_damaged
 from catalog.imports.tables.table import Number
 from catalog.kinds import Kind
 from catalog.records.loading import Record
-from planner.common.numbers import excerpt
+from planner.common.text import excerpt
 
 
 def values_of(kind: Kind, entry: Entry, known: Record | None, days: DayOrder) -> dict[str, Any]:

@@ -4,15 +4,13 @@ import re
 import unicodedata
 from datetime import date, timedelta
 from decimal import Decimal
-from functools import cache
 from typing import NamedTuple
 
-from babel.numbers import list_currencies
 from django.core.exceptions import ValidationError
 
 from catalog.imports.tables.table import Number
-from planner.common.fields import DayField
-from planner.common.units import parse_money
+from planner.common.fields import DateField
+from planner.common.money import currency_codes, parse_money
 
 POINT, COMMA = ".", ","
 # A sign that several currencies share stands for any of them; the first is the likeliest.
@@ -46,7 +44,7 @@ PLAIN = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,2})?")
 SIGN = re.compile(r"[A-Za-z]{0,2}\$|[^\W\d_]+|[^\w\s]")
 DAMAGED = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
 EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,17})?[Ee][-+]?[0-9]{1,2}")
-DAY = DayField(required=False)
+DAY = DateField(required=False)
 
 
 class Amount(NamedTuple):
@@ -54,15 +52,10 @@ class Amount(NamedTuple):
     currencies: tuple[str, ...] = ()
 
 
-@cache
-def _codes() -> frozenset[str]:
-    return frozenset(list_currencies())
-
-
 def currencies_of(text: str) -> tuple[str, ...]:
     """The currencies that a sign or a code may mean."""
     word = text.upper().rstrip(".")
-    return SIGNS.get(word) or ((word,) if word in _codes() else ())
+    return SIGNS.get(word) or ((word,) if word in currency_codes() else ())
 
 
 def currencies_in(text: str) -> tuple[str, ...]:
@@ -96,11 +89,6 @@ def amount_of(cell: str, mark: str) -> Amount | None:
         return Amount(value, currencies_in(cell))
     except ValidationError:
         return None
-
-
-def without_accents(text: str) -> str:
-    bare = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", bare)
 
 
 def day_of(cell: str) -> date | None:

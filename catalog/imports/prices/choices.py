@@ -15,6 +15,7 @@ from catalog.imports.names import code_key, maker_key
 from catalog.imports.prices.matching import link_keys
 from catalog.imports.prices.suggestions import UnmatchedRow
 from catalog.models import Part
+from planner.common.text import search_text, search_words
 
 FOUND_ROWS = 20
 
@@ -41,10 +42,10 @@ def decide(*, job: Job, line: int, hold: bool) -> None:
 
 def find_strangers(job: Job, text: str) -> list[UnmatchedRow]:
     """The first unmatched rows that hold every word."""
-    words = text.casefold().split()
+    words = search_words(text)
 
     def holds_words(row: UnmatchedRow) -> bool:
-        whole = " ".join(row[1:-1]).casefold()
+        whole = search_text(*row[1:-1])
         return all(word in whole for word in words)
 
     return list(islice(filter(holds_words, strangers_of(job)), FOUND_ROWS))

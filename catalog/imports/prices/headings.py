@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
-from catalog.imports.prices.cells import currencies_of, without_accents
+from catalog.imports.prices.cells import currencies_of
+from planner.common.text import without_accents
 
 ROLES = {
     "mpn": _("Maker’s part number"),

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from catalog.imports.prices.cells import plain_number, without_accents
+from catalog.imports.prices.cells import plain_number
+from planner.common.text import without_accents
 
 # What a cell says: a count, one of the two words below, or None if it is blank.
 Stock = int | str | None

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.records.loading import clean_override
 from planner.builds.adapter.values import converted
 from planner.builds.buildfile.places import Place
-from planner.common.units import parse_money
+from planner.common.money import parse_money
 from planner.engine.parts import Part
 
 COMMON = frozenset(field.name for field in fields(Part))

@@ -11,8 +11,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from rapidfuzz import fuzz, process, utils
 
+from planner.common.fields import QuantityField
 from planner.common.text import UNPRINTABLE
-from planner.common.units import QuantityField
 
 MAX_ERRORS = 20
 TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}

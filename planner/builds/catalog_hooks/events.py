@@ -13,7 +13,7 @@ from planner.builds.buildfile import Document
 from planner.builds.examples import examples
 from planner.builds.models import PartUse, Revision, SavedBuild
 from planner.builds.services import slugs_in
-from planner.common.units import parse_money
+from planner.common.money import parse_money
 
 
 def parts_in_builds(slugs: Collection[str], **kwargs: Any) -> set[str]:

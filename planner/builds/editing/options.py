@@ -15,7 +15,7 @@ from planner.builds.checking import layout_of
 from planner.builds.editing import lines
 from planner.builds.editing.base import LineEdit
 from planner.builds.picker.index import entries
-from planner.common.units import QuantityField
+from planner.common.fields import QuantityField
 from planner.engine.build import Item
 from planner.engine.parts import CARD_ROLES, SPLITTER_ROLES, Gpu
 from planner.engine.power.caps import SpeedRange, speed_range

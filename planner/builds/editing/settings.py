@@ -12,7 +12,7 @@ from catalog.reference.records import model_records
 from planner.builds.adapter import to_build
 from planner.builds.buildfile import MAX_NAME, Document
 from planner.builds.editing.base import Edit
-from planner.common.units import QuantityField
+from planner.common.fields import QuantityField
 from planner.engine.power.outlets import OUTLETS
 from planner.engine.workloads import workload
 
@@ -57,9 +57,7 @@ class SiteSettings(Edit):
     amps = QuantityField(
         unit="A", label=gettext_lazy("Breaker amps"), required=False, whole=True, low=1, high=200
     )
-    circuits = forms.IntegerField(
-        label=gettext_lazy("Separate circuits"), min_value=1, max_value=16
-    )
+    circuits = QuantityField(label=gettext_lazy("Separate circuits"), whole=True, low=1, high=16)
     mission_critical = forms.BooleanField(
         label=gettext_lazy("Mission-critical"),
         help_text=gettext_lazy("The machine must keep running when one supply fails."),
@@ -97,14 +95,15 @@ class WorkloadSettings(Edit):
     field = forms.ChoiceField(label=gettext_lazy("Kind of work"), required=False)
     model = forms.ChoiceField(label=gettext_lazy("Language model"), required=False)
     precision = forms.ChoiceField(label=gettext_lazy("Precision"), required=False)
-    context = forms.IntegerField(
-        label=gettext_lazy("Context (tokens)"), required=False, min_value=1, max_value=100_000_000
+    context = QuantityField(
+        label=gettext_lazy("Context (tokens)"), required=False, whole=True, low=1, high=100_000_000
     )
-    batch = forms.IntegerField(
+    batch = QuantityField(
         label=gettext_lazy("Concurrent users, or batch size"),
         required=False,
-        min_value=1,
-        max_value=workload.MAX_BATCH,
+        whole=True,
+        low=1,
+        high=workload.MAX_BATCH,
     )
     vram_gb = QuantityField(
         unit="GB",

@@ -1,10 +1,11 @@
 """What an electrician needs to know about a machine."""
 
 from dataclasses import dataclass
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 
 from catalog.records.prices import converted
 from catalog.services import state
+from planner.common.rounding import round_half_up
 from planner.engine.power.values import Circuit, Supply
 from planner.engine.report import Report
 
@@ -53,9 +54,7 @@ def facilities_of(
         cooling_tons=None if btu is None else btu / BTU_PER_HOUR_PER_TON,
         tariff=tariff,
         hours=hours,
-        yearly_kwh=None if kwh is None else int(kwh.quantize(Decimal(1), ROUND_HALF_UP)),
-        yearly_cost=None
-        if kwh is None
-        else (kwh * tariff).quantize(Decimal("0.01"), ROUND_HALF_UP),
+        yearly_kwh=None if kwh is None else int(round_half_up(kwh, 0)),
+        yearly_cost=None if kwh is None else round_half_up(kwh * tariff, 2),
         currency=report.price.currency,
     )

@@ -17,7 +17,7 @@ from planner.builds.sheets.exports import MEDIA_TYPES, download_of
 from planner.builds.sheets.facilities import DEFAULT_HOURS, default_tariff, facilities_of
 from planner.builds.sheets.opening import with_report
 from planner.builds.sheets.parts_list import parts_list_of
-from planner.common.units import QuantityField
+from planner.common.fields import QuantityField
 from planner.engine.findings import Level
 from planner.engine.report import Report
 

@@ -21,6 +21,7 @@ from planner.builds.editing.waivers import with_shortfalls
 from planner.builds.examples import examples
 from planner.builds.page.listings import example_cards, listed
 from planner.builds.views.list_review import PasteForm
+from planner.common.text import search_words
 
 RECENT_BUILDS = 5
 BUILDS_PER_PAGE = 20
@@ -56,8 +57,8 @@ def start(request: HttpRequest) -> HttpResponse:
 @limited("compute")
 def mine(request: HttpRequest) -> HttpResponse:
     builds, query = builds_for(request), request.GET.get("q", "").replace("\0", "").strip()
-    if query:
-        builds = builds.filter(name__icontains=query[: buildfile.MAX_NAME])
+    for word in search_words(query):
+        builds = builds.filter(search__contains=word)
     page = Paginator(builds, BUILDS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": page,

@@ -23,6 +23,7 @@ from planner.accounts.tokens import create_token
 from planner.builds.examples import examples
 from planner.builds.models import PartUse, Revision, SavedBuild, new_key
 from planner.builds.services import create_build
+from planner.common.text import search_text
 from planner.ops.prepare import prepare_site
 from planner.quotes import services
 from planner.quotes.issuing.issue import issue_quote
@@ -110,6 +111,7 @@ def _builds(count, sellers, chance):
         owner = chance.choice(sellers) if chance.random() < 0.2 else None
         return SavedBuild(
             name=name,
+            search=search_text(name),
             document={
                 **originals[(pk - 1) % len(originals)].document,
                 "name": name,

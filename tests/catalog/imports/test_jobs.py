@@ -186,6 +186,14 @@ def test_only_editors_reach_the_pages(parts, site, supplier, client, sales):
     assert Job.objects.get().state == "ready"
 
 
+def test_a_suppliers_costs_are_found_by_their_part(parts, load, site, client):
+    parts("A1", "B2")
+    load("mpn,price\nA1,90.00\nB2,80.00\n", "--keep-prices", "--apply")
+    found = client.get(reverse("admin:imports_offer_changelist"), {"q": "a1"}).context["cl"]
+    assert [offer.part.mpn for offer in found.result_list] == ["A1"]
+    assert client.get(reverse("admin:imports_link_changelist"), {"q": "a1"}).status_code == 200
+
+
 # Stops inside the publishing transaction, with the offers and the new prices both written.
 STALLED_IMPORT = """
 import threading

@@ -1,7 +1,5 @@
 """The form that corrects any fact of a part, for one build."""
 
-from typing import Any
-
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -11,7 +9,7 @@ from planner.builds.editing.facts.base import FactsEdit, entered
 from planner.builds.editing.facts.inputs import Input, column_input
 from planner.builds.editing.facts.rows import RowsInput
 from planner.builds.editing.facts.stating import fact_names, without_facts
-from planner.common.units import parse_money
+from planner.common.fields import MoneyField
 
 
 class CorrectFacts(FactsEdit):
@@ -28,17 +26,15 @@ class CorrectFacts(FactsEdit):
             self.inputs.append(column_input(self, kind.key, "name", part.name))
             self.inputs.append(column_input(self, kind.key, "price", part.price, label))
             self.fields["name"].required = True
+            self.fields["price"] = MoneyField(
+                label=label, currency=self.build.currency, required=False
+            )
         self.lists: list[Input] = []
         for fact in fact_names(part):
             if fact in kind.rows:
                 self.lists.append(RowsInput(self, fact, "", kind.rows[fact], self.known[fact]))
             else:
                 self.inputs.append(column_input(self, kind.key, fact, self.known[fact]))
-
-    def clean_price(self) -> Any:
-        if self.cleaned_data["price"] is not None:
-            parse_money(self.data["price"], currency=self.build.currency)
-        return self.cleaned_data["price"]
 
     def edited(self) -> tuple[Document, str]:
         given = entered((*self.inputs, *self.lists), self.cleaned_data)

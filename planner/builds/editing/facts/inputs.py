@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy
 
 from catalog.kinds import KINDS
 from planner.builds.editing.facts.stating import Facts
-from planner.common.fields import ListField, WordField, YesNoField
-from planner.common.units import QuantityField, unit_symbol
+from planner.common.fields import ChoiceField, ListField, QuantityField, YesNoField
+from planner.common.units import unit_symbol
 
 NOT_KNOWN = gettext_lazy("Not known")
 
@@ -53,7 +53,7 @@ def optional_copy(column: forms.Field, label: str = "") -> forms.Field:
         field.widget.attrs["inputmode"] = "decimal"
         if field.unit not in ("", "slots"):
             field.label = f"{field.label} ({unit_symbol(field.unit)})"
-    if isinstance(field, WordField) and not field.fallback:
+    if isinstance(field, ChoiceField) and not field.fallback:
         field.choices = {"": NOT_KNOWN if field.fallback is None else "—", **field.words}
     if isinstance(field, YesNoField) and field.fallback is None:
         field.widget.choices = [("", NOT_KNOWN), *field.widget.choices[1:]]
@@ -122,7 +122,7 @@ def column_input(
 ) -> Input:
     column = KINDS[kind].form.base_fields[fact]
     label = label or str(column.label)
-    if isinstance(column, ListField) and isinstance(column.item, WordField):
+    if isinstance(column, ListField) and isinstance(column.item, ChoiceField):
         return TicksInput(form, fact, label, column.item.words, value)
     if isinstance(column, ListField):
         help_text = " ".join(filter(None, (help_text, _("Separate several with commas."))))

@@ -14,7 +14,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from planner.common.units import QuantityField
+from planner.common.fields import QuantityField
 from planner.quotes import fields
 from planner.quotes.drafts import edits
 from planner.quotes.issuing.customer_identity import other_customer_message
