@@ -1,23 +1,16 @@
-"""What every operation shares: reading a body, paging, and the shape of a refusal."""
+"""Reading a request: its body, its parameters and the page that it asks for."""
 
-import json
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from ninja import Field, Schema
-from pydantic import TypeAdapter
-from typing_extensions import TypedDict
 
 from planner.common import safe_yaml
-from planner.common.text import excerpt, nearest
-
-
-class Refusal(TypedDict):
-    errors: list[str]
+from planner.common.schema import MAX_ERRORS, unknown
 
 
 class Paging(Schema):
@@ -31,32 +24,6 @@ class Paging(Schema):
         return {"items": items[: self.limit], "next_offset": end if items[self.limit :] else None}
 
 
-def answers(shape: Any, status: int = 200) -> dict[Any, Any]:
-    return {status: shape, frozenset({400, 401, 403, 404, 409, 429, 503}): Refusal}
-
-
-def takes(shape: Any, example: object) -> dict[str, Any]:
-    """The description of a request body, for an operation that reads it with `body_of`."""
-    schema = TypeAdapter(shape).json_schema()
-    content = {"schema": _inlined(schema, schema.pop("$defs", {})), "example": example}
-    return {"requestBody": {"required": True, "content": {"application/json": content}}}
-
-
-def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
-    if isinstance(schema, list):
-        return [_inlined(item, definitions) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    if "$ref" in schema:
-        return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    return {key: _inlined(value, definitions) for key, value in schema.items()}
-
-
-def gives_file(*media_types: str) -> dict[str, Any]:
-    content: dict[str, Any] = {media.partition(";")[0]: {} for media in media_types}
-    return {"responses": {200: {"description": "The file", "content": content}}}
-
-
 def body_of(request: HttpRequest) -> Any:
     """Read like a file, with the same limits on size and nesting."""
     return safe_yaml.load(request.body, source=_("request body"))
@@ -64,18 +31,5 @@ def body_of(request: HttpRequest) -> Any:
 
 def refuse_unknown(given: Iterable[str], known: Iterable[str]) -> None:
     names = list(known)
-    if unknown := [name for name in given if name not in names]:
-        raise ValidationError(
-            [_("“%s” is not known here.") % excerpt(n) + nearest(n, names) for n in unknown[:10]]
-        )
-
-
-def refusal(status: int, *errors: str) -> HttpResponse:
-    # Unescaped, since a person reads these in a terminal.
-    text = json.dumps({"errors": errors}, ensure_ascii=False)
-    response = HttpResponse(text.encode(errors="replace"), "application/json", status)
-    if status == 401:
-        response["WWW-Authenticate"] = "Bearer"
-    elif status == 429:
-        response["Retry-After"] = 60
-    return response
+    if strange := [name for name in given if name not in names][:MAX_ERRORS]:
+        raise ValidationError([unknown(_("parameter"), name, names) for name in strange])

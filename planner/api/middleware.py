@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
-from planner.api.http import refusal
+from planner.config.refusals import api_refusal
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -24,7 +24,7 @@ def refusals_as_json(get_response: Handler) -> Handler:
         }
         if response.status_code not in causes:
             return response
-        answer = refusal(response.status_code, causes[response.status_code])
+        answer = api_refusal(response.status_code, causes[response.status_code])
         if "Allow" in response:
             answer["Allow"] = response["Allow"]
         return answer

@@ -9,9 +9,9 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Swagger, errors
 
-from planner.api.http import refusal
 from planner.api.routes import builds, lists, parts, planning, quotes
 from planner.builds.services import StaleBuild
+from planner.config.refusals import api_refusal
 from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.issuing.acceptance import QuoteClosed
 from planner.quotes.issuing.issue import NotIssuable
@@ -37,27 +37,27 @@ api.add_router("/quotes", quotes.router)
 @api.exception_handler(ValidationError)
 def _bad_input(request: HttpRequest, error: Any) -> HttpResponse:
     conflict = isinstance(error, StaleBuild | StaleDraft | NotIssuable | QuoteClosed)
-    return refusal(409 if conflict else 400, *error.messages)
+    return api_refusal(409 if conflict else 400, *error.messages)
 
 
 @api.exception_handler(errors.ValidationError)
 def _bad_parameter(request: HttpRequest, error: Any) -> HttpResponse:
-    return refusal(400, *(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors))
+    return api_refusal(400, *(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors))
 
 
 @api.exception_handler(RequestDataTooBig)
 def _too_large(request: HttpRequest, error: Any) -> HttpResponse:
-    return refusal(400, _("The request body is too large."))
+    return api_refusal(400, _("The request body is too large."))
 
 
 @api.exception_handler(errors.AuthenticationError)
 def _no_token(request: HttpRequest, error: Any) -> HttpResponse:
-    return refusal(401, _("This needs a token that has not been revoked."))
+    return api_refusal(401, _("This needs a token that has not been revoked."))
 
 
 @api.exception_handler(errors.HttpError)
 def _refused(request: HttpRequest, error: Any) -> HttpResponse:
-    return refusal(error.status_code, str(error))
+    return api_refusal(error.status_code, str(error))
 
 
 @api.exception_handler(Refused)
@@ -67,7 +67,7 @@ def _no_worker(request: HttpRequest, error: Any) -> HttpResponse:
 
 @api.exception_handler(Http404)
 def _not_found(request: HttpRequest, error: Any) -> HttpResponse:
-    return refusal(404, _("Not found."))
+    return api_refusal(404, _("Not found."))
 
 
 _urls: Any = api.urls

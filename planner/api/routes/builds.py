@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 from ninja import Query, Router
 
 from planner.api.callers import SIGNED_IN
-from planner.api.http import Paging, answers, body_of, gives_file, refuse_unknown, takes
+from planner.api.http import Paging, body_of, refuse_unknown
+from planner.api.openapi import file_response, request_schema, response_schema
 from planner.api.reports import report_of_saved
 from planner.api.shapes import builds as shapes
 from planner.builds import buildfile, services
@@ -16,7 +17,7 @@ from planner.builds.models import SavedBuild
 from planner.builds.sheets.exports import MEDIA_TYPES, download_of
 
 router = Router(auth=SIGNED_IN, tags=["builds"])
-TAKES_BUILD = takes(shapes.BuildFile, shapes.BUILD_EXAMPLE)
+TAKES_BUILD = request_schema(shapes.BuildFile, shapes.BUILD_EXAMPLE)
 
 
 def _json(build: SavedBuild) -> dict[str, Any]:
@@ -34,24 +35,24 @@ def _document_in(request: HttpRequest) -> buildfile.Document:
     return document
 
 
-@router.get("", response=answers(shapes.SavedBuilds))
+@router.get("", response=response_schema(shapes.SavedBuilds))
 def list_builds(request: HttpRequest, paging: Query[Paging]) -> JsonResponse:
     """The builds of the token's user, last changed first."""
     refuse_unknown(request.GET, Paging.model_fields)
     return JsonResponse(paging.of(builds_for(request), lambda rows: map(_json, rows)))
 
 
-@router.post("", response=answers(shapes.SavedBuild, 201), openapi_extra=TAKES_BUILD)
+@router.post("", response=response_schema(shapes.SavedBuild, 201), openapi_extra=TAKES_BUILD)
 def create_build(request: HttpRequest) -> JsonResponse:
     return JsonResponse(_json(services.create_for(request, _document_in(request))), status=201)
 
 
-@router.get("/{key}", response=answers(shapes.SavedBuild))
+@router.get("/{key}", response=response_schema(shapes.SavedBuild))
 def get_build(request: HttpRequest, key: str) -> JsonResponse:
     return JsonResponse(_json(editable_build_or_404(request, key)))
 
 
-@router.put("/{key}", response=answers(shapes.SavedBuild), openapi_extra=TAKES_BUILD)
+@router.put("/{key}", response=response_schema(shapes.SavedBuild), openapi_extra=TAKES_BUILD)
 def replace_build(request: HttpRequest, key: str, version: int) -> JsonResponse:
     """`version` is the one that was read. If the build has changed since, the status is 409."""
     build = services.update_build(
@@ -63,13 +64,13 @@ def replace_build(request: HttpRequest, key: str, version: int) -> JsonResponse:
     return JsonResponse(_json(build))
 
 
-@router.delete("/{key}", response=answers(None, 204))
+@router.delete("/{key}", response=response_schema(None, 204))
 def delete_build(request: HttpRequest, key: str) -> HttpResponse:
     services.delete_build(editable_build_or_404(request, key))
     return HttpResponse(status=204)
 
 
-@router.get("/{key}/report", response=answers(shapes.Report))
+@router.get("/{key}/report", response=response_schema(shapes.Report))
 def check_build(request: HttpRequest, key: str, fixes: bool = True) -> JsonResponse:
     """The build checked against today's catalog."""
     return report_of_saved(editable_build_or_404(request, key).document, fixes=fixes)
@@ -77,8 +78,8 @@ def check_build(request: HttpRequest, key: str, fixes: bool = True) -> JsonRespo
 
 @router.get(
     "/{key}/export/{format}",
-    response=answers(None),
-    openapi_extra=gives_file(*MEDIA_TYPES.values()),
+    response=response_schema(None),
+    openapi_extra=file_response(*MEDIA_TYPES.values()),
 )
 def export_build(
     request: HttpRequest, key: str, format: Literal["csv", "md", "yaml"]

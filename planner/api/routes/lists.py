@@ -5,7 +5,8 @@ from ninja import Router
 
 from planner import workers
 from planner.api.callers import ANYONE, TOKEN_OPTIONAL, count_against
-from planner.api.http import answers, body_of, refuse_unknown, takes
+from planner.api.http import body_of, refuse_unknown
+from planner.api.openapi import request_schema, response_schema
 from planner.api.shapes import lists as shapes
 from planner.builds import lists
 from planner.builds.lists.list_json import list_json
@@ -15,8 +16,8 @@ router = Router(auth=ANYONE, tags=["planning"])
 
 @router.post(
     "/read-list",
-    response=answers(shapes.ReadList),
-    openapi_extra=TOKEN_OPTIONAL | takes(shapes.PartsList, shapes.LIST_EXAMPLE),
+    response=response_schema(shapes.ReadList),
+    openapi_extra=TOKEN_OPTIONAL | request_schema(shapes.PartsList, shapes.LIST_EXAMPLE),
 )
 def read_list(request: HttpRequest) -> JsonResponse:
     """Each line of a parts list with its match, and their build, as `rigplan read-list` gives."""

@@ -15,7 +15,8 @@ from catalog.records.loading import Record, records
 from catalog.search.results import found_parts
 from catalog.services import state
 from planner.api.callers import ANYONE, TOKEN_OPTIONAL
-from planner.api.http import Paging, answers, refuse_unknown
+from planner.api.http import Paging, refuse_unknown
+from planner.api.openapi import response_schema
 from planner.api.shapes import parts as shapes
 
 router = Router(auth=ANYONE, tags=["parts"])
@@ -50,7 +51,7 @@ def _found(request: HttpRequest, search: Search) -> Any:
     return filtered_parts(filters)
 
 
-@router.get("", response=answers(shapes.Parts), openapi_extra=TOKEN_OPTIONAL)
+@router.get("", response=response_schema(shapes.Parts), openapi_extra=TOKEN_OPTIONAL)
 def list_parts(request: HttpRequest, search: Query[Search]) -> JsonResponse:
     """Active parts. With `kind`, the filters and `sort` of that kind's catalog page apply too,
     under the names in the page's address: `?kind=gpu&min_vram_gb=48&sort=price_per_gb`."""
@@ -59,7 +60,7 @@ def list_parts(request: HttpRequest, search: Query[Search]) -> JsonResponse:
     return JsonResponse(page | {"credit": opendb_credit()})
 
 
-@router.get("/{id}", response=answers(shapes.Part), openapi_extra=TOKEN_OPTIONAL)
+@router.get("/{id}", response=response_schema(shapes.Part), openapi_extra=TOKEN_OPTIONAL)
 def get_part(request: HttpRequest, id: str) -> JsonResponse:
     """One part, active or retired."""
     part = get_object_or_404(Part.objects.exclude(state="draft"), slug=id)

@@ -9,13 +9,15 @@ from planner.advisor import services as advisor
 from planner.advisor.advice_json import advice_json, size_json
 from planner.advisor.forms import AdviceForm, SizeForm
 from planner.api.callers import ANYONE, TOKEN_OPTIONAL, count_against
-from planner.api.http import answers, body_of, refuse_unknown, takes
+from planner.api.http import body_of, refuse_unknown
+from planner.api.openapi import request_schema, response_schema
 from planner.api.reports import report_of_body
 from planner.api.shapes import advice
 from planner.api.shapes.builds import BUILD_EXAMPLE, BuildFile, Report
 
 router = Router(auth=ANYONE, tags=["planning"])
 WORK_EXAMPLE = {"model": "llama-3.1-8b", "task": "qlora"}
+ADVICE_EXAMPLE = WORK_EXAMPLE | {"budget": "10000"}
 
 
 def _answers_in(request: HttpRequest, form: type[SizeForm]) -> dict[str, Any]:
@@ -28,8 +30,8 @@ def _answers_in(request: HttpRequest, form: type[SizeForm]) -> dict[str, Any]:
 
 @router.post(
     "/check",
-    response=answers(Report),
-    openapi_extra=TOKEN_OPTIONAL | takes(BuildFile, BUILD_EXAMPLE),
+    response=response_schema(Report),
+    openapi_extra=TOKEN_OPTIONAL | request_schema(BuildFile, BUILD_EXAMPLE),
 )
 def check(request: HttpRequest, fixes: bool = True) -> JsonResponse:
     """The report of `rigplan check --json`. The status is 200 whatever the verdict."""
@@ -39,8 +41,8 @@ def check(request: HttpRequest, fixes: bool = True) -> JsonResponse:
 
 @router.post(
     "/size",
-    response=answers(advice.Estimate),
-    openapi_extra=TOKEN_OPTIONAL | takes(advice.Work, WORK_EXAMPLE),
+    response=response_schema(advice.Estimate),
+    openapi_extra=TOKEN_OPTIONAL | request_schema(advice.Work, WORK_EXAMPLE),
 )
 def size(request: HttpRequest) -> JsonResponse:
     """The GPU memory that a workload needs, as `rigplan size --json` gives it."""
@@ -50,8 +52,8 @@ def size(request: HttpRequest) -> JsonResponse:
 
 @router.post(
     "/advise",
-    response=answers(advice.Advice),
-    openapi_extra=TOKEN_OPTIONAL | takes(advice.Question, WORK_EXAMPLE | {"budget": "10000"}),
+    response=response_schema(advice.Advice),
+    openapi_extra=TOKEN_OPTIONAL | request_schema(advice.Question, ADVICE_EXAMPLE),
 )
 def advise(request: HttpRequest) -> JsonResponse:
     """Valid builds for a workload, cheapest first, as `rigplan advise --json` gives them."""

@@ -12,7 +12,8 @@ from ninja import Field, Query, Router
 from ninja.errors import HttpError
 
 from planner.api.callers import SALES
-from planner.api.http import Paging, answers, body_of, gives_file, refuse_unknown, takes
+from planner.api.http import Paging, body_of, refuse_unknown
+from planner.api.openapi import file_response, request_schema, response_schema
 from planner.api.shapes import quotes as shapes
 from planner.quotes import from_file, services
 from planner.quotes.drafts import storage
@@ -26,7 +27,7 @@ from planner.quotes.search import find_quotes
 from planner.quotes.views.downloads import quote_download
 
 router = Router(auth=SALES, tags=["quotes"])
-TAKES_QUOTE = takes(shapes.QuoteFile, shapes.QUOTE_EXAMPLE)
+TAKES_QUOTE = request_schema(shapes.QuoteFile, shapes.QUOTE_EXAMPLE)
 
 
 class Search(Paging):
@@ -80,7 +81,7 @@ def _listed(quote: Quote, today: date) -> dict[str, Any]:
     }
 
 
-@router.get("", response=answers(shapes.Quotes))
+@router.get("", response=response_schema(shapes.Quotes))
 def list_quotes(request: HttpRequest, search: Query[Search]) -> JsonResponse:
     """Newest first. `totals` has one figure for each option."""
     refuse_unknown(request.GET, Search.model_fields)
@@ -93,7 +94,7 @@ def list_quotes(request: HttpRequest, search: Query[Search]) -> JsonResponse:
     return JsonResponse(search.of(found, listed))
 
 
-@router.post("", response=answers(shapes.Quote, 201), openapi_extra=TAKES_QUOTE)
+@router.post("", response=response_schema(shapes.Quote, 201), openapi_extra=TAKES_QUOTE)
 def create_quote(request: HttpRequest) -> JsonResponse:
     """Store a quote file as a draft. Its builds are given inline."""
     today = services.seller_today()
@@ -102,19 +103,19 @@ def create_quote(request: HttpRequest) -> JsonResponse:
     return _answer(quote, today, 201)
 
 
-@router.post("/price", response=answers(shapes.PricedQuote), openapi_extra=TAKES_QUOTE)
+@router.post("/price", response=response_schema(shapes.PricedQuote), openapi_extra=TAKES_QUOTE)
 def price_quote(request: HttpRequest) -> JsonResponse:
     """Price a quote file without storing it, as `rigplan quote --json` does."""
     file = from_file.read_quote(body_of(request), today=services.seller_today())
     return JsonResponse(quote_json(file.priced.document))
 
 
-@router.get("/{id}", response=answers(shapes.Quote))
+@router.get("/{id}", response=response_schema(shapes.Quote))
 def get_quote(request: HttpRequest, id: int) -> JsonResponse:
     return _answer(get_object_or_404(Quote, pk=id), services.seller_today())
 
 
-@router.put("/{id}", response=answers(shapes.Quote), openapi_extra=TAKES_QUOTE)
+@router.put("/{id}", response=response_schema(shapes.Quote), openapi_extra=TAKES_QUOTE)
 def replace_draft(request: HttpRequest, id: int, version: int) -> JsonResponse:
     """`version` is the one that was read. An option that keeps its name keeps its parts' prices."""
     quote, today = _draft(id), services.seller_today()
@@ -123,13 +124,13 @@ def replace_draft(request: HttpRequest, id: int, version: int) -> JsonResponse:
     return _answer(quote, today)
 
 
-@router.delete("/{id}", response=answers(None, 204))
+@router.delete("/{id}", response=response_schema(None, 204))
 def discard_draft(request: HttpRequest, id: int) -> HttpResponse:
     storage.discard(quote=_draft(id))
     return HttpResponse(status=204)
 
 
-@router.get("/{id}/review", response=answers(shapes.Review))
+@router.get("/{id}/review", response=response_schema(shapes.Review))
 def review_draft(request: HttpRequest, id: int) -> JsonResponse:
     """What stands in the way of issuing, the warnings, and each option's cost and margin."""
     quote = _draft(id)
@@ -137,7 +138,7 @@ def review_draft(request: HttpRequest, id: int) -> JsonResponse:
     return JsonResponse(review_json(quote, priced))
 
 
-@router.post("/{id}/issue", response=answers(shapes.Quote))
+@router.post("/{id}/issue", response=response_schema(shapes.Quote))
 def issue_quote(
     request: HttpRequest,
     id: int,
@@ -165,7 +166,7 @@ def issue_quote(
     return _answer(quote, today)
 
 
-@router.post("/{id}/revise", response=answers(shapes.Quote))
+@router.post("/{id}/revise", response=response_schema(shapes.Quote))
 def revise_quote(request: HttpRequest, id: int) -> JsonResponse:
     """The next revision, as a draft with an id of its own; or the newest, if there is one."""
     quote, today = get_object_or_404(Quote, pk=id), services.seller_today()
@@ -174,7 +175,7 @@ def revise_quote(request: HttpRequest, id: int) -> JsonResponse:
     return _answer(quote, today)
 
 
-@router.post("/{id}/copy", response=answers(shapes.Quote, 201))
+@router.post("/{id}/copy", response=response_schema(shapes.Quote, 201))
 def copy_quote(request: HttpRequest, id: int) -> JsonResponse:
     """A new draft with the same options and prices, and no customer, number or history."""
     quote, today = get_object_or_404(Quote, pk=id), services.seller_today()
@@ -182,7 +183,7 @@ def copy_quote(request: HttpRequest, id: int) -> JsonResponse:
     return _answer(copy, today, 201)
 
 
-@router.post("/{id}/withdraw", response=answers(shapes.Quote))
+@router.post("/{id}/withdraw", response=response_schema(shapes.Quote))
 def withdraw_quote(request: HttpRequest, id: int) -> JsonResponse:
     """Take back an issued quote that has no answer; for any other, the status is 409."""
     quote = get_object_or_404(Quote, pk=id)
@@ -192,8 +193,8 @@ def withdraw_quote(request: HttpRequest, id: int) -> JsonResponse:
 
 @router.get(
     "/{id}/export/{format}",
-    response=answers(None),
-    openapi_extra=gives_file(*(each.content_type for each in FORMATS.values())),
+    response=response_schema(None),
+    openapi_extra=file_response(*(each.content_type for each in FORMATS.values())),
 )
 def export_quote(
     request: HttpRequest, id: int, format: Literal["pdf", "xlsx", "csv"]
