@@ -5,16 +5,17 @@ import shutil
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from functools import partial
 
 from django.utils.translation import gettext as _
 
 from catalog.templatetags.figures import money_change
 from planner.builds import buildfile
-from planner.builds.buildfile.places import Problems
 from planner.builds.checking import Fixes, check_document, fixes_of
 from planner.builds.report_json import report_json
 from planner.builds.sheets import wording
 from planner.builds.sheets.parts_list import Table, parts_list_of
+from planner.common.schema import run_all
 from planner.engine.findings import Finding
 from planner.engine.fixes.values import FoundFixes
 from planner.engine.questions.asking import Question
@@ -33,20 +34,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     # All files are read first, so that the lines of JSON always match the files one to one.
-    reports, problems = [], Problems()
-    for path in args.files:
-        with problems.gathered():
-            reports.append(check_document(buildfile.read_path(path), path))
-    problems.raise_any()
+    reports = run_all(partial(_check_file, path) for path in args.files)
     for index, (path, report) in enumerate(zip(args.files, reports, strict=True)):
         fixes = FoundFixes() if args.no_fixes else fixes_of(report)
         if args.json:
             print(json.dumps(report_json(report, fixes)))
         else:
-            print(*[""] * bool(index), *_lines(path, report, fixes, args.verbose), sep="\n")
+            if index:
+                print()
+            print(*_lines(path, report, fixes, args.verbose), sep="\n")
             if fixes.cut_short:
                 print(_("The search for fixes reached its limit, so there may be more."))
     return 0 if all(report.verdict is Verdict.VALID for report in reports) else 1
+
+
+def _check_file(path: str) -> Report:
+    return check_document(buildfile.read_path(path), path)
 
 
 def _lines(path: str, report: Report, fixes: Fixes, verbose: bool) -> Iterator[str]:

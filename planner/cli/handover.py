@@ -6,8 +6,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from planner.builds import buildfile
-from planner.builds.buildfile.places import Place
 from planner.builds.checking import check_document
+from planner.common.schema import errors_at
 from planner.engine.report import Verdict
 from planner.handover.options import ENVIRONMENTS, Options, OptionsForm
 from planner.handover.pack import pack_of
@@ -28,7 +28,7 @@ def run(args: Namespace) -> int:
     report = check_document(buildfile.read_path(args.file), args.file)
     given = {field.name: getattr(args, field.name) for field in fields(Options)}
     options = OptionsForm(given, cards=len(report.build.cards)).options()
-    with Place(args.file).naming_errors():
+    with errors_at(args.file):
         pack = pack_of(report, options)
     own_file = args.out / "build.yaml"
     # Writing the pack beside its own source must not cost that file its comments.

@@ -7,9 +7,9 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 
 from planner.builds import buildfile
-from planner.builds.buildfile.places import Place
 from planner.builds.checking import check_document
 from planner.builds.sheets.wording import one_line
+from planner.common.schema import errors_at
 from planner.handover.acceptance import accept
 from planner.handover.comparisons import Check
 from planner.handover.smi import MAX_BYTES, read_survey
@@ -25,7 +25,7 @@ def run(args: Namespace) -> int:
     report = check_document(buildfile.read_path(args.file), args.file, growth=False)
     with Path(args.report).open("rb") as file:
         survey = read_survey(file.read(MAX_BYTES + 1), args.report)
-    with Place(args.file).naming_errors():
+    with errors_at(args.file):
         result = accept(report, survey)
     if args.json:
         print(json.dumps(result.as_json()))

@@ -5,10 +5,10 @@ An error reads `file: place: cause`, as in `rig.yaml: parts item 2, count: expec
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import pydantic
 from django import forms
@@ -19,6 +19,8 @@ from rapidfuzz import fuzz, process, utils
 
 from planner.common.fields import QuantityField, YesNoField
 from planner.common.text import UNPRINTABLE
+
+T = TypeVar("T")
 
 MAX_ERRORS = 20
 # The keys and list indexes that lead to a value, as in pydantic's `loc`.
@@ -47,6 +49,21 @@ def errors_at(*location: str | int) -> Iterator[None]:
         yield
     except ValidationError as error:
         raise error_at(location, *error.messages) from None
+
+
+def run_all(steps: Iterable[Callable[[], T]]) -> list[T]:
+    """The result of each step, or one error with the faults of them all."""
+    results, messages = [], []
+    for step in steps:
+        try:
+            results.append(step())
+        except ValidationError as error:
+            messages += error.messages
+        if len(messages) >= MAX_ERRORS:
+            break
+    if messages:
+        raise InputError(messages[:MAX_ERRORS])
+    return results
 
 
 def _is_huge(value: object) -> bool:

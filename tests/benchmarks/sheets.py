@@ -28,7 +28,7 @@ def main():
 
     document = machines.blowers()
     text, report = buildfile.dump(document), machines.report_of(document)
-    long_list = "parts: [" + "a," * (buildfile.MAX_BYTES // 2 - 8) + "]"
+    long_list = "parts: [" + "a," * (buildfile.MAX_BUILD_FILE_BYTES // 2 - 8) + "]"
     crowded = b"<nvidia_smi_log>" + b"<a/>" * (smi.MAX_BYTES // 4 - 16) + b"</nvidia_smi_log>"
     show("baseline: the engine's check", timings_ms(lambda: check(report.build, growth=False)))
     show("read the build file", timings_ms(lambda: buildfile.read(text)))

@@ -112,7 +112,7 @@ def test_a_refusal_names_place_and_cause(usual, typed, words):
         pytest.param("name: x", "list of parts is missing", id="no-parts"),
         pytest.param("parts: " + "[" * 100_000, "nest", id="endless"),
         pytest.param("parts: &a [*a]", "alias", id="circular"),
-        pytest.param("parts: [" + "a," * 101 + "]", "at most 100 items", id="long"),
+        pytest.param("parts: [" + "a," * 101 + "]", "parts: holds more than 100 items", id="long"),
         pytest.param("#" * 300_000, "at most 256 KB", id="large"),
     ],
 )

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,11 +12,11 @@ from django.utils.translation import gettext as _
 from catalog.reference.records import model_record
 from catalog.services import state
 from planner.builds.adapter.described import blank_part
-from planner.builds.adapter.overrides import frozen, overridden, thawed
+from planner.builds.adapter.overrides import apply_override, freeze_override, thaw_override
 from planner.builds.adapter.part_cache import parts_by_slug, unknown_part
 from planner.builds.buildfile import Document
-from planner.builds.buildfile.places import Place, Problems
 from planner.builds.policy import current_policy
+from planner.common.schema import Location, error_at, errors_at, read_choice, run_all
 from planner.engine.build import Build, Item, Policy, Site, Waiver
 from planner.engine.parts import (
     CARD_ROLES,
@@ -31,8 +32,8 @@ from planner.engine.parts import (
 from planner.engine.placement.bays import bay_names, other_slot_names
 from planner.engine.workloads.workload import LanguageModel, Workload
 
-MAX_CARDS = 32
-MAX_UNITS = 400
+MAX_BUILD_GPUS = 32
+MAX_BUILD_PIECES = 400
 
 
 def to_build(
@@ -49,59 +50,60 @@ def to_build(
     be drafts, and a pin to a slot that has gone is left for `slot-fit` to report. `replacing`
     stands in for catalog parts, to show what an edit would do.
     """
-    place, catalog = Place(source), state.current()
+    catalog = state.current()
     lines = document["parts"]
     slugs = {line[key] for line in lines for key in ("part", "riser") if key in line}
     parts = {**parts_by_slug(slugs, drafts=stored, token=catalog.token), **(replacing or {})}
-    items, workload, problems = [], None, Problems()
-    for index, line in enumerate(lines):
-        with problems.gathered():
-            items.append(_item(place.line(index), line, parts, catalog.currency, stored=stored))
-    if document.get("workload"):
-        with problems.gathered():
-            workload = _workload(place / "workload", document["workload"], stored=stored)
-    problems.raise_any()
-    _refuse_more_than_one_machine(place, items)
-    build = Build(
-        name=document.get("name", ""),
-        items=tuple(items),
-        site=Site(**document["site"]) if document.get("site") else None,
-        workload=workload,
-        mission_critical=document.get("mission_critical", False),
-        waivers=tuple(Waiver(rule, **w) for rule, w in document.get("waivers", {}).items()),
-        policy=policy or current_policy(),
-        currency=catalog.currency,
-    )
-    return build if stored else _with_known_slots(place, build)
+    steps: list[Callable[[], Any]] = [
+        partial(_item, ("parts", index), line, parts, catalog.currency, stored=stored)
+        for index, line in enumerate(lines)
+    ]
+    steps.append(partial(_workload, document.get("workload"), stored=stored))
+    with errors_at(source):
+        *items, workload = run_all(steps)
+        _refuse_more_than_one_machine(items)
+        build = Build(
+            name=document.get("name", ""),
+            items=tuple(items),
+            site=Site(**document["site"]) if document.get("site") else None,
+            workload=workload,
+            mission_critical=document.get("mission_critical", False),
+            waivers=tuple(Waiver(rule, **w) for rule, w in document.get("waivers", {}).items()),
+            policy=policy or current_policy(),
+            currency=catalog.currency,
+        )
+        return build if stored else _with_known_slots(build)
 
 
 def to_document(build: Build) -> Document:
-    workload = build.workload
-    optional = {
-        "site": build.site and asdict(build.site),
-        "workload": workload and _given({**vars(workload), "model": _model(workload.model)}),
-        "mission_critical": build.mission_critical,
+    waivers = {
+        waiver.rule: _without_blanks({"reason": waiver.reason, "shortfall": waiver.shortfall})
+        for waiver in build.waivers
     }
-    document = {"name": build.name, **_given(optional), "parts": list(map(_line, build.items))}
-    if build.waivers:
-        document["waivers"] = {
-            waiver.rule: _given({"reason": waiver.reason, "shortfall": waiver.shortfall})
-            for waiver in build.waivers
-        }
-    return document
+    document = {
+        "name": build.name,
+        "site": build.site and asdict(build.site),
+        "workload": build.workload and _written_workload(build.workload),
+        "mission_critical": build.mission_critical,
+        "parts": [_written_line(item) for item in build.items],
+        "waivers": waivers,
+    }
+    return _without_blanks(document)
 
 
-def _given(values: dict[str, Any]) -> dict[str, Any]:
+def _without_blanks(values: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in values.items() if v is not None and v is not False and v != {}}
 
 
-def _model(model: LanguageModel | None) -> str | dict[str, Any] | None:
-    """A catalog model's id, or the whole shape of any other."""
-    return None if model is None else model.id or _given({**vars(model), "id": None})
+def _written_workload(workload: Workload) -> dict[str, Any]:
+    """A catalog model goes by its id, and any other by its whole shape."""
+    model = workload.model
+    written = model and (model.id or _without_blanks({**vars(model), "id": None}))
+    return _without_blanks({**vars(workload), "model": written})
 
 
-def _line(item: Item) -> dict[str, Any]:
-    return _given(
+def _written_line(item: Item) -> dict[str, Any]:
+    return _without_blanks(
         {
             "part": item.part.id,
             "count": item.count,
@@ -112,7 +114,7 @@ def _line(item: Item) -> dict[str, Any]:
             "mode": item.mode,
             "locked": item.locked,
             "owned": item.owned,
-            "override": thawed(item.override),
+            "override": thaw_override(item.override),
         }
     )
 
@@ -123,30 +125,30 @@ def _stated_facts(riser: Accessory) -> dict[str, Any]:
 
 
 def _part(
-    place: Place, line: dict[str, Any], key: str, parts: Mapping[str, Part], currency: str | None
+    place: Location, line: dict[str, Any], key: str, parts: Mapping[str, Part], currency: str | None
 ) -> Part:
     """The line's `part` or `riser`, with the facts that the line states."""
     part = parts.get(line[key]) or blank_part(line[key])
     if part is None:
-        raise unknown_part(place / key, line[key])
+        raise error_at((*place, key), *unknown_part(line[key]).messages)
     override_key = "override" if key == "part" else "riser_override"
     if override := line.get(override_key):
-        part = overridden(place / override_key, part, override, currency)
+        part = apply_override((*place, override_key), part, override, currency)
     if isinstance(part, Accessory) and not part.purpose:
-        raise (place / override_key).error(_("a described accessory needs its purpose."))
+        raise error_at((*place, override_key), _("a described accessory needs its purpose."))
     return part
 
 
 def _item(
-    place: Place, line: dict[str, Any], parts: Mapping[str, Part], currency: str, *, stored: bool
+    place: Location, line: dict[str, Any], parts: Mapping[str, Part], currency: str, *, stored: bool
 ) -> Item:
     expected_currency = None if stored else currency
     part = _part(place, line, "part", parts, expected_currency)
     riser = _part(place, line, "riser", parts, expected_currency) if "riser" in line else None
     if riser is None and "riser_override" in line:
-        raise (place / "riser_override").error(_("needs a riser."))
+        raise error_at((*place, "riser_override"), _("needs a riser."))
     if riser is not None and not (isinstance(riser, Accessory) and riser.purpose == "riser"):
-        raise (place / "riser").error(_("%s is not a riser.") % riser.full_name)
+        raise error_at((*place, "riser"), _("%s is not a riser.") % riser.full_name)
     applies_to = {
         "slot": CARD_ROLES + SPLITTER_ROLES,
         "riser": CARD_ROLES,
@@ -155,10 +157,11 @@ def _item(
     }
     for key, roles in applies_to.items():
         if key in line and part.role not in roles and not stored:
-            raise (place / key).error(_("does not apply to %s.") % part.full_name)
+            raise error_at((*place, key), _("does not apply to %s.") % part.full_name)
     mode = line.get("mode")
     if mode and isinstance(part, Accessory) and part.modes and not stored:
-        mode = (place / "mode").choice(re.sub(r"[\s/,]", "", mode), part.modes, _("mode"))
+        with errors_at(*place, "mode"):
+            mode = read_choice(re.sub(r"[\s/,]", "", mode), part.modes, _("mode"))
     return Item(
         part=part,
         count=line.get("count", 1),
@@ -168,48 +171,47 @@ def _item(
         mode=mode,
         locked=line.get("locked", False),
         owned=line.get("owned", False),
-        override=frozen(line.get("override", {})),
+        override=freeze_override(line.get("override", {})),
     )
 
 
-def _workload(place: Place, given: dict[str, Any], *, stored: bool) -> Workload:
+def _workload(given: dict[str, Any] | None, *, stored: bool) -> Workload | None:
+    if not given:
+        return None
     model = None
     if "model" in given:
         # The errors of a shape that is written out name their own place within the workload.
-        with (place / "model" if isinstance(given["model"], str) else place).naming_errors():
+        with errors_at("workload", "model" if isinstance(given["model"], str) else ""):
             model = LanguageModel(**model_record(given["model"]))
     workload = Workload(**{**given, "model": model})
     if not stored:
         for field, cause in workload.problems().items():
-            raise (place / field).error(cause)
+            raise error_at(("workload", field), cause)
     return workload
 
 
-def _refuse_more_than_one_machine(place: Place, items: Sequence[Item]) -> None:
+def _refuse_more_than_one_machine(items: Sequence[Item]) -> None:
     limits: tuple[tuple[type[Part], int, str], ...] = (
         (Platform, 1, _("a build is one machine, with one motherboard or one barebone.")),
         (Case, 1, _("a build is one machine, with one case.")),
-        (Gpu, MAX_CARDS, _("a build has at most %d GPUs.") % MAX_CARDS),
-        (Part, MAX_UNITS, _("a build has at most %d pieces.") % MAX_UNITS),
+        (Gpu, MAX_BUILD_GPUS, _("a build has at most %d GPUs.") % MAX_BUILD_GPUS),
+        (Part, MAX_BUILD_PIECES, _("a build has at most %d pieces.") % MAX_BUILD_PIECES),
     )
     for kind, most, cause in limits:
         total = 0
         for index, item in enumerate(items):
             total += item.count if isinstance(item.part, kind) else 0
             if total > most:
-                raise (place.line(index) / ("count" if item.count > 1 else "part")).error(cause)
+                raise error_at(("parts", index, "count" if item.count > 1 else "part"), cause)
 
 
-def _with_known_slots(place: Place, build: Build) -> Build:
+def _with_known_slots(build: Build) -> Build:
     """Every pin in the board's own spelling. Whether the slot can be used is the engine's call."""
     if not any(item.slot for item in build.items) or not (names := _slot_names(build)):
         return build
-    items, problems = [], Problems()
-    for index, item in enumerate(build.items):
-        with problems.gathered():
-            slot = item.slot and _slot(place.line(index) / "slot", item.slot, names)
-            items.append(replace(item, slot=slot))
-    problems.raise_any()
+    items = run_all(
+        partial(_with_known_slot, index, item, names) for index, item in enumerate(build.items)
+    )
     return replace(build, items=tuple(items))
 
 
@@ -221,8 +223,11 @@ def _slot_names(build: Build) -> tuple[str, ...]:
     return ()
 
 
-def _slot(place: Place, typed: str, names: tuple[str, ...]) -> str:
-    parent, _slash, share = typed.rpartition("/")
-    if typed not in names and parent and re.fullmatch("[1-9]", share):
-        return f"{place.choice(parent, names, _('slot'))}/{share}"
-    return place.choice(typed, names, _("slot"))
+def _with_known_slot(index: int, item: Item, names: tuple[str, ...]) -> Item:
+    if not item.slot or item.slot in names:
+        return item
+    parent, _slash, share = item.slot.rpartition("/")
+    with errors_at("parts", index, "slot"):
+        if parent and re.fullmatch("[1-9]", share):
+            return replace(item, slot=f"{read_choice(parent, names, _('slot'))}/{share}")
+        return replace(item, slot=read_choice(item.slot, names, _("slot")))

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 
 from catalog.records.loading import clean_override
 from planner.builds.adapter.values import converted
-from planner.builds.buildfile.places import Place
 from planner.common.money import parse_money
+from planner.common.schema import Location, error_at, errors_at
 from planner.engine.parts import Part
 
 COMMON = frozenset(field.name for field in fields(Part))
@@ -29,23 +29,25 @@ BOUNDED_BY = {
 }
 
 
-def overridden(place: Place, part: Part, override: dict[str, Any], currency: str | None) -> Part:
-    with place.naming_errors():
+def apply_override(
+    place: Location, part: Part, override: dict[str, Any], currency: str | None
+) -> Part:
+    with errors_at(*place):
         cleaned = clean_override(part.kind, override)
     if cleaned.get("price") is not None:
         # The catalog's form takes any currency's sign, and nothing here converts.
-        with (place / "price").naming_errors():
+        with errors_at(*place, "price"):
             parse_money(override["price"], currency=currency)
     names = [slot["name"] for slot in cleaned.get("slots") or ()]
     if len(set(names)) < len(names):
-        raise (place / "slots").error(_("each slot needs a name of its own."))
+        raise error_at((*place, "slots"), _("each slot needs a name of its own."))
     own = {field.name: field.default for field in fields(part)}
     facts = own.keys() - COMMON
     stated = cleaned.keys() & (facts | IDENTITY)
     values = converted(type(part), {name: cleaned[name] for name in stated})
     for name in sorted(stated - values.keys()):
         if name in ("name", "purpose", "form", "category"):
-            raise (place / name).error(_("cannot be empty."))
+            raise error_at((*place, name), _("cannot be empty."))
         values[name] = own[name]
     changes: dict[str, Any] = dict.fromkeys(_outdated(part, values))
     if "name" in stated:
@@ -75,10 +77,10 @@ def _outdated(part: Part, stated: dict[str, Any]) -> Iterator[str]:
                 yield other
 
 
-def frozen(override: dict[str, Any]) -> tuple[tuple[str, object], ...]:
+def freeze_override(override: dict[str, Any]) -> tuple[tuple[str, object], ...]:
     """As the engine carries it: hashable, and opaque."""
     return tuple((key, json.dumps(value)) for key, value in override.items())
 
 
-def thawed(override: tuple[tuple[str, object], ...]) -> dict[str, Any]:
+def thaw_override(override: tuple[tuple[str, object], ...]) -> dict[str, Any]:
     return {key: json.loads(str(value)) for key, value in override}

@@ -19,7 +19,7 @@ from catalog.records.loading import Record, records
 from catalog.services import state
 from catalog.services.editing import in_use
 from planner.builds.adapter.values import to_part
-from planner.builds.buildfile.places import Place
+from planner.common.schema import unknown
 from planner.engine.parts import Part
 from planner.engine.search.stock import Stock
 
@@ -27,7 +27,7 @@ SLUGS_PER_QUERY = 2000
 
 
 @dataclass
-class _Shelf:
+class _PartCache:
     token: object = None
     today: date | None = None
     parts: dict[str, Part] = field(default_factory=dict)
@@ -35,50 +35,50 @@ class _Shelf:
     stock: Stock | None = None
 
 
-_shelf = _Shelf()
-_stocking = Lock()
-_stocked: dict[tuple[str, int, int | None, date], Part] = {}
+_cache = _PartCache()
+_stock_lock = Lock()
+_parts_by_stamp: dict[tuple[str, int, int | None, date], Part] = {}
 
 
-def _shelf_for(token: object) -> _Shelf:
-    global _shelf
-    shelf, today = _shelf, timezone.localdate()
-    if (shelf.token, shelf.today) != (token, today):
-        shelf = _shelf = _Shelf(token, today)
-    return shelf
+def _current_cache(token: object) -> _PartCache:
+    global _cache
+    cache, today = _cache, timezone.localdate()
+    if (cache.token, cache.today) != (token, today):
+        cache = _cache = _PartCache(token, today)
+    return cache
 
 
 def parts_by_slug(
     slugs: Iterable[str], *, drafts: bool = False, token: object = None
 ) -> dict[str, Part]:
     """The active and retired parts among `slugs`. A `token` just read saves its query."""
-    shelf, wanted = _shelf_for(token or state.current().token), list(slugs)
-    if missing := [slug for slug in wanted if slug not in shelf.parts]:
+    cache, wanted = _current_cache(token or state.current().token), list(slugs)
+    if missing := [slug for slug in wanted if slug not in cache.parts]:
         for record in with_inherited(records(missing)):
             if record["state"] == "draft":
-                shelf.drafts.add(record["slug"])
-            shelf.parts[record["slug"]] = to_part(record, shelf.today)
+                cache.drafts.add(record["slug"])
+            cache.parts[record["slug"]] = to_part(record, cache.today)
     return {
-        slug: shelf.parts[slug]
+        slug: cache.parts[slug]
         for slug in wanted
-        if slug in shelf.parts and (drafts or slug not in shelf.drafts)
+        if slug in cache.parts and (drafts or slug not in cache.drafts)
     }
 
 
 def stock() -> Stock:
     """Every active part that can be bought, which a generic GPU model cannot."""
-    shelf = _shelf_for(state.current().token)
-    if shelf.stock is None:
-        with _stocking:
-            if shelf.stock is None:
+    cache = _current_cache(state.current().token)
+    if cache.stock is None:
+        with _stock_lock:
+            if cache.stock is None:
                 parts = _active_parts(timezone.localdate())
-                shelf.parts.update((part.id, part) for part in parts)
-                shelf.stock = Stock(parts)
-    return shelf.stock
+                cache.parts.update((part.id, part) for part in parts)
+                cache.stock = Stock(parts)
+    return cache.stock
 
 
 def _active_parts(today: date) -> list[Part]:
-    global _stocked
+    global _parts_by_stamp
     gpus = list(models.Gpu.objects.values_list("slug", "stamp", "model", "generic"))
     stamps = {slug: stamp for slug, stamp, _model, _generic in gpus}
     of_model = {slug: stamps.get(model) for slug, _stamp, model, _generic in gpus}
@@ -89,12 +89,12 @@ def _active_parts(today: date) -> list[Part]:
         for slug, stamp in rows
         if slug not in generic
     }
-    kept = {key: _stocked[key] for key in keys.values() if key in _stocked}
+    kept = {key: _parts_by_stamp[key] for key in keys.values() if key in _parts_by_stamp}
     changed = [slug for slug, key in keys.items() if key not in kept]
     for start in range(0, len(changed), SLUGS_PER_QUERY):
         for record in with_inherited(records(changed[start : start + SLUGS_PER_QUERY])):
             kept[keys[record["slug"]]] = to_part(record, today)
-    _stocked = kept
+    _parts_by_stamp = kept
     return list(kept.values())
 
 
@@ -107,6 +107,6 @@ def parts_if_saved(edited: list[Record]) -> list[Part]:
     return [to_part(record) for record in with_inherited(edited + cards, unsaved=edited)]
 
 
-def unknown_part(place: Place, slug: str) -> ValidationError:
+def unknown_part(slug: str) -> ValidationError:
     known = models.Part.objects.exclude(state="draft").values_list("slug", flat=True)
-    return place.unknown(_("part"), slug, list(known))
+    return unknown(_("part"), slug, list(known))

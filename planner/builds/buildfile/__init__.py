@@ -6,23 +6,23 @@ from typing import Any
 import yaml
 from django.utils.translation import gettext as _
 
-from planner.builds.buildfile.places import Place
 from planner.builds.buildfile.schema import (
-    MAX_COUNT,
-    MAX_LINES,
-    MAX_NAME,
-    MAX_REASON,
+    MAX_BUILD_LINES,
+    MAX_BUILD_NAME,
+    MAX_LINE_COUNT,
+    MAX_WAIVER_REASON,
     Document,
     normalise,
 )
 from planner.common import safe_yaml
+from planner.common.schema import error_at
 
 __all__ = [
-    "MAX_BYTES",
-    "MAX_COUNT",
-    "MAX_LINES",
-    "MAX_NAME",
-    "MAX_REASON",
+    "MAX_BUILD_FILE_BYTES",
+    "MAX_BUILD_LINES",
+    "MAX_BUILD_NAME",
+    "MAX_LINE_COUNT",
+    "MAX_WAIVER_REASON",
     "Document",
     "dump",
     "normalise",
@@ -30,18 +30,19 @@ __all__ = [
     "read_path",
 ]
 
-MAX_BYTES = 256 * 1024
+MAX_BUILD_FILE_BYTES = 256 * 1024
 
 
 def read(content: bytes | str, source: str = "") -> Document:
-    if len(content) > MAX_BYTES:
-        raise Place(source).error(_("a build file is at most %d KB.") % (MAX_BYTES // 1024))
+    if len(content) > MAX_BUILD_FILE_BYTES:
+        cause = _("a build file is at most %d KB.") % (MAX_BUILD_FILE_BYTES // 1024)
+        raise error_at([source], cause)
     return normalise(safe_yaml.load(content, source=source or _("build file")), source)
 
 
 def read_path(path: Path | str) -> Document:
     with Path(path).open("rb") as file:
-        return read(file.read(MAX_BYTES + 1), str(path))
+        return read(file.read(MAX_BUILD_FILE_BYTES + 1), str(path))
 
 
 class _OneLine(dict[str, Any]):

@@ -1,166 +1,197 @@
-"""The shape of a build file. What needs the catalog (ids, slots, overrides) is the adapter's."""
+"""The schema of a build file. What needs the catalog (ids, slots, overrides) is the adapter's."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
+from operator import not_
+from typing import Annotated, Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetPydanticSchema,
+    SerializeAsAny,
+    SkipValidation,
+    field_validator,
+    model_validator,
+)
 
-from planner.builds.buildfile.places import Place, Problems, spelling
+from planner.common.schema import (
+    Flag,
+    InputError,
+    InputSchema,
+    errors_at,
+    expected,
+    key_spelling,
+    number,
+    one_of,
+    read_keys,
+    read_text,
+    text,
+)
 from planner.engine.rules import RULES
 from planner.engine.workloads.workload import FIELDS, MAX_BATCH, PRECISIONS, TASKS
 
 Document = dict[str, Any]
-Reader = Callable[[Place, Any], Any]
 
 FORMAT_VERSION = 1
-MAX_NAME = 200
-MAX_REASON = 500
-MAX_LINES = 100
-MAX_COUNT = 64
-MAX_PLAIN_VALUES = 1000
+MAX_BUILD_NAME = 200
+MAX_WAIVER_REASON = 500
+MAX_BUILD_LINES = 100
+MAX_LINE_COUNT = 64
+MAX_ID = 200
+MAX_FACT_VALUES = 1000
 # A sharing rule's effect lists ports: override > sharing > rule > effects > effect > ports.
-MAX_PLAIN_DEPTH = 6
+MAX_FACT_DEPTH = 6
+
+
+def _read_facts(facts: object) -> dict[str, Any]:
+    """Plain values only. What they mean is for the catalog's forms to say."""
+    if not isinstance(facts, Mapping):
+        raise expected(_("a mapping of keys to values"), facts)
+    values_left = MAX_FACT_VALUES
+
+    def plain(value: object, path: tuple[str, ...], depth: int) -> Any:
+        nonlocal values_left
+        values_left -= 1
+        if values_left < 0 or depth > MAX_FACT_DEPTH:
+            raise InputError(_("is too large or too deeply nested."))
+        if isinstance(value, list | tuple):
+            return [plain(item, path, depth + 1) for item in value]
+        with errors_at(*path):
+            if not isinstance(value, Mapping):
+                return _read_fact(value)
+            keys = [key_spelling(read_text(key, 60)) for key in value]
+            given = read_keys(value, keys, _("key"))
+        return {key: plain(item, (*path, key), depth + 1) for key, item in given.items()}
+
+    return dict(plain(facts, (), 0))
+
+
+def _read_fact(value: object) -> object:
+    if isinstance(value, int | float) and not (abs(value) < 10**15 and math.isfinite(value)):
+        raise expected(_("an ordinary number"), value)
+    if value is None or isinstance(value, int | float):
+        return value
+    return read_text(str(value) if isinstance(value, Decimal) else value, 500, required=False)
+
+
+def _read_model(model: object) -> str | dict[str, Any]:
+    return _read_facts(model) if isinstance(model, Mapping) else read_text(model, MAX_ID).lower()
+
+
+OMIT_IF_EMPTY = Field(exclude_if=not_)
+PartId = Annotated[str, text(MAX_ID), AfterValidator(str.lower)]
+Facts = Annotated[dict[str, Any], BeforeValidator(_read_facts), OMIT_IF_EMPTY]
+
+
+class SiteSchema(InputSchema):
+    volts: Annotated[int, number(90, 277, "V")]
+    amps: Annotated[int, number(1, 200, "A")]
+    circuits: Annotated[int, number(1, 16)] = 1
+
+
+class WorkloadSchema(InputSchema):
+    """`model` is the id of a language model, or the shape of one that the catalog lacks."""
+
+    task: Annotated[str | None, one_of(TASKS, gettext_lazy("task"))] = None
+    field: Annotated[str | None, one_of(FIELDS, gettext_lazy("field of work"))] = None
+    model: Annotated[str | dict[str, Any], BeforeValidator(_read_model), OMIT_IF_EMPTY] = ""
+    precision: Annotated[str | None, one_of(PRECISIONS, gettext_lazy("precision"))] = None
+    context: Annotated[int | None, number(1, 100_000_000)] = None
+    batch: Annotated[int | None, number(1, MAX_BATCH)] = None
+    vram_gb: Annotated[int | None, number(1, 100_000, "GB")] = None
+
+
+class WaiverSchema(InputSchema):
+    shorthand_key = "reason"
+
+    reason: Annotated[str, text(MAX_WAIVER_REASON)]
+    shortfall: Annotated[int | float | None, number(0, 10_000_000, whole=False)] = None
+
+
+class BuildLineSchema(InputSchema):
+    shorthand_key = "part"
+
+    part: Annotated[PartId, Field(examples=["nvidia-rtx-6000-ada"])]
+    count: Annotated[int, number(1, MAX_LINE_COUNT)] = 1
+    slot: Annotated[str | None, text(100)] = None
+    riser: PartId | None = None
+    riser_override: Facts = {}
+    power_limit: Annotated[int | None, number(1, 5000, "W")] = None
+    mode: Annotated[str | None, text(40), AfterValidator(str.lower)] = None
+    locked: Annotated[Flag, OMIT_IF_EMPTY] = False
+    owned: Annotated[Flag, OMIT_IF_EMPTY] = False
+    override: Facts = {}
+
+
+class _Versioned(InputSchema):
+    version: Annotated[int, number(1, 1000), Field(exclude=True)] = FORMAT_VERSION
+
+    @field_validator("version")
+    @classmethod
+    def _not_newer(cls, version: int) -> int:
+        if version > FORMAT_VERSION:
+            cause = _("this file is from a newer Rigplan. This one reads version %d.")
+            raise InputError(cause % FORMAT_VERSION)
+        return version
+
+
+class BuildFileSchema(_Versioned):
+    """One machine: its parts, and where and for what it will run."""
+
+    name: Annotated[str, text(MAX_BUILD_NAME, required=False)] = ""
+    site: SiteSchema | None = None
+    workload: WorkloadSchema | None = None
+    mission_critical: Annotated[Flag, OMIT_IF_EMPTY] = False
+    parts: Annotated[list[BuildLineSchema], Field(max_length=MAX_BUILD_LINES)]
+    waivers: Annotated[dict[str, WaiverSchema], OMIT_IF_EMPTY] = {}
+
+    def document(self) -> Document:
+        return self.model_dump(exclude_none=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_a_build_file(cls, data: object) -> dict[str, Any]:
+        if not isinstance(data, Mapping):
+            raise expected(_("a build file, with a list of parts under “parts”"), data)
+        # A newer format may have new keys, and the version is the better thing to report.
+        _Versioned.parse({"version": data.get("version")})
+        given = read_keys(data, cls.model_fields, _("key"))
+        if "parts" not in given:
+            raise InputError(_("the list of parts is missing. An empty build has “parts: []”."))
+        return given | {"parts": []} if given["parts"] is None else given
+
+    @field_validator("site", mode="before")
+    @classmethod
+    def _empty_site_is_none(cls, site: object) -> object:
+        return None if site == {} else site
+
+    @field_validator("workload")
+    @classmethod
+    def _empty_workload_is_none(cls, workload: WorkloadSchema) -> WorkloadSchema | None:
+        return workload if workload.model_dump(exclude_none=True) else None
+
+    @field_validator("waivers", mode="before", json_schema_input_type=dict[str, str | WaiverSchema])
+    @classmethod
+    def _known_rules(cls, waivers: object) -> dict[str, Any]:
+        return read_keys(waivers, RULES, _("rule"))
 
 
 def normalise(data: object, source: str = "") -> Document:
-    """Check a build file's shape and give it in one spelling, without its defaults."""
-    place = Place(source)
-    if not isinstance(data, Mapping):
-        raise place.expected(_("a build file, with a list of parts under “parts”"), data)
-    if data.get("version") is not None:
-        # A newer format may have new keys, and the version is the better thing to report.
-        _version(place / "version", data["version"])
-    if "parts" not in place.mapping(data, BUILD):
-        raise place.error(_("the list of parts is missing. An empty build has “parts: []”."))
-    document = _record(place, data, BUILD)
-    return {"name": "", **document, "parts": document.get("parts", [])}
+    """Check a build file against its schema and give it in one spelling, without its defaults."""
+    return BuildFileSchema.parse(data, source).document()
 
 
-def _record(
-    place: Place, value: object, readers: Mapping[str, Reader], required: tuple[str, ...] = ()
-) -> dict[str, Any]:
-    given = place.mapping(value, readers)
-    record, problems = {}, Problems()
-    for key, reader in readers.items():
-        with problems.gathered():
-            if given.get(key) is not None:
-                result = reader(place / key, given[key])
-                if result is not False and result not in (None, {}):
-                    record[key] = result
-            elif key in required:
-                raise place.error(_("%s is missing.") % key)
-    problems.raise_any()
-    return record
+def _described_as(schema: type[InputSchema]) -> GetPydanticSchema:
+    unchecked = Annotated[schema, SkipValidation, SerializeAsAny()]  # type: ignore[valid-type]
+    return GetPydanticSchema(lambda _type, handler: handler.generate_schema(unchecked))
 
 
-def _version(place: Place, value: object) -> None:
-    if place.whole(value, 1, 1000) > FORMAT_VERSION:
-        raise place.error(
-            _("this file is from a newer Rigplan. This one reads version %d.") % FORMAT_VERSION
-        )
-
-
-def _slug(place: Place, value: object) -> str:
-    return place.text(value, 200).lower()
-
-
-def _model(place: Place, value: object) -> str | dict[str, Any]:
-    return _plain_mapping(place, value) if isinstance(value, Mapping) else _slug(place, value)
-
-
-def _lines(place: Place, value: object) -> list[dict[str, Any]]:
-    if not isinstance(value, list | tuple):
-        raise place.expected(_("a list of parts"), value)
-    if len(value) > MAX_LINES:
-        raise place.error(_("a build has at most %d items.") % MAX_LINES)
-    lines, problems = [], Problems()
-    for index, line in enumerate(value):
-        with problems.gathered():
-            given = {"part": line} if isinstance(line, str) else line
-            record = _record(Place(place.source).line(index), given, LINE, required=("part",))
-            lines.append({"part": record["part"], "count": 1, **record})
-    problems.raise_any()
-    return lines
-
-
-def _plain_mapping(place: Place, value: object) -> dict[str, Any]:
-    """Plain values only. What they mean is for the catalog's forms to say."""
-    if not isinstance(value, Mapping):
-        raise place.expected(_("a mapping of keys to values"), value)
-    left = MAX_PLAIN_VALUES
-
-    def plain(at: Place, item: object, depth: int) -> Any:
-        nonlocal left
-        left -= 1
-        if left < 0 or depth > MAX_PLAIN_DEPTH:
-            raise place.error(_("is too large or too deeply nested."))
-        if isinstance(item, Mapping):
-            keys = [spelling(at.text(key, 60)) for key in item]
-            return {k: plain(at / k, v, depth + 1) for k, v in at.mapping(item, keys).items()}
-        if isinstance(item, list | tuple):
-            return [plain(at, inner, depth + 1) for inner in item]
-        if isinstance(item, int | float) and not (abs(item) < 10**15 and math.isfinite(item)):
-            raise at.expected(_("an ordinary number"), item)
-        if item is None or isinstance(item, int | float):
-            return item
-        return at.text(str(item) if isinstance(item, Decimal) else item, 500, required=False)
-
-    return dict(plain(place, value, 0))
-
-
-def _waivers(place: Place, value: object) -> dict[str, Any]:
-    waivers = {}
-    for rule, waiver in place.mapping(value, RULES, _("rule")).items():
-        given = waiver if isinstance(waiver, Mapping) else {"reason": waiver}
-        waivers[rule] = _record(place / rule, given, WAIVER, required=("reason",))
-    return waivers
-
-
-def _site(place: Place, value: object) -> dict[str, int] | None:
-    if value == {}:
-        return None
-    site = _record(place, value, SITE, required=("volts", "amps"))
-    return {**site, "circuits": site.get("circuits", 1)}
-
-
-SITE: dict[str, Reader] = {
-    "volts": lambda place, value: place.whole(value, 90, 277, "V"),
-    "amps": lambda place, value: place.whole(value, 1, 200, "A"),
-    "circuits": lambda place, value: place.whole(value, 1, 16),
-}
-WORKLOAD: dict[str, Reader] = {
-    "task": lambda place, value: place.choice(value, TASKS, _("task")),
-    "field": lambda place, value: place.choice(value, FIELDS, _("field of work")),
-    "model": _model,
-    "precision": lambda place, value: place.choice(value, PRECISIONS, _("precision")),
-    "context": lambda place, value: place.whole(value, 1, 100_000_000),
-    "batch": lambda place, value: place.whole(value, 1, MAX_BATCH),
-    "vram_gb": lambda place, value: place.whole(value, 1, 100_000, "GB"),
-}
-WAIVER: dict[str, Reader] = {
-    "reason": lambda place, value: place.text(value, MAX_REASON),
-    "shortfall": lambda place, value: place.number(value, 0, 10_000_000),
-}
-LINE: dict[str, Reader] = {
-    "part": _slug,
-    "count": lambda place, value: place.whole(value, 1, MAX_COUNT),
-    "slot": lambda place, value: place.text(value, 100),
-    "riser": _slug,
-    "riser_override": _plain_mapping,
-    "power_limit": lambda place, value: place.whole(value, 1, 5000, "W"),
-    "mode": lambda place, value: place.text(value, 40).lower(),
-    "locked": Place.flag,
-    "owned": Place.flag,
-    "override": _plain_mapping,
-}
-BUILD: dict[str, Reader] = {
-    "version": _version,
-    "name": lambda place, value: place.text(value, MAX_NAME, required=False),
-    "site": _site,
-    "workload": lambda place, value: _record(place, value, WORKLOAD),
-    "mission_critical": Place.flag,
-    "parts": _lines,
-    "waivers": _waivers,
-}
+# For an answer that holds a document, or a line of one. It is written as it is, since a stored
+# build must open whatever today's limits are, and OpenAPI describes it by its schema.
+DocumentField = Annotated[Document, _described_as(BuildFileSchema)]
+LineField = Annotated[dict[str, Any], _described_as(BuildLineSchema)]

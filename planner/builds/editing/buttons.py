@@ -22,8 +22,8 @@ class More(LineEdit):
 
     def edited(self) -> tuple[Document, str]:
         count = self.item.count + self.change
-        if not 1 <= count <= buildfile.MAX_COUNT:
-            raise ValidationError(_("Count: must be from 1 to %d.") % buildfile.MAX_COUNT)
+        if not 1 <= count <= buildfile.MAX_LINE_COUNT:
+            raise ValidationError(_("Count: must be from 1 to %d.") % buildfile.MAX_LINE_COUNT)
         items = lines.spliced(self.build.items, self.index, replace(self.item, count=count))
         label = _("Use %(count)d × %(part)s") % {"count": count, "part": self.item.part.name}
         return self.having_lines(items), label

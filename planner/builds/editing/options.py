@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from catalog.templatetags.figures import money
 from planner.builds.adapter import described_line, parts_by_slug, to_build
-from planner.builds.buildfile import MAX_COUNT, Document
+from planner.builds.buildfile import MAX_LINE_COUNT, Document
 from planner.builds.checking import layout_of
 from planner.builds.editing import lines
 from planner.builds.editing.base import LineEdit
@@ -27,7 +27,7 @@ MAX_RISERS_LISTED = 100
 class LineOptions(LineEdit):
     dialog = "builds/dialogs/line.html"
 
-    count = forms.IntegerField(label=gettext_lazy("Count"), min_value=1, max_value=MAX_COUNT)
+    count = forms.IntegerField(label=gettext_lazy("Count"), min_value=1, max_value=MAX_LINE_COUNT)
     power_limit = QuantityField(
         unit="W", label=gettext_lazy("Power limit"), required=False, whole=True, low=1, high=5000
     )

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from catalog.reference.records import model_records
 from planner.builds.adapter import to_build
-from planner.builds.buildfile import MAX_NAME, Document
+from planner.builds.buildfile import MAX_BUILD_NAME, Document
 from planner.builds.editing.base import Edit
 from planner.common.fields import QuantityField
 from planner.engine.power.outlets import OUTLETS
@@ -28,7 +28,7 @@ OWN_MODEL = "(own)"
 class Rename(Edit):
     dialog = "builds/dialogs/rename.html"
 
-    name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_NAME)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_BUILD_NAME)
 
     def prepare(self) -> None:
         self.initial = {**self.initial, "name": self.saved.name}

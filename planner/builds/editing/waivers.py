@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from planner import workers
-from planner.builds.buildfile import MAX_REASON, Document
+from planner.builds.buildfile import MAX_WAIVER_REASON, Document
 from planner.builds.editing.base import Edit
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level
@@ -47,7 +47,7 @@ class Waive(Edit):
     reason = forms.CharField(
         label=gettext_lazy("Reason"),
         help_text=gettext_lazy("The parts list and any quote will print it."),
-        max_length=MAX_REASON,
+        max_length=MAX_WAIVER_REASON,
     )
 
     def prepare(self) -> None:

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from planner.builds.adapter import to_build
-from planner.builds.buildfile import MAX_COUNT, MAX_NAME, Document, normalise
+from planner.builds.buildfile import MAX_BUILD_NAME, MAX_LINE_COUNT, Document, normalise
 from planner.builds.lists.line import Item
 from planner.builds.lists.machine import IN_A_BAREBONE
 from planner.engine.parts import Accessory, Gpu, Part, Server
@@ -14,7 +14,7 @@ from planner.engine.parts import Accessory, Gpu, Part, Server
 
 def document_of(items: Sequence[Item], name: str = "") -> Document:
     """Like items are joined, and risers go to the cards. What no build holds is refused."""
-    document = normalise({"name": name[:MAX_NAME], "parts": list(items)})
+    document = normalise({"name": name[:MAX_BUILD_NAME], "parts": list(items)})
     document["parts"] = _joined(document["parts"])
     parts = [item.part for item in to_build(document).items]
     server = next((part for part in parts if isinstance(part, Server)), None)
@@ -34,7 +34,7 @@ def _joined(items: list[Item]) -> list[Item]:
             other
             for other in joined
             if {**other, "count": 0} == {**item, "count": 0}
-            and other["count"] + item["count"] <= MAX_COUNT
+            and other["count"] + item["count"] <= MAX_LINE_COUNT
             and "slot" not in item
         )
         if other := next(alike, None):

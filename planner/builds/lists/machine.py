@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from planner.builds.adapter.documents import MAX_CARDS, MAX_UNITS
-from planner.builds.buildfile import MAX_COUNT, MAX_LINES
+from planner.builds.adapter.documents import MAX_BUILD_GPUS, MAX_BUILD_PIECES
+from planner.builds.buildfile import MAX_BUILD_LINES, MAX_LINE_COUNT
 from planner.builds.lists.facts import acceptable
 from planner.builds.lists.line import ListLine
 from planner.builds.lists.mentions.mention import facts_of
@@ -56,14 +56,14 @@ def _only_one(line: ListLine, first: dict[str, int]) -> ListLine:
 
 
 def _past_a_limit(line: ListLine, used: Counter[str]) -> str:
-    if line.kind == "gpu" and used["gpu"] + line.count > MAX_CARDS:
-        return _("A build has at most %d GPUs.") % MAX_CARDS
-    if line.count > MAX_COUNT:
-        return _("A build has at most %d of one item.") % MAX_COUNT
-    if used["items"] == MAX_LINES:
-        return _("A build has at most %d items.") % MAX_LINES
-    if used["pieces"] + line.count > MAX_UNITS:
-        return _("A build has at most %d pieces.") % MAX_UNITS
+    if line.kind == "gpu" and used["gpu"] + line.count > MAX_BUILD_GPUS:
+        return _("A build has at most %d GPUs.") % MAX_BUILD_GPUS
+    if line.count > MAX_LINE_COUNT:
+        return _("A build has at most %d of one item.") % MAX_LINE_COUNT
+    if used["items"] == MAX_BUILD_LINES:
+        return _("A build has at most %d items.") % MAX_BUILD_LINES
+    if used["pieces"] + line.count > MAX_BUILD_PIECES:
+        return _("A build has at most %d pieces.") % MAX_BUILD_PIECES
     return ""
 
 

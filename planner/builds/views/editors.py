@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.records.loading import clean_record
 from planner.accounts.roles import editor_required
-from planner.builds.adapter import MAX_CARDS
+from planner.builds.adapter import MAX_BUILD_GPUS
 from planner.builds.adapter.part_cache import parts_if_saved
 from planner.builds.catalog_hooks import board_preview
 from planner.builds.catalog_hooks.edit_impact import consequences_of
@@ -46,7 +46,7 @@ class RecordForm(forms.Form):
 class TrialForm(forms.Form):
     record = forms.CharField(label=gettext_lazy("Part"))
     gpu = forms.SlugField(label=gettext_lazy("Card"), max_length=200)
-    count = forms.IntegerField(label=gettext_lazy("Count"), min_value=1, max_value=MAX_CARDS)
+    count = forms.IntegerField(label=gettext_lazy("Count"), min_value=1, max_value=MAX_BUILD_GPUS)
     cpu = forms.SlugField(label=gettext_lazy("Processor"), max_length=200, required=False)
     case = forms.SlugField(label=gettext_lazy("Case"), max_length=200, required=False)
 

@@ -17,7 +17,7 @@ from catalog.search import search
 from planner import workers
 from planner.builds import lists
 from planner.builds.adapter import described_line, parts_by_slug, to_build
-from planner.builds.buildfile import MAX_COUNT, MAX_NAME, Document
+from planner.builds.buildfile import MAX_BUILD_NAME, MAX_LINE_COUNT, Document
 from planner.builds.lists.line import Item, ListLine
 from planner.builds.page.specs import spec_line
 from planner.common.uploads import KeepsUploads, KeptFileField, KeptFileInput
@@ -86,7 +86,7 @@ class ReviewRow:
 class ReviewForm(forms.Form):
     """It carries the lines, signed, so that a file need not be sent again."""
 
-    name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_NAME, required=False)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_BUILD_NAME, required=False)
     owned = forms.BooleanField(
         label=gettext_lazy("I own these parts already, so leave them out of the price"),
         required=False,
@@ -103,7 +103,7 @@ class ReviewForm(forms.Form):
             )
             if line.item:
                 self.fields[f"count-{index}"] = forms.IntegerField(
-                    min_value=1, max_value=MAX_COUNT, initial=line.item.get("count", 1)
+                    min_value=1, max_value=MAX_LINE_COUNT, initial=line.item.get("count", 1)
                 )
 
     @classmethod
@@ -169,7 +169,7 @@ def _choices(line: ListLine) -> Iterator[tuple[str, Options]]:
 
 def _chosen(line: ListLine, choice: str) -> Item | None:
     how, _colon, what = choice.partition(":")
-    words = line.text[:MAX_NAME]
+    words = line.text[:MAX_BUILD_NAME]
     if how == "part":
         return {"part": what}
     if how == "kind":
@@ -189,7 +189,7 @@ def _count_instead(read: Item, chosen: Item) -> int:
         return count
     if not (before.size_gb and after.size_gb):
         return count
-    return min(math.ceil(count * before.size_gb / after.size_gb), MAX_COUNT)
+    return min(math.ceil(count * before.size_gb / after.size_gb), MAX_LINE_COUNT)
 
 
 def _part_of(item: Item | None) -> Part | None:

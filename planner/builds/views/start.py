@@ -98,7 +98,7 @@ def open_document(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         upload = form.cleaned_data["file"]
         try:
-            return _open(request, upload.read(buildfile.MAX_BYTES + 1), upload.name)
+            return _open(request, upload.read(buildfile.MAX_BUILD_FILE_BYTES + 1), upload.name)
         except ValidationError as error:
             form.add_error("file", error.messages)
     return _start_page(request, form)

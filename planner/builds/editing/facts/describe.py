@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from planner.builds.adapter import described_id, described_line, to_build
-from planner.builds.buildfile import MAX_NAME, Document
+from planner.builds.buildfile import MAX_BUILD_NAME, Document
 from planner.builds.editing import lines
 from planner.builds.editing.base import Edit
 from planner.builds.editing.facts.base import entered
@@ -37,7 +37,7 @@ SHORT_FORMS = {
 class Describe(Edit):
     dialog = "builds/dialogs/describe.html"
 
-    name = TextField(label=gettext_lazy("What is it?"), max_length=MAX_NAME)
+    name = TextField(label=gettext_lazy("What is it?"), max_length=MAX_BUILD_NAME)
 
     def prepare(self) -> None:
         self.kind = self.subject.get("kind", "")
@@ -46,7 +46,7 @@ class Describe(Edit):
         self.index = self.removed = self.named_line() if self.subject.get("line") else None
         if self.index is not None and self.build.items[self.index].part.kind != self.kind:
             raise ValidationError(_("That line holds another kind of part."))
-        self.initial = {**self.initial, "name": self.subject.get("q", "")[:MAX_NAME]}
+        self.initial = {**self.initial, "name": self.subject.get("q", "")[:MAX_BUILD_NAME]}
         self.inputs = [column_input(self, self.kind, fact, None) for fact in SHORT_FORMS[self.kind]]
 
     def settled(self) -> str:
