@@ -1,13 +1,19 @@
+from importlib import import_module
+from pkgutil import walk_packages
+
 import pytest
 from django.core.cache import cache
 from django.utils import translation
-from hypothesis import HealthCheck, settings
-from hypothesis.internal.conjecture import providers
+from hypothesis import HealthCheck, is_hypothesis_test, settings
 
+import catalog
+import planner
 from planner.accounts import roles
-from tests import starter_rows
+from tests import clock, starter_rows
 from tests.factories import UserFactory
 from tests.real_site import RealSite, scratch_database
+
+RealSite.base_environment = clock.CHILD_ENVIRONMENT
 
 settings.register_profile(
     "seeded",
@@ -17,9 +23,24 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-# Hypothesis mixes in literals from whichever modules are loaded, so its examples would change with
-# the order of the tests.
-providers._get_local_constants = providers.Constants
+
+# Importing these would start the command line, or tune the interpreter for serving.
+ENTRY_POINTS = ("planner.cli.__main__", "planner.config.wsgi")
+
+
+def pytest_collection_modifyitems(items):
+    """Hypothesis draws on the literals of the modules that are loaded. With all of them loaded
+    first, its examples do not depend on which tests have run."""
+    if any(is_hypothesis_test(item.obj) for item in items):
+        for package in (catalog, planner):
+            for module in walk_packages(package.__path__, f"{package.__name__}."):
+                if module.name not in ENTRY_POINTS:
+                    import_module(module.name)
+
+
+@pytest.fixture(autouse=True)
+def frozen_clock(time_machine):
+    time_machine.move_to(clock.NOW, tick=False)
 
 
 @pytest.fixture(autouse=True)

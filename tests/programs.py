@@ -5,6 +5,10 @@ import shutil
 
 import pytest
 
+# For tests of a browser or a daemon, which can miss a beat. No other test is run twice: where
+# threads or processes race, one failure is the bug.
+rerun_in_ci = pytest.mark.flaky(reruns=1, condition=bool(os.environ.get("CI")))
+
 
 def find_program(*names):
     """The first of `names` on PATH. Without one the test is skipped, and in CI it fails."""

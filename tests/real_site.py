@@ -47,13 +47,16 @@ def scratch_database():
 
 
 class RealSite:
+    # The test suite adds its clock here. Benchmarks run on the machine's own.
+    base_environment = {}
+
     def __init__(self, data_dir, database_url="", command=None, cwd=ROOT, **variables):
         self.data_dir = Path(data_dir)
         self.command = command or [sys.executable, "-m", "planner.cli"]
         self.cwd = cwd
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("RIGPLAN", "DJANGO"))}
         own = {"RIGPLAN_DATA_DIR": str(data_dir), "DATABASE_URL": database_url}
-        self.env = inherited | own | variables
+        self.env = inherited | self.base_environment | own | variables
 
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options

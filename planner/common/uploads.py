@@ -4,6 +4,7 @@ A browser empties a file input when a page is shown again, and no page can fill 
 waits in the data folder, where every process finds it, and the form carries a signed ticket.
 """
 
+import os
 import secrets
 import shutil
 from collections.abc import Mapping
@@ -98,7 +99,10 @@ def _store(upload: UploadedFile) -> str:
     upload.seek(0)
     with path.open("wb") as file:
         shutil.copyfileobj(upload, file)
-    forget_kept_uploads(now=timezone.now())
+    # The file expires by our clock, which a file server's may differ from.
+    now = timezone.now()
+    os.utime(path, (now.timestamp(), now.timestamp()))
+    forget_kept_uploads(now=now)
     return signing.dumps([path.name, upload.name], salt=_SALT)
 
 

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import AnonymousUser
@@ -6,17 +6,17 @@ from django.http import HttpResponse
 
 from planner.accounts.address import client_address
 from planner.accounts.limits import limited
+from tests.clock import NOW
 
 view = limited("create")(lambda request: HttpResponse())
 
 
 @pytest.fixture
-def ask(db, rf, settings, monkeypatch):
+def ask(db, rf, settings, time_machine):
     settings.VISITOR_LIMITS = {"create": 2}
 
     def ask(address="192.0.2.1", second=0, user=None):
-        now = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=second)
-        monkeypatch.setattr("django.utils.timezone.now", lambda: now)
+        time_machine.move_to(NOW + timedelta(seconds=second))
         request = rf.post("/", REMOTE_ADDR=address)
         request.user = user or AnonymousUser()
         return view(request).status_code

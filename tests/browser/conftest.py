@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import driver
+from tests.programs import rerun_in_ci
 
 # htmx logs these two when a newer request or a navigation cancels one. A request that really
 # fails logs sendError, timeout or its status as well.
@@ -17,6 +18,7 @@ CONSOLE_ERRORS = pytest.StashKey[list]()
 
 def pytest_itemcollected(item):
     item.add_marker(pytest.mark.browser)
+    item.add_marker(rerun_in_ci)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,6 +1,5 @@
 """Builds and draft quotes share one limit on how many are checked."""
 
-from datetime import date
 from itertools import count
 
 import pytest
@@ -10,6 +9,7 @@ from planner.builds.catalog_hooks import edit_impact
 from planner.builds.services import create_build
 from planner.quotes.services import create_quote
 from tests.catalog.factories import GpuFactory
+from tests.clock import TODAY
 
 
 @pytest.mark.parametrize(("drafts", "checked"), [(0, [4, 0]), (1, [3, 1]), (3, [2, 2])])
@@ -20,7 +20,7 @@ def test_drafts_take_up_to_half_and_builds_the_rest(db, monkeypatch, drafts, che
     for _ in range(5):
         create_build(document=document)
     for _ in range(drafts):
-        create_quote(documents=[("", document)], user=None, today=date(2026, 12, 20))
+        create_quote(documents=[("", document)], user=None, today=TODAY)
     found = edit_impact.consequences_of([parts_by_slug(["card"])["card"]])
     assert [len(each.uses.subjects) for each in found] == checked
     assert [each.uses.total for each in found] == [5, drafts]

@@ -1,4 +1,4 @@
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
@@ -6,9 +6,9 @@ from planner.builds import services
 from planner.builds.models import PartUse, SavedBuild, ShopPolicy
 from planner.builds.policy import current_policy
 from planner.engine.build import Policy
+from tests.clock import NOW
 
 pytestmark = pytest.mark.django_db
-NOW = datetime(2030, 6, 1, tzinfo=UTC)
 
 
 def named(name, *lines):

@@ -13,12 +13,8 @@ from tests.builds.tab import Tab, text_of
 
 
 @pytest.fixture
-def wait(monkeypatch):
-    def move_the_clock(**period):
-        later = timezone.now() + timedelta(**period)
-        monkeypatch.setattr(timezone, "now", lambda: later)
-
-    return move_the_clock
+def wait(time_machine):
+    return lambda **period: time_machine.shift(timedelta(**period))
 
 
 def share(tab):

@@ -1,7 +1,6 @@
 """Saved, active, priced parts that fit one another. Any field of the record can be given."""
 
 import itertools
-from datetime import date
 from decimal import Decimal
 
 import factory
@@ -10,6 +9,7 @@ from catalog import models
 from catalog.records.loading import clean_record
 from catalog.records.prices import Price
 from catalog.services import editing
+from tests.clock import TODAY, day
 
 PLATFORM = {
     "socket": "sTR5",
@@ -21,6 +21,7 @@ PLATFORM = {
     "memory_max_gb": 2048,
     "m2_slots": 4,
 }
+PRICE_DATE = day(-19)
 FACTS = {
     "gpu": {
         "chip_maker": "nvidia",
@@ -147,7 +148,7 @@ def a_record(kind, **fields):
         "maker": "Acme",
         "name": f"Test {kind}",
         "price": "100.00",
-        "price_date": date(2026, 12, 1),
+        "price_date": PRICE_DATE,
         "price_basis": "street",
     }
     return clean_record(kind, {**common, **FACTS[kind], **fields})
@@ -225,5 +226,5 @@ class OtherFactory(PartFactory):
 
 
 def set_price(slug, amount):
-    price = Price(Decimal(amount), date(2027, 1, 15), "typed")
+    price = Price(Decimal(amount), TODAY, "typed")
     editing.publish(records=editing.price_records({slug: price}))

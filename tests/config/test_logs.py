@@ -2,12 +2,11 @@ import logging
 import re
 import stat
 import sys
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from urllib.parse import quote
 
 import pytest
 from django.contrib.auth.tokens import default_token_generator
-from django.utils import timezone
 
 from planner.accounts.first_administrator import setup_path
 from planner.accounts.tokens import create_token
@@ -72,7 +71,8 @@ def test_with_no_mail_server_a_reset_link_goes_to_a_private_file(
     assert token not in caplog.text + "".join(capsys.readouterr())
     assert stat.S_IMODE(mail.stat().st_mode) == 0o600
 
-    tidy(now=timezone.now() + timedelta(days=2))
+    written = datetime.fromtimestamp(mail.stat().st_mtime, UTC)
+    tidy(now=written + timedelta(days=2))
     assert mail.exists()
-    tidy(now=timezone.now() + timedelta(days=4))
+    tidy(now=written + timedelta(days=4))
     assert not mail.exists()

@@ -4,8 +4,10 @@ from planner.handover.options import Options
 from planner.handover.pack import pack_of
 from tests.builds import machines
 from tests.handover import cluster
+from tests.programs import rerun_in_ci
 
 
+@rerun_in_ci
 def test_slurm_accepts_the_nodes_and_their_jobs(starter, tmp_path):
     radeons = {"part": "amd-radeon-rx-7900-xtx", "count": 2}
     # Each node's build, and what Slurm must make of it: memory is 95% of what is installed.

@@ -28,7 +28,7 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "planner.config.settings"
 django.setup()
 {start}
 """
-TODAY = "main(['tidy'])"
+AS_THIS_RELEASE = "main(['tidy'])"
 AS_RELEASE_0_1_0 = "call_command(migrate.Command())"
 NAMES = "from planner.quotes.models import Customer; print(*Customer.objects.all())"
 
@@ -41,11 +41,11 @@ def kill(site, app, start):
 
 def test_a_first_start_that_left_unrecorded_tables_and_then_a_killed_upgrade(real_site):
     kill(real_site, "accounts", AS_RELEASE_0_1_0)
-    kill(real_site, "builds", TODAY)
+    kill(real_site, "builds", AS_THIS_RELEASE)
     real_site.python(f"{NAMES}; Customer.objects.create(name='Example Lab')")
 
     real_site.run("manage", "migrate", "sessions", "zero")
-    kill(real_site, "sessions", TODAY)
+    kill(real_site, "sessions", AS_THIS_RELEASE)
     assert real_site.python(NAMES) == "Example Lab"
 
 

@@ -1,5 +1,5 @@
 import socket
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -9,6 +9,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from planner.builds.models import SavedBuild
 from planner.builds.services import create_build, share
 from planner.ops.housekeeping import tidy
+from tests.clock import NOW
 from tests.real_site import RealSite
 
 
@@ -39,11 +40,11 @@ def test_a_port_in_use_is_named(rigplan, starter):
 
 @pytest.mark.django_db
 def test_housekeeping_removes_abandoned_builds_and_old_sessions():
-    then = datetime(2026, 1, 1, tzinfo=UTC)
+    then = NOW - timedelta(days=31)
     create_build(document={"name": "Abandoned", "parts": []}, visitor="a")
     share(create_build(document={"name": "Shared", "parts": []}, visitor="a"))
     SavedBuild.objects.update(updated_at=then)
     Session.objects.create(session_key="old", expire_date=then)
-    tidy(now=then + timedelta(days=31))
+    tidy(now=NOW)
     assert [build.name for build in SavedBuild.objects.all()] == ["Shared"]
     assert not Session.objects.exists()

@@ -1,12 +1,12 @@
 """Two `rigplan serve` processes on one database behave as one."""
 
 import json
-import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
 
+from tests.clock import child_time
 from tests.factories import PASSWORD
 from tests.http_browser import HTMX, Browser
 from tests.real_site import RealSite, scratch_database
@@ -131,9 +131,9 @@ def test_a_visitor_has_one_allowance_between_them(servers):
     browser, values = Browser(*servers), {"email": "nobody@example.com"}
     browser.get("/accounts/reset/")
     for _attempt in range(10):
-        minute = time.time() // 60
+        minute = child_time() // 60
         answers = [browser.post("/accounts/reset/", values, expect=(302, 429)) for _ in range(4)]
         # The count starts again with each minute, so four that straddle one prove nothing.
-        if time.time() // 60 == minute:
+        if child_time() // 60 == minute:
             break
     assert answers[-1].status == 429

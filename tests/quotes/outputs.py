@@ -12,7 +12,8 @@ from django.urls import reverse
 
 from planner.quotes import services
 from planner.quotes.exports.json import quote_json
-from tests.quotes.support import TODAY, words_of
+from tests.clock import TODAY
+from tests.quotes.support import words_of
 
 MONEY = r"[$€]([\d,]+\.\d\d)"
 # One option's totals under its lines. The comparison has several amounts in a row instead.

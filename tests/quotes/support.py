@@ -2,7 +2,6 @@
 
 import html
 import re
-from datetime import date
 from html.parser import HTMLParser
 
 from django.test import Client
@@ -11,8 +10,7 @@ from django.urls import reverse
 from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.from_file import issue_quote_file, read_quote, store_quote_file
-
-TODAY = date(2026, 12, 20)
+from tests.clock import TODAY
 
 
 def line(price, quantity=1, **more):

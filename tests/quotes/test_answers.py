@@ -3,7 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, time
 
 import pytest
 from django.db import connection, transaction
@@ -12,9 +12,9 @@ from django.urls import reverse
 from planner.quotes.issuing import acceptance
 from planner.quotes.issuing.issue import NotIssuable, issue_quote
 from planner.quotes.models import Company, Issue, Quote, QuoteRequest
+from tests.clock import TODAY, as_on_pages, day
 from tests.quotes import outputs
 from tests.quotes.support import (
-    TODAY,
     Tab,
     a_draft,
     accept,
@@ -131,10 +131,10 @@ def test_a_second_acceptance_keeps_its_order_number(first, desk, api):
     accept(first, "Engineer")
     for _double_click in range(2):
         assert "Recorded with your answer: PO-7" in accept(first, "Purchasing", "PO-7")
-    assert "Purchasing added on Dec. 20, 2026: PO-7" in editor(desk, first).text
+    assert f"Purchasing added on {as_on_pages(TODAY)}: PO-7" in editor(desk, first).text
     assert api("GET", f"/quotes/{first.pk}").json()["answers"] == [
-        {"name": "Engineer", "note": "", "date": "2026-12-20"},
-        {"name": "Purchasing", "note": "PO-7", "date": "2026-12-20"},
+        {"name": "Engineer", "note": "", "date": str(TODAY)},
+        {"name": "Purchasing", "note": "PO-7", "date": str(TODAY)},
     ]
 
 
@@ -144,22 +144,23 @@ def test_a_link_cannot_store_remarks_without_end(first, monkeypatch):
     assert ["no more remarks" in page for page in pages] == [False, False, True]
 
 
-def test_answers_and_requests_are_dated_where_the_seller_is(first, desk, api, set_clock):
+def test_answers_and_requests_are_dated_where_the_seller_is(first, desk, api, time_machine):
     Company.objects.create(name="Example Systems", time_zone="America/Los_Angeles")
-    set_clock(late := datetime(2026, 12, 22, 3, tzinfo=UTC))
+    late = datetime.combine(day(2), time(3), UTC)
+    time_machine.move_to(late)
     accept(first)
     draft = a_draft(option(line("1")))
     QuoteRequest.objects.create(document={"parts": []}, quote=draft, created_at=late)
     QuoteRequest.objects.create(document={"parts": []}, created_at=late)
-    assert "Buyer accepted Only on Dec. 21, 2026" in editor(desk, first).text
-    assert api("GET", f"/quotes/{first.pk}").json()["answers"][0]["date"] == "2026-12-21"
-    assert "Dec. 21, 2026" in editor(desk, draft).text
-    assert "Dec. 21, 2026" in words_of(desk.get(reverse("quotes:requests")))
+    assert f"Buyer accepted Only on {as_on_pages(day(1))}" in editor(desk, first).text
+    assert api("GET", f"/quotes/{first.pk}").json()["answers"][0]["date"] == str(day(1))
+    assert as_on_pages(day(1)) in editor(desk, draft).text
+    assert as_on_pages(day(1)) in words_of(desk.get(reverse("quotes:requests")))
 
 
 def test_a_withdrawn_quote_cannot_be_accepted_but_can_be_revised(first, desk):
     page = desk.post(reverse("quotes:withdraw", args=[first.pk]), follow=True)
-    assert "sales withdrew this quote on Dec. 20, 2026" in words_of(page)
+    assert f"sales withdrew this quote on {as_on_pages(TODAY)}" in words_of(page)
     assert "has been withdrawn" in accept(first)
     assert states() == ["withdrawn"]
     assert "Your answer" in outputs.customer_page(issue(revision_of(first)))

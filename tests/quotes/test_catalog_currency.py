@@ -10,8 +10,8 @@ from catalog.services.currency import change_currency
 from planner.quotes.drafts import storage
 from planner.quotes.models import Conversion, Service
 from tests.catalog.factories import GpuFactory
+from tests.clock import TODAY
 from tests.quotes.support import (
-    TODAY,
     a_draft,
     an_issued,
     cards,

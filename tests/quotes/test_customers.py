@@ -6,9 +6,9 @@ from django.urls import reverse
 from planner.quotes import services
 from planner.quotes.issuing.issue import NotIssuable, issue_quote
 from planner.quotes.models import Customer, Quote
+from tests.clock import TODAY
 from tests.quotes import outputs
 from tests.quotes.support import (
-    TODAY,
     Tab,
     a_draft,
     an_issued,
@@ -101,7 +101,7 @@ def test_a_copy_has_the_prices_and_nothing_that_leads_back(first, desk):
 
     editor(desk, copy).press("customer", {"customer-name": "Beta Works"})
     second = issue_quote(quote=copy, user=None, today=TODAY)
-    assert (second.number, second.revision) == ("Q-2026-0002", 1)
+    assert (second.number, second.revision) == (f"Q-{TODAY.year}-0002", 1)
     assert "Alpha" not in outputs.pdf_text(outputs.download(second, "pdf"))
     assert "Your answer" in outputs.customer_page(first)
 

@@ -12,8 +12,8 @@ from planner.quotes.drafts import storage
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer, Quote, QuoteRequest, Service
 from planner.quotes.views.editor.inputs import RECENT_CUSTOMERS
+from tests.clock import TODAY
 from tests.quotes.support import (
-    TODAY,
     a_draft,
     cards,
     editor,

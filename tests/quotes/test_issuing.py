@@ -18,9 +18,9 @@ from planner.quotes import services
 from planner.quotes.exports.display_text import document_text
 from planner.quotes.issuing.issue import NotIssuable, issue_quote
 from planner.quotes.models import Counter, Issue, Quote
+from tests.clock import TODAY
 from tests.quotes import outputs
 from tests.quotes.support import (
-    TODAY,
     Tab,
     a_draft,
     a_file,
@@ -63,7 +63,7 @@ def test_twenty_quotes_issued_at_once_take_twenty_numbers(monkeypatch, shared_lo
     with ThreadPoolExecutor(21) as pool:
         numbers = list(pool.map(click, [*drafts, drafts[0]]))
     assert numbers[0] == numbers[-1]
-    assert sorted(numbers[:20]) == [f"Q-2026-{n:04d}" for n in range(1, 21)]
+    assert sorted(numbers[:20]) == [f"Q-{TODAY.year}-{n:04d}" for n in range(1, 21)]
     assert Counter.objects.get().last == 20
     assert all(bytes(i.pdf).decode() == i.quote.number for i in Issue.objects.all())
 
@@ -82,7 +82,7 @@ def test_rendering_holds_no_lock_unless_others_keep_taking_the_number(monkeypatc
     monkeypatch.setattr("planner.quotes.issuing.issue.quote_pdf", render)
     quote = issue(a_draft(option(line("10"))))
     assert in_transaction == locked
-    assert quote.number == bytes(quote.issue.pdf).decode() == f"Q-2026-{lost + 1:04d}"
+    assert quote.number == bytes(quote.issue.pdf).decode() == f"Q-{TODAY.year}-{lost + 1:04d}"
 
 
 KILLED = """
@@ -121,14 +121,15 @@ def test_a_process_killed_in_the_middle_of_an_issue_leaves_a_whole_draft(real_si
 def test_a_double_click_on_issue_gives_one_quote(desk):
     page = review_page(desk, a_draft(option(line("10"))))
     for _ in range(2):
-        assert "Q-2026-0001" in desk.post(page.url, page.values, follow=True).text
+        assert f"Q-{TODAY.year}-0001" in desk.post(page.url, page.values, follow=True).text
     assert (Counter.objects.get().last, Issue.objects.count()) == (1, 1)
 
 
 def test_numbers_start_again_each_year():
     drafts = [a_draft(option(line("10"))) for _ in range(2)]
-    assert issue(drafts[0]).number == "Q-2026-0001"
-    assert issue(drafts[1], today=date(2027, 1, 1)).number == "Q-2027-0001"
+    assert issue(drafts[0]).number == f"Q-{TODAY.year}-0001"
+    new_year = date(TODAY.year + 1, 1, 1)
+    assert issue(drafts[1], today=new_year).number == f"Q-{new_year.year}-0001"
 
 
 def test_only_the_quote_that_was_reviewed_is_issued(desk):
@@ -137,7 +138,7 @@ def test_only_the_quote_that_was_reviewed_is_issued(desk):
     editor(desk, draft).press(typed={field(draft, "units"): "2"})
     assert "has just been changed elsewhere" in page.press().text
     assert not Issue.objects.exists()
-    assert "Issued as Q-2026-0001" in page.press().text
+    assert f"Issued as Q-{TODAY.year}-0001" in page.press().text
 
 
 @pytest.mark.parametrize(
@@ -145,7 +146,7 @@ def test_only_the_quote_that_was_reviewed_is_issued(desk):
     [
         ([option(line(None))], {}, "Only has no price for: Item"),
         ([option(line("1"))], {"customer": None}, "Choose or add the customer"),
-        ([option(line("1"))], {"valid_until": "2026-12-19"}, "December 19, 2026, has passed"),
+        ([option(line("1"))], {"valid_until": "2025-12-19"}, "December 19, 2025, has passed"),
         ([cards()], {}, "Not validated.*needs an override"),
     ],
 )
@@ -154,7 +155,7 @@ def test_a_refused_issue_keeps_the_draft_and_the_number(card, options, more, cau
     with pytest.raises(NotIssuable, match=cause):
         issue(draft, confirm_prices=True)
     assert Quote.objects.get().is_draft
-    assert an_issued(option(line("1"))).number == "Q-2026-0001"
+    assert an_issued(option(line("1"))).number == f"Q-{TODAY.year}-0001"
 
 
 def test_every_output_states_an_override(card):
@@ -182,7 +183,7 @@ def test_doubtful_prices_are_confirmed_once_or_retyped(card, desk, price, reason
     revision = services.revise_quote(quote=first, user=None, today=TODAY)
     assert issue(revision, override_reason="Spares").revision == 2
     editor(desk, retyped).press(typed={field(retyped, "price", line=0): "8000"})
-    assert issue(retyped, override_reason="Spares").number == "Q-2026-0002"
+    assert issue(retyped, override_reason="Spares").number == f"Q-{TODAY.year}-0002"
 
 
 def test_a_price_that_came_with_a_visitors_build_must_be_confirmed(card):

@@ -2,8 +2,9 @@
 
 import io
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -26,10 +27,10 @@ from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Company, Customer, Quote, Service
 from planner.quotes.search import find_quotes
 from tests.catalog.factories import GpuFactory
+from tests.clock import TODAY, as_on_pages, day
 from tests.quotes import outputs
 from tests.quotes.cases import THREE_TIERS
 from tests.quotes.support import (
-    TODAY,
     Tab,
     a_draft,
     an_issued,
@@ -91,7 +92,7 @@ def test_a_typed_price_survives_other_edits_and_repricing(card, desk, sales, rig
     three = {"name": "Cards", "parts": [{"part": "card", "count": 3}]}
     builds.update_build(build=build, document=three, version=build.version, label="More")
     other = Customer.objects.create(name="Other Lab")
-    page.press(typed={"valid_until": "2027-03-01", "customer_id": other.pk})
+    page.press(typed={"valid_until": str(day(71)), "customer_id": other.pk})
     (prices := tmp_path / "prices.csv").write_text("mpn,manufacturer,cost\nCX-1,Acme,7000.00\n")
     assert rigplan("import-prices", prices, "--supplier", "Wholesale", "--apply")[0] == 0
     set_price("8400.00")
@@ -100,7 +101,7 @@ def test_a_typed_price_survives_other_edits_and_repricing(card, desk, sales, rig
     assert "hand-priced" in page.text
     assert "Margin $1,800.00 (7.9%) under the 10% floor" in page.text
     quote = issue_quote(quote=draft, user=sales, today=TODAY, override_reason="Spare cards")
-    assert (quote.customer, quote.valid_until) == (other, date(2027, 3, 1))
+    assert (quote.customer, quote.valid_until) == (other, day(71))
     outputs.assert_every_output_shows(quote, ("22800.00", ["4788.00"], "27588.00"))
 
 
@@ -130,7 +131,7 @@ def test_a_revision_keeps_the_number_and_lists_what_changed(desk, sales):
     assert "A newer revision replaces this one" in refused.text
     assert link_of(second) in refused.text
     assert Quote.objects.get(pk=first.pk).state == "superseded"
-    assert an_issued(option(line("1"))).number == "Q-2026-0002"
+    assert an_issued(option(line("1"))).number == f"Q-{TODAY.year}-0002"
 
 
 def test_nothing_that_a_quote_names_can_be_deleted(card, desk, administrator):
@@ -178,15 +179,16 @@ def test_a_retired_part_is_flagged_and_can_be_replaced(card, desk, sales):
 
 
 @pytest.mark.parametrize(
-    ("hour", "minute", "state", "listed"),
-    [(7, 30, "accepted", "issued"), (7, 59, "accepted", "issued"), (8, 0, "issued", "expired")],
+    ("minutes", "state", "listed"),
+    [(-30, "accepted", "issued"), (-1, "accepted", "issued"), (0, "issued", "expired")],
 )
 def test_a_quote_lasts_to_the_end_of_its_day_where_the_seller_is(
-    set_clock, hour, minute, state, listed
+    time_machine, minutes, state, listed
 ):
     Company.objects.create(name="Example Systems", time_zone="America/Los_Angeles")
-    quote = an_issued(option(line("10")), valid_until="2027-01-31")
-    set_clock(datetime(2027, 2, 1, hour, minute, tzinfo=UTC))
+    quote = an_issued(option(line("10")), valid_until=str(day(42)))
+    midnight = datetime.combine(day(43), time(0), ZoneInfo("America/Los_Angeles"))
+    time_machine.move_to(midnight.astimezone(UTC) + timedelta(minutes=minutes))
     assert list(find_quotes(today=services.seller_today(), status=listed)) == [quote]
     Client().post(link_of(quote), {"option": options_of(quote)[0].id, "name": "Buyer"})
     assert Quote.objects.get().state == state
@@ -233,14 +235,16 @@ def test_the_customer_accepts_one_option_once(desk):
     for late in ({"option": good}, {"decline": ""}):
         assert "already been accepted" in visitor.post(link_of(quote), late | {"name": "X"}).text
     assert "Buyer accepted Better" in editor(desk, quote).text
-    assert "Accepted Jan. 19, 2027 $96,213.15" in words_of(desk.get(reverse("quotes:index")))
+    assert f"Accepted {as_on_pages(day(30))} $96,213.15" in words_of(
+        desk.get(reverse("quotes:index"))
+    )
 
 
 def test_sales_record_a_refusal_and_revoke_the_link(desk):
     quote = an_issued(option(line("10")))
     answer = {"decline": "", "name": "Buyer", "note": "Budget moved"}
     page = desk.post(reverse("quotes:answer", args=[quote.pk]), answer, follow=True)
-    assert "Buyer declined on Dec. 20, 2026. Budget moved" in words_of(page)
+    assert f"Buyer declined on {as_on_pages(TODAY)}. Budget moved" in words_of(page)
     desk.post(reverse("quotes:renew-link", args=[quote.pk]))
     assert Client().get(link_of(quote)).status_code == 404
     assert "was declined" in outputs.customer_page(Quote.objects.get())
@@ -258,7 +262,7 @@ def test_the_list_finds_quotes_by_status_and_words(desk, django_assert_max_num_q
 
     assert found() == [issued, draft]
     assert found(status="draft") == found(q="łódź FARM") == [draft]
-    assert found(status="issued") == found(q="q-2026-0001") == [issued]
+    assert found(status="issued") == found(q=f"q-{TODAY.year}-0001") == [issued]
     assert found(status="expired") == found(q="%") == found(q="lab farm") == found(page="2") == []
 
 

@@ -12,11 +12,11 @@ from planner.quotes.exports.json import quote_json
 from planner.quotes.exports.xlsx import quote_xlsx
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Counter
+from tests.clock import TODAY
 from tests.programs import find_program
 from tests.quotes import outputs
 from tests.quotes.cases import MONEY_CASES, THREE_TIERS, in_fractions, random_option
 from tests.quotes.support import (
-    TODAY,
     a_draft,
     a_file,
     an_issued,

@@ -13,9 +13,9 @@ from planner.quotes.from_file import store_quote_file
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Quote
 from tests.catalog.factories import GpuFactory
+from tests.clock import TODAY
 from tests.factories import UserFactory
 from tests.quotes.support import (
-    TODAY,
     a_draft,
     a_file,
     cards,

@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from planner.quotes.models import Customer, Quote
+from tests.clock import TODAY
 from tests.quotes import outputs
 from tests.quotes.support import a_file, line, option
 
@@ -55,7 +56,7 @@ def test_issuing_stores_the_quote_and_writes_its_files(rigplan, path):
     assert not Quote.objects.exists()
 
     status, out, _ = rigplan("quote", path, "--issue", "--json", "--override", "Spares", *files)
-    assert (status, json.loads(out)["number"]) == (0, "Q-2026-0001")
+    assert (status, json.loads(out)["number"]) == (0, f"Q-{TODAY.year}-0001")
     for format in ("pdf", "xlsx", "csv"):
         written = path.with_suffix(f".{format}").read_bytes()
         assert written == outputs.download(Quote.objects.get(), format)

@@ -9,6 +9,7 @@ from django.test import RequestFactory
 from planner.workers import jobs, pool
 from planner.workers.turns import Turns
 from planner.workers.visitors import visiting
+from tests.clock import CHILD_ENVIRONMENT, NOW
 
 
 @contextmanager
@@ -20,8 +21,11 @@ def visit(address="192.0.2.1", *, method="get", user=None, **meta):
 
 
 @pytest.fixture
-def one_worker(settings, monkeypatch):
-    """A real process, and a real clock."""
+def one_worker(settings, monkeypatch, time_machine):
+    """A real process, and a clock that runs, since the pool times its jobs by it."""
+    time_machine.move_to(NOW, tick=True)
+    for name, value in CHILD_ENVIRONMENT.items():
+        monkeypatch.setenv(name, value)
     settings.WORKERS = 1
     worker = pool.Worker()
     turns = {pool.Worker: Turns([worker]), pool.SingleUseWorker: Turns([pool.SingleUseWorker()])}

@@ -2,7 +2,6 @@ from decimal import Decimal
 
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
 from catalog.kinds import KINDS
 from catalog.models import Change, Gpu, Motherboard, Part
@@ -11,6 +10,7 @@ from catalog.services import editing
 from catalog.services.currency import change_currency
 from planner.builds.services import create_build
 from tests.catalog.factories import CaseFactory, GpuFactory, MotherboardFactory
+from tests.clock import TODAY
 
 RULE = {"slots_filled": ["PCIE2"], "effects": [{"slot": "PCIE1", "lanes": 8}]}
 
@@ -29,8 +29,7 @@ def test_starter_parts_saved_untouched_in_german_do_not_change(starter, signed_i
     assert Change.objects.first() == last
 
 
-def test_a_new_part_takes_units_and_gets_an_id_and_a_price_date(tab, monkeypatch):
-    monkeypatch.setattr(timezone, "localdate", lambda: timezone.datetime(2027, 3, 1).date())
+def test_a_new_part_takes_units_and_gets_an_id_and_a_price_date(tab):
     tab("gpu").send(
         maker="Acme", name="Big One", length_mm="12 in", tdp_w="0.6 kW", price="1.299,50"
     )
@@ -40,7 +39,7 @@ def test_a_new_part_takes_units_and_gets_an_id_and_a_price_date(tab, monkeypatch
         "tdp_w": 600,
         "vram_gb": None,
         "price": "1299.50",
-        "price_date": "2027-03-01",
+        "price_date": str(TODAY),
     }
     assert {key: record[key] for key in expected} == expected
     assert Change.objects.get().who == "editor"

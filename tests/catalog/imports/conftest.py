@@ -1,5 +1,4 @@
 import json
-from datetime import date
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,15 +8,11 @@ from catalog.imports import worker
 from catalog.imports.models import Job, Supplier
 from tests.catalog.factories import GpuFactory
 
-TODAY = date(2027, 1, 15)
-
 
 @pytest.fixture(autouse=True)
-def today(monkeypatch):
-    """Commands skip the starter catalog, which these tests do not need, and run on one day."""
+def no_starter_catalog(monkeypatch):
+    """Commands skip the starter catalog, which these tests do not need."""
     monkeypatch.setattr("planner.ops.prepare.prepare_site", lambda *args, **kwargs: None)
-    monkeypatch.setattr("django.utils.timezone.localdate", lambda *args: TODAY)
-    return TODAY
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ from catalog.services.currency import change_currency
 from catalog.services.editing import BatchWrite
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import costs, price_of
+from tests.clock import TODAY
 
 
 def test_the_first_load_asks_for_a_rule_and_applying_saves_it(parts, site):
@@ -121,7 +122,7 @@ def test_one_worker_gets_a_job_and_a_dead_ones_rows_never_show(
     first = Lease.take_next()
     assert (first.job, Lease.take_next()) == (job, None)
     with worker.upload_of(first.job) as path:
-        worker.stage_prices(first, path, today)
+        worker.stage_prices(first, path, TODAY)
     assert job.rows.count() == 1
     assert "Reading the file" in site.page()
 

@@ -18,6 +18,7 @@ from tests.catalog.factories import (
     OtherFactory,
 )
 from tests.catalog.imports.files import xlsx, zipped
+from tests.clock import TODAY
 
 FORMATS = ["csv", "xlsx", "yaml"]
 
@@ -62,7 +63,7 @@ def test_spreadsheets_get_text_as_text_and_prices_as_numbers(db):
     assert b",'=1+1," in export_parts(kind="gpu", file_format="csv")
 
 
-def test_an_update_touches_only_its_columns_and_can_be_undone(db, import_parts, rigplan, today):
+def test_an_update_touches_only_its_columns_and_can_be_undone(db, import_parts, rigplan):
     GpuFactory(slug="card", mpn="A1")
     (before,) = everything()
     text = "Stock list\nManufacturer;Part number;Length;TDP;Height;Price;Colour\n"
@@ -74,7 +75,7 @@ def test_an_update_touches_only_its_columns_and_can_be_undone(db, import_parts, 
 
     batch = import_parts(text, "--apply")["batch"]
     changes = {"length_mm": 304.8, "tdp_w": 350, "height_mm": None, "price": "1299.50"}
-    stamp = {"price_date": today.isoformat(), "price_basis": "typed"}
+    stamp = {"price_date": TODAY.isoformat(), "price_basis": "typed"}
     assert everything() == [before | changes | stamp]
     assert rigplan("undo-import", batch)[0] == 0
     assert everything() == [before]

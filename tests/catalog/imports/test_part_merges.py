@@ -2,7 +2,6 @@
 
 import csv
 import io
-from datetime import date
 from decimal import Decimal
 
 import openpyxl
@@ -17,9 +16,10 @@ from catalog.services import editing
 from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import price_of
+from tests.clock import TODAY, day
 
 FORMATS = ["csv", "xlsx", "yaml"]
-LAST_YEAR = date(2026, 12, 1)
+EARLIER = day(-45)
 
 
 def edited(content, file_format, changes=None, *, without=None):
@@ -59,7 +59,7 @@ def statuses(result):
 def send_back(request, db, import_parts):
     """Exports two cards now, and gives a function that imports that file with edits."""
     for slug in "ab":
-        GpuFactory(slug=slug, mpn=slug, price_date=LAST_YEAR, price_basis="street")
+        GpuFactory(slug=slug, mpn=slug, price_date=EARLIER, price_basis="street")
     content = export_parts(kind="gpu", file_format=request.param)
 
     def run(without=None, **changes):
@@ -97,16 +97,16 @@ def test_an_untouched_export_of_0_1_0_is_held_where_it_would_go_back(send_back):
 
 
 @pytest.mark.parametrize("without", [None, "baseline"], ids=["today", "0.1.0"])
-def test_a_second_import_changes_nothing(send_back, without, today):
+def test_a_second_import_changes_nothing(send_back, without):
     edits = {"a": {"price": 120}, "b": {"price": 130, "price_date": ""}}
     assert send_back(without, **edits)["counts"] == {"changed": 2}
     assert send_back(without, **edits)["counts"] == {"unchanged": 2}
-    assert set(Part.objects.values_list("price_date", "price_basis")) == {(today, "typed")}
+    assert set(Part.objects.values_list("price_date", "price_basis")) == {(TODAY, "typed")}
 
 
 def test_a_new_date_for_a_price_that_has_been_replaced_is_held(send_back):
     set_price("a", 150)
-    confirmed = {"price_date": "2027-01-10"}
+    confirmed = {"price_date": str(day(-5))}
     assert statuses(send_back(a=confirmed, b=confirmed)) == ["held", "changed"]
 
 
@@ -147,15 +147,15 @@ def test_a_released_clash_takes_the_files_value_unless_the_part_changes_again(db
     assert price_of("a") == "120.00"
 
 
-def test_a_written_file_may_go_back_but_not_with_an_outdated_price(db, import_parts, today):
-    GpuFactory(slug="a", price_date=LAST_YEAR)
-    text = "slug,price,price_date\na,120,2026-12-01\n"
+def test_a_written_file_may_go_back_but_not_with_an_outdated_price(db, import_parts):
+    GpuFactory(slug="a", price_date=EARLIER)
+    text = f"slug,price,price_date\na,120,{EARLIER}\n"
     assert [*import_parts(text, "--apply")["counts"], *import_parts(text)["counts"]] == [
         "changed",
         "unchanged",
     ]
     assert statuses(import_parts(text.replace("120", "100"), "--apply")) == ["held"]
-    assert Part.objects.values_list("price", "price_date").get() == (120, today)
+    assert Part.objects.values_list("price", "price_date").get() == (120, TODAY)
     assert statuses(import_parts("slug,price\na,100\n")) == ["changed"]
 
 

@@ -12,6 +12,7 @@ from catalog.imports import jobs, limits, results
 from catalog.imports.models import Job, Offer, Supplier
 from tests.catalog.factories import GpuFactory
 from tests.catalog.imports.files import ods, outcome, synnex_row, xlsx, zipped
+from tests.clock import TODAY
 
 RIGHT = [("changed", "a1", "1899.90"), ("changed", "b2", "20.00")]
 PLAIN = "mpn,price\nA1,1899.90\nB2,20.00\n"
@@ -181,7 +182,7 @@ def mutated(content, chance):
     return bytes(data)
 
 
-def test_fuzzed_files_give_rows_or_a_refusal(parts, write, today):
+def test_fuzzed_files_give_rows_or_a_refusal(parts, write):
     runs = 120
     parts("A1", "B2")
     seeds = [text for name, text in FILES.items() if not name.startswith(("xls", "ods"))]
@@ -191,7 +192,7 @@ def test_fuzzed_files_give_rows_or_a_refusal(parts, write, today):
         seed = chance.choice(seeds)
         file = write(mutated(seed.encode() if isinstance(seed, str) else seed, chance))
         run = jobs.run_now(
-            kind="prices", path=file, apply=True, today=today, supplier=Supplier(name="Fuzz")
+            kind="prices", path=file, apply=True, today=TODAY, supplier=Supplier(name="Fuzz")
         )
         with suppress(ValidationError), run as job:
             rows = list(results.price_rows(job))

@@ -12,6 +12,7 @@ from catalog.models import Change, Part
 from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import costs, outcome, price_of
+from tests.clock import TODAY, day
 
 
 def test_a_preview_changes_nothing(parts, load):
@@ -75,11 +76,11 @@ def test_without_a_rule_prices_stay_and_one_below_cost_is_flagged(parts, load):
     assert price_of("a1") == "100.00"
 
 
-def test_a_new_price_is_dated_and_in_the_history(parts, load, today):
+def test_a_new_price_is_dated_and_in_the_history(parts, load):
     parts("A1", price_basis="estimate", price_method="A guess")
     batch = load("mpn,price\nA1,83.33\n", "--margin", "25", "--apply")["batch"]
     part = Part.objects.get()
-    assert (part.price, part.price_date) == (Decimal("111.11"), today)
+    assert (part.price, part.price_date) == (Decimal("111.11"), TODAY)
     assert (part.price_basis, part.price_method) == ("supplier", "")
     assert Change.objects.get(batch=batch).before["price"] == "100.00"
 
@@ -137,7 +138,8 @@ def test_costs_follow_the_catalog_into_a_new_currency(parts, load):
         ("", "changed", "90.00"),
     ],
 )
-def test_promotion_ends(parts, load, ends, status, cost):
+def test_promotion_ends(parts, load, time_machine, ends, status, cost):
+    time_machine.move_to(date(2027, 1, 15))  # Day 46402 to a spreadsheet.
     parts("A1")
     result = load(f"mpn,price,promo price,promo ends\nA1,100.00,90.00,{ends}\n")
     assert outcome(result) == [(status, "a1", cost)]
@@ -196,16 +198,16 @@ def test_rejected_rows_are_written_with_their_lines_and_stay_text(parts, rigplan
     assert ",'=1+1," in lines[1]
 
 
-def test_the_chart_shows_selling_prices_only(parts, load, rigplan, today):
-    (part,) = parts("A1", price="100", price_date=date(2026, 12, 1))
+def test_the_chart_shows_selling_prices_only(parts, load, rigplan):
+    (part,) = parts("A1", price="100", price_date=day(-45))
     batch = load("mpn,price\nA1,87.00\n", "--markup", "50", "--apply")["batch"]
     part.refresh_from_db()
-    assert price_history(part, "USD") == [(date(2026, 12, 1), 100), (today, Decimal("130.50"))]
+    assert price_history(part, "USD") == [(day(-45), 100), (TODAY, Decimal("130.50"))]
     assert "$130.50" in price_chart(part)
     assert "87.00" not in price_chart(part)
     rigplan("undo-import", batch)
     part.refresh_from_db()
-    assert price_history(part, "USD") == [(date(2026, 12, 1), 100)]
+    assert price_history(part, "USD") == [(day(-45), 100)]
     assert price_chart(GpuFactory(price=None)) == ""
 
 

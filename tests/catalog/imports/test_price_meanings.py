@@ -6,6 +6,7 @@ import pytest
 import xlsxwriter
 
 from tests.catalog.imports.files import MADE, costs, outcome
+from tests.clock import TODAY, day
 
 
 def formatted(number_format):
@@ -60,7 +61,7 @@ def test_used_goods_are_held_and_do_not_hold_the_new_ones(parts, load):
 
 def test_a_promotion_counts_only_once_it_has_begun_and_if_it_is_cheaper(parts, load):
     parts("A1", "B2", "C3")
-    rows = "A1,100,90,2027-01-15,2027-01-31\nB2,100,90,2027-01-16,2027-01-31\nC3,100,110,,\n"
+    rows = f"A1,100,90,{TODAY},{day(16)}\nB2,100,90,{day(1)},{day(16)}\nC3,100,110,,\n"
     result = load("mpn,price,promo price,promo start,promo end\n" + rows)
     assert [row["cost"] for row in result["rows"]] == ["90.00", "100.00", "100.00"]
 

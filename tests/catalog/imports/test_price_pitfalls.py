@@ -1,7 +1,6 @@
 """Files that are easy to misread: damaged codes, odd numbers and cut-off rows."""
 
 import json
-from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -16,6 +15,7 @@ from planner.quotes.models import Customer
 from planner.quotes.services import create_quote, document_of
 from tests.catalog.factories import GpuFactory
 from tests.catalog.imports.files import costs, outcome, price_of, synnex_row, xlsx
+from tests.clock import TODAY, day
 
 
 def test_identifiers_keep_their_zeros_and_points(rigplan, write, load):
@@ -136,11 +136,13 @@ def test_two_makers_share_a_number_and_an_export_loads_again(db, load, rigplan, 
 
 def test_a_promotion_runs_through_its_last_day(parts, load):
     parts("A1", price="9000")
-    row = synnex_row("A1", contract="7800.00", msrp="9999.00", cost="8000.00", ends="20270131")
-    result = load("1150897~HDR~270115~C~FULL\n" + row, "--markup", "10", "--apply")
+    row = synnex_row(
+        "A1", contract="7800.00", msrp="9999.00", cost="8000.00", ends=f"{day(16):%Y%m%d}"
+    )
+    result = load(f"1150897~HDR~{TODAY:%y%m%d}~C~FULL\n" + row, "--markup", "10", "--apply")
     assert outcome(result) == [("changed", "a1", "7800.00")]
-    assert best_costs(["a1"], today=date(2027, 1, 31)) == {"a1": Decimal("7800.00")}
-    assert best_costs(["a1"], today=date(2027, 2, 1)) == {"a1": Decimal("8000.00")}
+    assert best_costs(["a1"], today=day(16)) == {"a1": Decimal("7800.00")}
+    assert best_costs(["a1"], today=day(17)) == {"a1": Decimal("8000.00")}
     assert price_of("a1") == "8800.00"
 
 
@@ -193,7 +195,7 @@ def test_a_cut_off_file_loses_only_its_broken_row(parts, load, header, row, cut)
     assert Part.objects.filter(state="active").count() == 6
 
 
-def test_a_repeated_load_holds_until_both_are_undone(parts, load, rigplan, sales, today):
+def test_a_repeated_load_holds_until_both_are_undone(parts, load, rigplan, sales):
     parts("A1")
     load("mpn,price\nA1,100.00\n", "--markup", "0", "--apply")
     batch = load("mpn,price\nA1,110.00\n", "--apply")["batch"]
@@ -202,10 +204,10 @@ def test_a_repeated_load_holds_until_both_are_undone(parts, load, rigplan, sales
     quote = create_quote(
         documents=[("One card", build)],
         user=sales,
-        today=today,
+        today=TODAY,
         customer=Customer.objects.create(name="Example Lab"),
     )
-    issue_quote(quote=quote, user=sales, today=today, override_reason="A card alone")
+    issue_quote(quote=quote, user=sales, today=TODAY, override_reason="A card alone")
     again = load("mpn,price\nA1,110.00\n", "--apply")
     assert again["counts"] == {"unchanged": 1}
     assert rigplan("undo-import", batch)[0] == 0
@@ -213,7 +215,7 @@ def test_a_repeated_load_holds_until_both_are_undone(parts, load, rigplan, sales
     assert rigplan("undo-import", again["batch"])[0] == 0
     assert (costs(), price_of("a1")) == ({"a1": "100.00"}, "100.00")
     quote.refresh_from_db()
-    assert quote_json(document_of(quote, today=today))["options"][0]["net"] == "110.00"
+    assert quote_json(document_of(quote, today=TODAY))["options"][0]["net"] == "110.00"
 
 
 def test_a_card_of_77_slots_is_refused(db, rigplan, write):

@@ -46,7 +46,10 @@ def test_a_respelt_cell_is_no_edit(db, import_parts, without, column, stored, sa
 @pytest.mark.parametrize(
     ("untouched", "day"), [("12/1/26", date(2027, 1, 2)), ("1/12/26", date(2027, 2, 1))]
 )
-def test_the_untouched_dates_show_how_to_read_a_new_one(db, import_parts, untouched, day):
+def test_the_untouched_dates_show_how_to_read_a_new_one(
+    db, import_parts, time_machine, untouched, day
+):
+    time_machine.move_to(date(2027, 3, 1))
     for slug in "ab":
         GpuFactory(slug=slug, price_date=date(2026, 12, 1))
     changes = {"a": {"price_date": "1/2/27"}, "b": {"price_date": untouched}}

@@ -4,7 +4,7 @@ The model below shares no code with the catalog. It plays the events that remain
 """
 
 import random
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from importlib import import_module
 
@@ -18,8 +18,8 @@ from catalog.records.prices import Price
 from catalog.services import editing
 from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory
+from tests.clock import TODAY
 
-START = date(2027, 1, 15)
 PARTS = ("a", "b", "c")
 MARKUPS = {"North": Decimal("1.10"), "South": Decimal("1.25"), "Plain": None}
 CURRENCIES = ("USD", "EUR", "GBP")
@@ -31,7 +31,7 @@ def cents(amount):
 
 class Model:
     def __init__(self):
-        self.prices = dict.fromkeys(PARTS, (cents(100), START - timedelta(days=5), "typed"))
+        self.prices = dict.fromkeys(PARTS, (cents(100), TODAY - timedelta(days=5), "typed"))
         self.power, self.offers, self.rate = dict.fromkeys(PARTS, 300), {}, 1
 
     def prices_file(self, day, supplier, rows):
@@ -79,7 +79,7 @@ class Shop:
     def __init__(self, write):
         self.write, self.conversions = write, 0
         for slug in PARTS:
-            dated = START - timedelta(days=5)
+            dated = TODAY - timedelta(days=5)
             GpuFactory(slug=slug, mpn=slug, price="100", price_date=dated, price_basis="typed")
         for name, factor in MARKUPS.items():
             rule = {"rule": "markup", "percent": factor * 100 - 100} if factor else {"rule": "keep"}
@@ -109,7 +109,7 @@ class Shop:
 
 def random_events(dice, stocks):
     """Few distinct values, so that loads often repeat one another."""
-    day, rates = START, [Decimal("0.9"), Decimal("1.17")]
+    day, rates = TODAY, [Decimal("0.9"), Decimal("1.17")]
     for number in range(12):
         day += timedelta(days=dice.choice([0, 0, 1, 20, 31]))
         some, roll = dice.sample(PARTS, dice.randint(1, 3)), dice.random()

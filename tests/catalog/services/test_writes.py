@@ -1,4 +1,3 @@
-from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -12,10 +11,10 @@ from catalog.records.prices import Price, is_stale, restamped
 from catalog.services import editing, history, state
 from catalog.services.currency import change_currency
 from planner.builds.services import create_build
-from tests.catalog.factories import CpuFactory, GpuFactory, MotherboardFactory, a_record
+from tests.catalog.factories import PRICE_DATE, CpuFactory, GpuFactory, MotherboardFactory, a_record
+from tests.clock import TODAY, day
 
 pytestmark = pytest.mark.django_db
-TODAY = date(2027, 3, 1)
 
 
 def edit(slug, batch="", **fields):
@@ -192,7 +191,7 @@ def test_a_new_currency_converts_prices_once_and_tells_the_other_apps():
         "priced": Decimal("1153.79"),
         "unpriced": None,
     }
-    assert Part.objects.get(slug="priced").price_date == date(2026, 12, 1)
+    assert Part.objects.get(slug="priced").price_date == PRICE_DATE
     assert (state.current().currency, heard) == ("EUR", [("USD", "EUR", Decimal("0.9234"))])
 
 
@@ -212,25 +211,23 @@ def test_a_price_prepared_in_a_former_currency_is_never_published():
     assert Part.objects.get().price == 15_000
 
 
-@pytest.mark.parametrize(
-    ("day", "stale"), [(date(2026, 12, 1), False), (date(2026, 11, 30), True), (None, True)]
-)
-def test_a_price_is_stale_after_ninety_days(day, stale):
-    assert is_stale(day, TODAY) is stale
+@pytest.mark.parametrize(("dated", "stale"), [(day(-90), False), (day(-91), True), (None, True)])
+def test_a_price_is_stale_after_ninety_days(dated, stale):
+    assert is_stale(dated, TODAY) is stale
 
 
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        pytest.param({"name": "x"}, ("2026-12-01", "estimate", "Guess", True), id="untouched"),
-        pytest.param({"price": "90.00"}, ("2027-03-01", "typed", "", False), id="retyped"),
+        pytest.param({"name": "x"}, (str(PRICE_DATE), "estimate", "Guess", True), id="untouched"),
+        pytest.param({"price": "90.00"}, (str(TODAY), "typed", "", False), id="retyped"),
         pytest.param(
-            {"price": "90.00", "price_basis": "list", "price_date": "2027-01-05"},
-            ("2027-01-05", "list", "", False),
+            {"price": "90.00", "price_basis": "list", "price_date": "2026-01-05"},
+            ("2026-01-05", "list", "", False),
             id="described",
         ),
         pytest.param(
-            {"price_date": "2027-02-01"}, ("2027-02-01", "estimate", "Guess", False), id="confirmed"
+            {"price_date": "2026-02-01"}, ("2026-02-01", "estimate", "Guess", False), id="confirmed"
         ),
         pytest.param({"price": None}, (None, None, "", False), id="removed"),
     ],
