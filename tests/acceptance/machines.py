@@ -70,6 +70,6 @@ def machine(base, *added, **changes):
 
 
 def case(name, document, findings, **figures):
-    """`findings` gives rules' worst levels as rule:level, where pass allows a note."""
+    """`findings` gives rules' worst levels as rule:level, or rule:silent for no finding."""
     levels = dict(pair.split(":") for pair in findings.split())
     return pytest.param(document, levels, figures, id=name)

@@ -12,14 +12,17 @@ from tests.acceptance.machines import BIG_PSU, DELL, EUROPE, WORKSTATION, machin
 FANS_W = 30  # the expected loads leave fans out
 
 
+def worst_level(report, rule):
+    """Notes aside. A rule that gave no finding has not passed the build: it is silent."""
+    assert rule in RULES
+    levels = {finding.level for finding in report.findings if finding.rule == rule} - {Level.NOTE}
+    return max(levels).name.lower() if levels else "silent"
+
+
 @pytest.mark.parametrize(("document", "levels", "figures"), towers.CASES + hard_builds.CASES)
 def test_build(starter, document, levels, figures):
     report = check_document(normalise(document, "acceptance"))
-    worst = dict.fromkeys(RULES, "pass")
-    for finding in reversed(report.findings):
-        if finding.level > Level.NOTE:
-            worst[finding.rule] = finding.level.name.lower()
-    assert {rule: worst[rule] for rule in levels} == levels
+    assert {rule: worst_level(report, rule) for rule in levels} == levels
 
     gpus = [seat for seat in report.layout.seats if seat.card and seat.slot]
     found = {

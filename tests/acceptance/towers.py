@@ -292,7 +292,7 @@ CASES = [
     case(
         "cards alone are incomplete",
         machine({}, many(2, ADA)),
-        "slot-fit:pass psu-capacity:pass",
+        "slot-fit:silent psu-capacity:silent",
         verdict="incomplete",
         vram_gb=96,
     ),
