@@ -114,9 +114,7 @@ def test_a_fault_while_publishing_changes_nothing(parts, site, supplier, monkeyp
     assert (site.job.state, costs(), Supplier.objects.get().usual_rows) == ("failed", {}, 0)
 
 
-def test_one_worker_gets_a_job_and_a_dead_ones_rows_never_show(
-    parts, site, supplier, client, today
-):
+def test_one_worker_gets_a_job_and_a_dead_ones_rows_never_show(parts, site, supplier, client):
     parts("A1")
     job = site.upload("mpn,price\nA1,90.00\n", work=False)
     first = Lease.take_next()
