@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from planner.quotes.views import customer_link, customers, listing, quote, requests
 
@@ -9,6 +9,7 @@ urlpatterns = [
     path("from/<slug:key>/", listing.create, name="create"),
     path("following/<slug:key>/", listing.following, name="following"),
     path("<int:pk>/", quote.page, name="quote"),
+    path("<int:pk>/draft/", include("planner.quotes.views.editor.urls")),
     path("<int:pk>/issue/", quote.issue, name="issue"),
     path("<int:pk>/revise/", quote.revise, name="revise"),
     path("<int:pk>/copy/", quote.copy, name="copy"),

@@ -155,6 +155,12 @@ BUILDS = [
     *_edits("/builds/{key}/make-valid/", limit="search"),
 ]
 
+QUOTE_EDITOR_BUTTONS = [
+    *("undo", "reprice", "preview", "review", "copy", "discard", "options/add", "lines/add"),
+    *(f"options/{{option}}/{button}" for button in ("copy", "remove", "earlier", "outlet")),
+    *("options/{option}/build", "options/{option}/lines", "lines/{option}/{line}/remove"),
+    *("clashes/title/mine/0", "clashes/title/theirs", "services/{quotes_service}/add"),
+]
 QUOTES = [
     Row("/quotes/", SALES),
     Row("/quotes/new/", post=SALES),
@@ -162,6 +168,7 @@ QUOTES = [
     Row("/quotes/from/{share}/", post=SALES),
     Row("/quotes/following/{share}/", SALES),
     Row("/quotes/{draft}/", SALES, SALES),
+    *(Row(f"/quotes/{{draft}}/draft/{button}/", SALES, SALES) for button in QUOTE_EDITOR_BUTTONS),
     Row("/quotes/{draft}/issue/", SALES, SALES),
     Row("/quotes/{issued}/", SALES, SALES),
     Row("/quotes/{issued}/revise/", post=SALES),

@@ -30,7 +30,7 @@ from planner.quotes.models import Font, QuoteRequest, Service
 from tests.access.table import ASKING, BUILD
 from tests.catalog.factories import a_record
 from tests.factories import UserFactory
-from tests.quotes.support import a_draft, an_issued, line, option
+from tests.quotes.support import a_draft, an_issued, line, option, options_of
 
 ROLES = {
     "member": None,
@@ -144,11 +144,15 @@ def _unlisted_part():
 
 def _quotes():
     issued = an_issued(option(line("450.00")))
+    draft = a_draft(option(line("450.00")))
+    (only,) = options_of(draft)
     return {
         "issued": issued.pk,
         "link": issued.link_key,
         "customer": issued.customer_id,
-        "draft": a_draft(option(line("450.00"))).pk,
+        "draft": draft.pk,
+        "option": only.id,
+        "line": only.lines[0].id,
         "request": QuoteRequest.objects.create(document=BUILD, **ASKING).pk,
         "quotes_company": 1,
         "quotes_service": Service.objects.create(description="Assembly").pk,

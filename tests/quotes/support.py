@@ -5,7 +5,7 @@ import re
 from html.parser import HTMLParser
 
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from planner.quotes import services
 from planner.quotes.drafts import storage
@@ -70,11 +70,16 @@ def words_of(response):
 class _Controls(HTMLParser):
     def __init__(self, page):
         super().__init__()
-        self.values, self.open = {}, None
+        self.values, self.open, self.actions = {}, None, {}
         self.feed(page)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
+        if tag == "button" and "formaction" in attrs:
+            route = resolve(attrs["formaction"])
+            _pk, *ids = route.kwargs.values()
+            name = f"{route.url_name}:{ids[-1]}" if ids else route.url_name
+            self.actions[name] = attrs["formaction"]
         if tag == "input" and "name" in attrs and attrs.get("type") not in ("checkbox", "radio"):
             self.values[attrs["name"]] = attrs.get("value", "")
         elif tag in ("select", "textarea") and "name" in attrs:
@@ -105,12 +110,14 @@ class Tab:
     def _show(self, response):
         assert response.status_code == 200
         self.response, self.text = response, words_of(response)
-        self.values = _Controls(response.text).values
+        controls = _Controls(response.text)
+        self.values, self.actions = controls.values, {"save": self.url, **controls.actions}
         return self
 
     def press(self, button="save", typed=None):
-        data = self.values | (typed or {}) | {"do": button}
-        return self._show(self.client.post(self.url, data, headers=self.headers, follow=True))
+        """`button` is a route's name, with the id that it acts on, as in `copy-option:ID`."""
+        url, data = self.actions[button], self.values | (typed or {})
+        return self._show(self.client.post(url, data, headers=self.headers, follow=True))
 
 
 def editor(client, quote, **headers):

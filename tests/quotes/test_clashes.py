@@ -1,6 +1,5 @@
 """Nothing that someone else has stored is overwritten unless the user chooses it."""
 
-import re
 from decimal import Decimal
 
 import pytest
@@ -26,8 +25,9 @@ def clash(draft, desk, colleague):
     return mine
 
 
-def button(page, label):
-    return re.search(rf'value="([^"]+)">{label}<', page.response.text)[1]
+def button(page, route):
+    (name,) = (name for name in page.actions if name.startswith(route))
+    return name
 
 
 def test_editing_another_field_leaves_a_clash_open(draft, clash):
@@ -35,16 +35,16 @@ def test_editing_another_field_leaves_a_clash_open(draft, clash):
     assert (options_of(draft)[0].units, Quote.objects.get().title) == (3, "Mine")
 
 
-@pytest.mark.parametrize(("label", "units"), [("Use mine", 4), ("Keep theirs", 3)])
-def test_the_user_settles_a_clash(draft, clash, label, units):
-    assert "Someone else" not in clash.press(button(clash, label)).text
+@pytest.mark.parametrize(("route", "units"), [("use-mine", 4), ("keep-theirs", 3)])
+def test_the_user_settles_a_clash(draft, clash, route, units):
+    assert "Someone else" not in clash.press(button(clash, route)).text
     assert options_of(draft)[0].units == units
     assert clash.values[field(draft, "units")] == str(units)
 
 
 def test_use_mine_overrules_only_the_value_that_was_shown(draft, clash, colleague):
     editor(colleague, draft).press(typed={field(draft, "units"): "5"})
-    assert "changed this to “5”" in clash.press(button(clash, "Use mine")).text
+    assert "changed this to “5”" in clash.press(button(clash, "use-mine")).text
     assert options_of(draft)[0].units == 5
 
 
@@ -60,7 +60,7 @@ def test_correcting_a_typo_does_not_overwrite_a_value_that_was_never_shown(draft
 def test_keeping_a_line_never_changes_a_kept_service(draft, desk, price, told):
     Service.objects.create(description="Assembly", price=Decimal(450), cost=Decimal(200))
     typed = {"line-description": "Assembly", "line-price": price, "line-remember": "on"}
-    page = editor(desk, draft).press("line", typed)
+    page = editor(desk, draft).press("add-line", typed)
     assert list(Service.objects.values_list("price", "cost")) == [(450, 200)]
     assert options_of(draft)[0].lines[-1].price == Decimal(price)
     assert ("already kept with other figures" in page.text) == told

@@ -99,7 +99,7 @@ def test_a_copy_has_the_prices_and_nothing_that_leads_back(first, desk):
     assert "Total $1,004.30" in words_of(page)
     assert (copy.number, copy.customer, copy.previous) == ("", None, None)
 
-    editor(desk, copy).press("customer", {"customer-name": "Beta Works"})
+    editor(desk, copy).press("save", {"customer-name": "Beta Works"})
     second = issue_quote(quote=copy, user=None, today=TODAY)
     assert (second.number, second.revision) == (f"Q-{TODAY.year}-0002", 1)
     assert "Alpha" not in outputs.pdf_text(outputs.download(second, "pdf"))

@@ -12,6 +12,7 @@ from planner.quotes.drafts import storage
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer, Quote, QuoteRequest, Service
 from planner.quotes.views.editor.inputs import RECENT_CUSTOMERS
+from planner.quotes.views.editor.urls import urlpatterns
 from tests.clock import TODAY
 from tests.quotes.support import (
     a_draft,
@@ -78,32 +79,70 @@ def test_a_bad_field_is_named_and_the_rest_is_saved(desk, name, on_line, typed, 
 
 def test_settings_and_services_reach_every_option(card, desk):
     draft = a_draft(cards(1))
-    page = editor(desk, draft).press(f"copy:{options_of(draft)[0].id}")
-    page.press("all", {"all-units": "3", "all-discount": "5%"})
+    page = editor(desk, draft).press(f"copy-option:{options_of(draft)[0].id}")
+    page.press("save", {"all-units": "3", "all-discount": "5%"})
     assembly = {"line-description": "Assembly", "line-price": "450", "line-remember": "on"}
-    page.press("line", assembly)
-    page.press("line", {"line-description": "Delivery", "line-price": "150", "line-once": "on"})
+    page.press("add-line", assembly)
+    page.press("add-line", {"line-description": "Delivery", "line-price": "150", "line-once": "on"})
     # (3 × (8,000 + 450) + 150) × 0.95 × 1.21
     assert page.text.count("Total $29,312.25") == 2
     other = a_draft(option(line("50")))
-    assert "Total $605.00" in editor(desk, other).press(f"service:{Service.objects.get().pk}").text
+    assert (
+        "Total $605.00" in editor(desk, other).press(f"add-service:{Service.objects.get().pk}").text
+    )
 
 
 def test_a_double_click_adds_one_option_and_one_line(desk):
     draft = a_draft(option(line("100")))
     page = editor(desk, draft)
     for _ in range(2):
-        typed = {"do": f"copy:{options_of(draft)[0].id}", "line-description": "Setup"}
-        desk.post(page.url, page.values | typed)
+        url = page.actions[f"copy-option:{options_of(draft)[0].id}"]
+        desk.post(url, page.values | {"line-description": "Setup"})
     assert [(o.name, len(o.lines)) for o in options_of(draft)] == [("Only", 2), ("Better", 2)]
+
+
+def test_every_button_but_undo_and_discard_saves_what_was_typed(card, desk):
+    Service.objects.create(description="Assembly")
+    site = {"site": {"volts": 230, "amps": 16}, "parts": [{"part": "card"}]}
+    options = option(line("100"), build=site), option(line("5"), name="Second")
+    pressed = set()
+    for place in range(len(editor(desk, a_draft(*options)).actions)):
+        draft = a_draft(*options)
+        page = editor(desk, draft)
+        button, url = list(page.actions.items())[place]
+        if button not in ("undo", "discard"):
+            assert desk.post(url, page.values | {"title": button}).status_code == 302
+            assert Quote.objects.get(pk=draft.pk).title == button
+        pressed.add(button.partition(":")[0])
+    # The other two appear only in a clash.
+    assert pressed | {"use-mine", "keep-theirs"} == {"save", *(each.name for each in urlpatterns)}
+
+
+def test_the_address_of_a_button_leads_back_to_the_editor(desk):
+    draft = a_draft(option(line("100")))
+    assert desk.get(editor(desk, draft).actions["discard"]).url == draft.get_absolute_url()
+    assert Quote.objects.exists()
+
+
+@pytest.mark.parametrize("button", ["edit-build", "copy-option", "move-option"])
+def test_a_button_of_an_option_that_someone_removed_says_so(desk, colleague, button):
+    draft = a_draft(option(line("100")), option(line("5"), name="Second"))
+    page, gone = editor(desk, draft), options_of(draft)[1].id
+    editor(colleague, draft).press(f"remove-option:{gone}")
+    assert "no longer on this quote" in page.press(f"{button}:{gone}", {"title": "Kept"}).text
+    assert Quote.objects.get().title == "Kept"
 
 
 def test_removing_and_undoing(desk):
     draft = a_draft(option(line("100"), line("10")), option(line("5"), name="Second"))
     first, second = options_of(draft)
-    page = editor(desk, draft).press(f"remove-line:{first.lines[1].id}").press(f"left:{second.id}")
+    page = (
+        editor(desk, draft)
+        .press(f"remove-line:{first.lines[1].id}")
+        .press(f"move-option:{second.id}")
+    )
     assert [(o.name, len(o.lines)) for o in options_of(draft)] == [("Second", 1), ("Only", 1)]
-    page.press(f"remove:{first.id}")
+    page.press(f"remove-option:{first.id}")
     for _ in range(4):
         page.press("undo")
     assert options_of(draft) == (first, second)
@@ -136,7 +175,7 @@ def test_a_live_save_returns_figures_and_others_changes_but_not_what_was_typed(d
     draft = a_draft(option(line("100")))
     page, units = editor(desk, draft), field(draft, "units")
     editor(colleague, draft).press(typed={"title": "Theirs"})
-    response = desk.post(page.url, page.values | {units: "2", "do": "discard"}, headers=LIVE)
+    response = desk.post(page.url, page.values | {units: "2"}, headers=LIVE)
     assert "Total $242.00" in words_of(response)
     swapped = [row for row in response.text.split("<") if 'hx-swap-oob="true"' in row]
     assert [row.split('id="')[1].split('"')[0] for row in swapped] == ["seen", "f-title"]
@@ -171,7 +210,7 @@ def test_a_visitors_request_becomes_one_draft_with_the_build_as_it_was(card, des
 
 def test_customers_are_added_found_and_deleted(desk):
     draft = services.create_quote(documents=[], user=None, today=TODAY)
-    editor(desk, draft).press("customer", {"customer-name": "Škoda Lab"})
+    editor(desk, draft).press("save", {"customer-name": "Škoda Lab"})
     assert Quote.objects.get().customer.name == "Škoda Lab"
     desk.post(reverse("quotes:new-customer"), {"name": "Spare"})
     listed = words_of(desk.get(reverse("quotes:customers"), {"q": "ŠKODA"}))
@@ -209,7 +248,7 @@ def test_a_cheaper_option_moved_earlier_becomes_the_good_one(desk):
     draft = a_draft(option(line("100"), name="Good"), option(line("60"), name="Better", units=2))
     page = editor(desk, draft)
     assert "Better is cheaper than Good" in page.text
-    assert "is cheaper" not in page.press(f"left:{options_of(draft)[1].id}").text
+    assert "is cheaper" not in page.press(f"move-option:{options_of(draft)[1].id}").text
     assert [(o.name, o.units) for o in options_of(draft)] == [("Good", 2), ("Better", 1)]
 
 
@@ -220,7 +259,7 @@ def test_options_checked_for_different_mains_are_flagged_and_can_share_an_outlet
     draft = a_draft(on("Here", volts=120, amps=20), on("There", volts=230, amps=16, circuits=2))
     page = editor(desk, draft)
     assert "different mains voltages: Here 120 V, There 230 V." in page.text
-    assert "different mains" not in page.press(f"outlet:{options_of(draft)[0].id}").text
+    assert "different mains" not in page.press(f"share-outlet:{options_of(draft)[0].id}").text
     assert options_of(draft)[1].build["site"] == {"volts": 120, "amps": 20, "circuits": 2}
 
 
@@ -229,7 +268,7 @@ def test_a_customer_who_is_too_old_for_the_list_is_found_by_name(desk):
     Customer.objects.bulk_create(Customer(name=f"New {n}") for n in range(RECENT_CUSTOMERS))
     page = editor(desk, services.create_quote(documents=[], user=None, today=TODAY))
     assert "Old" not in page.text
-    assert "No customer matches" in page.press("find", {"find-words": "west"}).text
-    assert "Old North Old South" in page.press("find", {"find-words": "old"}).text
-    assert page.press("find", {"find-chosen": south.pk}).values["customer_id"] == str(south.pk)
+    assert "No customer matches" in page.press("save", {"find-words": "west"}).text
+    assert "Old North Old South" in page.press("save", {"find-words": "old"}).text
+    assert page.press("save", {"find-chosen": south.pk}).values["customer_id"] == str(south.pk)
     assert page.press("save", {"find-words": "NORTH"}).values["customer_id"] == str(north.pk)

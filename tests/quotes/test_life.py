@@ -206,7 +206,7 @@ def test_a_german_browser_changes_no_id_or_price(desk):
     assert "1.461,94" in page.text
     assert page.values["customer_id"] == "1234"
     assert page.values[field(draft, "price", line=0)] == "1299.50"
-    assert 'value="service:1234"' in page.response.text
+    assert "add-service:1234" in page.actions
     assert f'href="{customer.get_absolute_url()}"' in page.response.text
     # With no record of what the page showed, every field is read afresh.
     page.press(typed={"seen": page.values["seen"].replace('": "', '": " ')})

@@ -39,7 +39,7 @@ def draft(card):
 
 @pytest.fixture
 def build(draft, desk):
-    editor(desk, draft).press(f"build:{options_of(draft)[0].id}")
+    editor(desk, draft).press(f"edit-build:{options_of(draft)[0].id}")
     return SavedBuild.objects.get()
 
 
@@ -61,7 +61,7 @@ def issue(draft):
 def test_colleagues_edit_the_same_build_and_the_list_follows(draft, build, desk, colleague, api):
     edit(desk, build, "more")
     assert TWO in listed(desk)
-    editor(colleague, draft).press(f"build:{options_of(draft)[0].id}")
+    editor(colleague, draft).press(f"edit-build:{options_of(draft)[0].id}")
     assert SavedBuild.objects.get() == build
     assert "Back to the quote" in colleague.get(reverse("quotes:following", args=[build.key])).text
     edit(colleague, build, "more")
@@ -100,7 +100,7 @@ def test_undo_on_the_quote_takes_back_a_run_of_edits_in_the_builder_too(draft, b
 def test_another_build_reaches_a_builder_that_is_open(draft, build, desk, sales):
     three = {"name": "Three", "parts": [{"part": "card", "count": 3}]}
     other = builds.create_build(document=three, owner=sales)
-    editor(desk, draft).press("use", {f"build-{options_of(draft)[0].id}": f"build:{other.key}"})
+    editor(desk, draft).press("save", {f"build-{options_of(draft)[0].id}": f"build:{other.key}"})
     with pytest.raises(builds.StaleBuild):
         store(build)
     edit(desk, build, "fewer")
@@ -117,14 +117,14 @@ def test_a_part_taken_out_and_put_back_keeps_its_typed_price(draft, build, desk)
 
 def test_an_option_without_a_build_gets_one(card, desk):
     draft = a_draft(option(line("100")))
-    editor(desk, draft).press(f"build:{options_of(draft)[0].id}")
+    editor(desk, draft).press(f"edit-build:{options_of(draft)[0].id}")
     store(SavedBuild.objects.get(), {"part": "card"})
     assert "$9,801.00" in listed(desk)
 
 
 def test_a_removed_option_comes_back_with_its_edits(draft, build, desk):
     edit(desk, build, "more")
-    page = editor(desk, draft).press(f"remove:{options_of(draft)[0].id}")
+    page = editor(desk, draft).press(f"remove-option:{options_of(draft)[0].id}")
     assert not SavedBuild.objects.exists()
     assert f"Total {TWO}" in page.press("undo").text
 
@@ -169,7 +169,7 @@ def test_a_part_deleted_while_it_is_added_is_refused_and_the_typing_kept(card, d
         return {"parts": [{"part": "card"}]}
 
     monkeypatch.setattr("planner.quotes.views.editor.actions.chosen_build", chosen_build)
-    assert "“card” has been deleted" in page.press("add", {"title": "Kept"}).text
+    assert "“card” has been deleted" in page.press("add-option", {"title": "Kept"}).text
     assert (len(options_of(draft)), draft.title) == (1, "Kept")
 
 

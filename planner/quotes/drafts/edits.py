@@ -40,7 +40,7 @@ def remove_option(draft: Draft, option_id: str) -> Draft:
     return replace(draft, options=tuple(o for o in draft.options if o.id != option_id))
 
 
-def move_option_left(draft: Draft, option_id: str) -> Draft:
+def move_option_earlier(draft: Draft, option_id: str) -> Draft:
     """Good, Better and Best name places, so two options that bear them swap names too."""
     options = list(draft.options)
     if index := options.index(moved := draft.option(option_id)):

@@ -1,6 +1,5 @@
 """One quote, for sales: its editor or its issued page, the review, and what follows an issue."""
 
-from datetime import date
 from typing import cast
 
 from django import forms
@@ -18,6 +17,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from planner.accounts.roles import sales_required
+from planner.common.htmx import HtmxRequest
 from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.fields import TextField
@@ -31,6 +31,7 @@ from planner.quotes.schema.draft import Draft
 from planner.quotes.views.customer_link import AnswerForm, paper_context
 from planner.quotes.views.downloads import quote_download
 from planner.quotes.views.editor import actions
+from planner.quotes.views.editor.page import editor_page
 from planner.quotes.views.listing import quote_rows
 
 LOCAL = ("localhost", "127.0.0.1", "[::1]")
@@ -54,11 +55,11 @@ class IssueForm(forms.Form):
 @sales_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def page(request: HttpRequest, pk: int) -> HttpResponse:
-    quote, today = get_object_or_404(Quote, pk=pk), services.seller_today()
+def page(request: HtmxRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
-        return actions.edit(request, quote, today)
-    return actions.show(request, quote, today) if quote.is_draft else _issued(request, quote, today)
+        return actions.autosave(request, pk) if request.htmx else actions.save(request, pk)
+    quote = get_object_or_404(Quote, pk=pk)
+    return editor_page(request, quote) if quote.is_draft else _issued(request, quote)
 
 
 @sales_required
@@ -66,10 +67,11 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 def answer(request: HttpRequest, pk: int) -> HttpResponse:
     """Record an answer that came by letter or telephone."""
     quote = get_object_or_404(Quote.objects.exclude(state=Status.DRAFT), pk=pk)
-    return _issued(request, quote, services.seller_today())
+    return _issued(request, quote)
 
 
-def _issued(request: HttpRequest, quote: Quote, today: date) -> HttpResponse:
+def _issued(request: HttpRequest, quote: Quote) -> HttpResponse:
+    today = services.seller_today()
     document = services.document_of(quote, today=today)
     paper = paper_context(document)
     form = AnswerForm(request.POST if request.method == "POST" else None, paper["text"])
@@ -155,7 +157,7 @@ def revise(request: HttpRequest, pk: int) -> HttpResponse:
 @sales_required
 @require_POST
 def copy(request: HttpRequest, pk: int) -> HttpResponse:
-    return actions.copied(request, get_object_or_404(Quote, pk=pk), services.seller_today())
+    return actions.to_new_copy(request, get_object_or_404(Quote, pk=pk))
 
 
 @sales_required

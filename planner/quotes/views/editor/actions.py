@@ -1,196 +1,195 @@
-"""A draft's page. It is one form, so whichever button is pressed, what was typed is saved."""
+"""A view for each button of the editor. Each saves what was typed, then does its own work."""
 
-import json
-from dataclasses import replace
-from datetime import date
+from functools import partial
 from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
+from planner.common.htmx import HtmxRequest
 from planner.quotes import services
 from planner.quotes.drafts import builder_edits, edits, storage
-from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.models import Quote, Service
 from planner.quotes.pricing.part_lines import check_builds
 from planner.quotes.schema.draft import Draft
-from planner.quotes.views.editor import page
-from planner.quotes.views.editor.additions import Additions, chosen_build, service_line
-from planner.quotes.views.editor.inputs import merge, stored_inputs
-
-# A write is tried again when another lands between reading the draft and saving it.
-ATTEMPTS = 5
-
-
-def show(request: HttpRequest, quote: Quote, today: date) -> HttpResponse:
-    context = page.context(request, quote, today, shown=request.GET.get("option", ""))
-    return render(request, "quotes/editor.html", context)
+from planner.quotes.views.editor.additions import chosen_build, service_line
+from planner.quotes.views.editor.inputs import stored_inputs
+from planner.quotes.views.editor.merging import seen_texts, shown_option
+from planner.quotes.views.editor.page import editor_page
+from planner.quotes.views.editor.saving import editor_action, save_fields, save_form
 
 
-def edit(request: HttpRequest, quote: Quote, today: date) -> HttpResponse:
-    for _attempt in range(ATTEMPTS):
-        if not quote.is_draft:
-            break
-        try:
-            return _Edit(request, quote, today).answer()
-        except StaleDraft:
-            quote = get_object_or_404(Quote, pk=quote.pk)
-    issued = _("This quote has been issued, so your change was not saved. Revise it to change it.")
-    messages.error(request, StaleDraft().messages[0] if quote.is_draft else issued)
-    return HttpResponseClientRefresh() if "HX-Request" in request.headers else redirect(quote)
+@editor_action
+def autosave(request: HtmxRequest, quote: Quote) -> HttpResponse:
+    """htmx sends the form as each field changes, and swaps in only the figures."""
+    form = save_fields(request, quote)
+    inputs = stored_inputs(quote, form.draft, shown_option(request))
+    if inputs.keys() == form.seen.keys():
+        return editor_page(request, quote, form)
+    # Someone has added or removed a line or an option, for which the page has no place.
+    for text in form.errors.values():
+        messages.error(request, text)
+    return HttpResponseClientRefresh()
 
 
-def copied(request: HttpRequest, quote: Quote, today: date) -> HttpResponse:
-    copy = services.copy_quote(quote=quote, user=cast(User, request.user), today=today)
+@editor_action
+def save(request: HttpRequest, quote: Quote) -> HttpResponse:
+    save_form(request, quote)
+    return _to_editor(request, quote)
+
+
+@editor_action
+def use_mine(request: HttpRequest, quote: Quote, name: str, digest: str) -> HttpResponse:
+    save_form(request, quote, overruled=(name, digest))
+    return _to_editor(request, quote)
+
+
+@editor_action
+def keep_theirs(request: HttpRequest, quote: Quote, name: str) -> HttpResponse:
+    save_form(request, quote, dropped=name)
+    return _to_editor(request, quote)
+
+
+@editor_action
+def undo(request: HttpRequest, quote: Quote) -> HttpResponse:
+    save_form(request, quote)
+    storage.undo(quote=quote, today=services.seller_today())
+    return _to_editor(request, quote)
+
+
+@editor_action
+def reprice(request: HttpRequest, quote: Quote) -> HttpResponse:
+    today = services.seller_today()
+    save_form(request, quote, lambda draft: check_builds(draft, today=today).repriced())
+    return _to_editor(request, quote)
+
+
+@editor_action
+def preview(request: HttpRequest, quote: Quote) -> HttpResponse:
+    save_form(request, quote)
+    return redirect("quotes:download", quote.pk, "pdf")
+
+
+@editor_action
+def review(request: HttpRequest, quote: Quote) -> HttpResponse:
+    save_form(request, quote)
+    return redirect("quotes:issue", quote.pk)
+
+
+@editor_action
+def copy_quote(request: HttpRequest, quote: Quote) -> HttpResponse:
+    save_form(request, quote)
+    return to_new_copy(request, quote)
+
+
+@editor_action
+def discard(request: HttpRequest, quote: Quote) -> HttpResponse:
+    storage.discard(quote=quote)
+    messages.success(request, _("The draft has been discarded."))
+    return redirect("quotes:index")
+
+
+@editor_action
+def add_option(request: HttpRequest, quote: Quote) -> HttpResponse:
+    def add(draft: Draft) -> Draft:
+        build = chosen_build(cast(User, request.user), request.POST.get("new-build", ""))
+        return _unless_double_click(request, draft, edits.add_option(draft, build))
+
+    draft = save_form(request, quote, add)
+    return _to_editor(request, quote, option_id=draft.options[-1].id)
+
+
+@editor_action
+def copy_option(request: HttpRequest, quote: Quote, option_id: str) -> HttpResponse:
+    def copy(draft: Draft) -> Draft:
+        return _unless_double_click(request, draft, edits.copy_option(draft, option_id))
+
+    draft = save_form(request, quote, copy)
+    return _to_editor(request, quote, option_id=draft.options[-1].id)
+
+
+@editor_action
+def remove_option(request: HttpRequest, quote: Quote, option_id: str) -> HttpResponse:
+    save_form(request, quote, partial(edits.remove_option, option_id=option_id))
+    return _to_editor(request, quote)
+
+
+@editor_action
+def move_option(request: HttpRequest, quote: Quote, option_id: str) -> HttpResponse:
+    save_form(request, quote, partial(edits.move_option_earlier, option_id=option_id))
+    return _to_editor(request, quote)
+
+
+@editor_action
+def share_outlet(request: HttpRequest, quote: Quote, option_id: str) -> HttpResponse:
+    save_form(request, quote, partial(edits.share_outlet, option_id=option_id))
+    return _to_editor(request, quote)
+
+
+@editor_action
+def edit_build(request: HttpRequest, quote: Quote, option_id: str) -> HttpResponse:
+    save_form(request, quote)
+    today = services.seller_today()
+    link = builder_edits.open_in_builder(quote=quote, option_id=option_id, today=today)
+    return redirect(link.build)
+
+
+@editor_action
+def show_lines(request: HttpRequest, quote: Quote, option_id: str) -> HttpResponse:
+    save_form(request, quote)
+    return _to_editor(request, quote, option_id=option_id, anchor="lines")
+
+
+@editor_action
+def add_line(request: HttpRequest, quote: Quote) -> HttpResponse:
+    """Saving adds the line that was typed. This button then leads back to its fields."""
+    save_form(request, quote)
+    return _to_editor(request, quote, anchor="add-line")
+
+
+@editor_action
+def add_service(request: HttpRequest, quote: Quote, service_id: int) -> HttpResponse:
+    def add(draft: Draft) -> Draft:
+        service = Service.objects.filter(pk=service_id).first()
+        if service is None:
+            raise ValidationError(_("That service is no longer kept."))
+        everywhere = [option.id for option in draft.options]
+        return edits.add_line(draft, service_line(draft, service), everywhere)
+
+    save_form(request, quote, add)
+    return _to_editor(request, quote, anchor="add-line")
+
+
+@editor_action
+def remove_line(request: HttpRequest, quote: Quote, option_id: str, line_id: str) -> HttpResponse:
+    save_form(request, quote, partial(edits.remove_line, option_id=option_id, line_id=line_id))
+    return _to_editor(request, quote, anchor="lines")
+
+
+def to_new_copy(request: HttpRequest, quote: Quote) -> HttpResponse:
+    user, today = cast(User, request.user), services.seller_today()
+    copy = services.copy_quote(quote=quote, user=user, today=today)
     message = _("Copied from %s. Choose the customer, and check the discounts and the note.")
     messages.success(request, message % quote)
     return redirect(copy)
 
 
-def _seen(request: HttpRequest) -> dict[str, str]:
-    try:
-        return {name: str(text) for name, text in json.loads(request.POST["seen"]).items()}
-    except (KeyError, ValueError, AttributeError, RecursionError):
-        return {}
+def _unless_double_click(request: HttpRequest, draft: Draft, with_new_option: Draft) -> Draft:
+    """The second half of a double click finds the option that the first half added."""
+    seen, new = seen_texts(request), with_new_option.options[-1]
+    unseen = [option for option in draft.options if f"{option.id}-name" not in seen]
+    return draft if any(option.build == new.build for option in unseen) else with_new_option
 
 
-class _Edit:
-    """One submission. htmx sends one as each field changes, and swaps in only the figures."""
-
-    def __init__(self, request: HttpRequest, quote: Quote, today: date) -> None:
-        self.request, self.quote, self.today = request, quote, today
-        self.user = cast(User, request.user)
-        self.live = "HX-Request" in request.headers
-        self.seen = _seen(request)
-        self.shown = request.POST.get("shown", "")
-        pressed = "" if self.live else request.POST.get("do", "")
-        self.verb, _colon, self.subject = pressed.partition(":")
-        self.anchor = ""
-        if self.verb == "theirs" and self.subject in self.seen:
-            self.seen[self.subject] = request.POST.get(self.subject, "")
-
-    def answer(self) -> HttpResponse:
-        request, quote = self.request, self.quote
-        if self.verb == "discard":
-            storage.discard(quote=quote)
-            messages.success(request, _("The draft has been discarded."))
-            return redirect("quotes:index")
-        before = check_builds(storage.current_draft(quote), today=self.today).draft
-        overruled = self.subject if self.verb == "mine" else ""
-        merged = merge(
-            quote, before, self.shown, posted=request.POST, seen=self.seen, overruled=overruled
-        )
-        draft, errors = merged.draft, merged.errors
-        additions = Additions(None if self.live else request.POST, draft, self.shown)
-        added = None if errors or self.live else additions.apply(draft)
-        if added is not None:
-            try:
-                acted = self._acted_on(self._with_chosen_builds(added))
-                draft = check_builds(acted, today=self.today).draft
-            except ValidationError as error:
-                errors[""] = " ".join(error.messages)
-        if draft != before or self.verb != "undo":
-            try:
-                storage.save_draft(quote=quote, draft=draft, today=self.today)
-            except StaleDraft:
-                raise
-            except ValidationError as error:
-                errors[""] = " ".join(error.messages)
-                # What was typed in the other fields is still saved.
-                draft = merged.draft
-                if quote.previous_id:
-                    draft = replace(draft, customer_id=before.customer_id)
-                storage.save_draft(quote=quote, draft=draft, today=self.today)
-        for notice in additions.line.notices:
-            messages.warning(request, notice)
-        if added is not None and not errors:
-            return self._onward()
-        if self.live and stored_inputs(quote, draft, self.shown).keys() != self.seen.keys():
-            for text in errors.values():
-                messages.error(request, text)
-            return HttpResponseClientRefresh()
-        context = page.context(
-            request,
-            quote,
-            self.today,
-            shown=self.shown,
-            errors=errors,
-            additions=additions,
-            seen=self.seen,
-            clashes=merged.clashes,
-        )
-        return render(request, "quotes/editor.html", context)
-
-    def _with_chosen_builds(self, draft: Draft) -> Draft:
-        for option in draft.options:
-            if choice := self.request.POST.get(f"build-{option.id}"):
-                draft = draft.with_option(replace(option, build=chosen_build(self.user, choice)))
-        return draft
-
-    def _acted_on(self, draft: Draft) -> Draft:
-        verb, subject = self.verb, self.subject
-        if verb in ("copy", "add"):
-            return self._with_new_option(draft)
-        if verb == "remove":
-            draft = edits.remove_option(draft, subject)
-        elif verb == "left":
-            draft = edits.move_option_left(draft, subject)
-        elif verb == "outlet":
-            draft = edits.share_outlet(draft, subject)
-        elif verb == "reprice":
-            draft = check_builds(draft, today=self.today).repriced()
-        elif verb == "build":
-            self.shown = draft.option(subject).id
-        elif verb == "show":
-            self.shown, self.anchor = subject, "#lines"
-        elif verb == "remove-line":
-            draft, self.anchor = edits.remove_line(draft, self.shown, subject), "#lines"
-        elif verb == "service":
-            service = Service.objects.filter(pk=subject if subject.isdecimal() else 0).first()
-            if service is None:
-                raise ValidationError(_("That service is no longer kept."))
-            everywhere = [option.id for option in draft.options]
-            draft = edits.add_line(draft, service_line(draft, service), everywhere)
-        if verb in ("service", "line"):
-            self.anchor = "#add-line"
-        return draft
-
-    def _with_new_option(self, draft: Draft) -> Draft:
-        if self.verb == "copy":
-            draft = edits.copy_option(draft, self.subject)
-        else:
-            build = chosen_build(self.user, self.request.POST.get("new-build", ""))
-            draft = edits.add_option(draft, build)
-        *earlier, new = draft.options
-        for option in earlier:
-            # The second half of a double click finds the option that the first half added.
-            if f"{option.id}-name" not in self.seen and option.build == new.build:
-                draft, new = replace(draft, options=tuple(earlier)), option
-        self.shown = new.id
-        return draft
-
-    def _onward(self) -> HttpResponse:
-        quote = self.quote
-        if self.verb == "build":
-            link = builder_edits.open_in_builder(
-                quote=quote, option_id=self.subject, today=self.today
-            )
-            return redirect(link.build)
-        if self.verb == "copy-quote":
-            return copied(self.request, quote, self.today)
-        if self.verb == "review":
-            return redirect("quotes:issue", quote.pk)
-        if self.verb == "preview":
-            return redirect("quotes:download", quote.pk, "pdf")
-        if self.verb == "undo":
-            storage.undo(quote=quote, today=self.today)
-        query = {"option": self.shown} if self.shown else None
-        return HttpResponseRedirect(
-            reverse("quotes:quote", args=[quote.pk], query=query) + self.anchor
-        )
+def _to_editor(
+    request: HttpRequest, quote: Quote, *, option_id: str = "", anchor: str | None = None
+) -> HttpResponse:
+    shown = option_id or shown_option(request)
+    query = {"option": shown} if shown else None
+    return redirect(reverse("quotes:quote", args=[quote.pk], query=query, fragment=anchor))

@@ -183,6 +183,14 @@ def build_choices(user: User) -> list[tuple[str, list[tuple[str, str]]]]:
     return [group for group in groups if group[1]]
 
 
+def with_chosen_builds(draft: Draft, user: User, data: QueryDict) -> Draft:
+    """Each option with the build that was chosen under “Another build”, if any."""
+    for option in draft.options:
+        if choice := data.get(f"build-{option.id}"):
+            draft = draft.with_option(replace(option, build=chosen_build(user, choice)))
+    return draft
+
+
 def chosen_build(user: User, choice: str) -> Document | None:
     kind, _colon, key = choice.partition(":")
     if kind == "none":

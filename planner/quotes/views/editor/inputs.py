@@ -1,11 +1,7 @@
-"""The editor's fields, and the merge that lets two people edit one draft.
-
-The form carries what each field showed when it was sent. Only fields that differ from that are
-written, and one that someone else has changed meanwhile is a clash until the user chooses a value.
-"""
+"""The inputs of the editor that have a stored value: how each is read, and where it goes."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -41,18 +37,15 @@ class StoredInput:
         """Names the value that a choice in a clash overrules, in case it changes once more."""
         return hashlib.sha256(self.text.encode()).hexdigest()[:12]
 
+    @property
+    def choices(self) -> list[tuple[str, str]]:
+        return [(str(key), label) for key, label in getattr(self.field, "choices", ())]
+
     def reads_as_value(self, text: str) -> bool:
         try:
             return text == self.text or self.field.clean(text) == self.value
         except ValidationError:
             return False
-
-
-@dataclass(frozen=True)
-class Merged:
-    draft: Draft  # with every sound change
-    errors: dict[str, str]  # for each field that was left as it was
-    clashes: set[str]
 
 
 def units_field(**kwargs: Any) -> QuantityField:
@@ -61,57 +54,12 @@ def units_field(**kwargs: Any) -> QuantityField:
 
 def stored_inputs(quote: Quote, draft: Draft, shown: str) -> dict[str, StoredInput]:
     """By input name: the quote's fields, each option's, and the lines of the option `shown`."""
-    entries = dict(_quote_entries(quote, draft))
+    inputs = dict(_quote_inputs(quote, draft))
     for option in draft.options:
-        entries |= _option_entries(option, draft.currency)
+        inputs |= _option_inputs(option, draft.currency)
         for line in option.lines if option.id == shown else ():
-            entries |= _line_entries(option, line, draft.currency)
-    return entries
-
-
-def merge(
-    quote: Quote,
-    draft: Draft,
-    shown: str,
-    *,
-    posted: Mapping[str, Any],
-    seen: Mapping[str, str],
-    overruled: str = "",
-) -> Merged:
-    """`overruled` is `name:digest` of someone else's value that the user has chosen to replace."""
-    errors: dict[str, str] = {}
-    clashes = set()
-    entries = stored_inputs(quote, draft, shown)
-    edited = [name for name in seen if name in posted and posted[name] != seen[name]]
-    if any(name not in entries for name in edited):
-        errors[""] = _("Someone has removed a line or an option that you were editing.")
-    # Amounts are read in the new currency, and a discount is judged against the new prices.
-    order = {"currency": 0, "discount": 2}
-    for name in sorted(edited, key=lambda name: order.get(name.rpartition("-")[2], 1)):
-        if name not in entries or entries[name].reads_as_value(posted[name]):
-            continue
-        entry = entries[name]
-        try:
-            value = entry.field.clean(posted[name])
-            if replace(entry, value=value).reads_as_value(seen[name]):
-                continue
-            if not entry.reads_as_value(seen[name]) and overruled != f"{name}:{entry.digest}":
-                clashes.add(name)
-                raise _conflict(entry)
-            draft = entry.put(draft, value)
-        except ValidationError as error:
-            errors[name] = " ".join(error.messages)
-        if name == "currency":
-            entries = stored_inputs(quote, draft, shown) | {
-                "exchange_rate": entries["exchange_rate"]
-            }
-    return Merged(draft, errors, clashes)
-
-
-def _conflict(entry: StoredInput) -> ValidationError:
-    choices = {str(key): label for key, label in getattr(entry.field, "choices", ())}
-    message = _("Someone else has changed this to “%s”. Yours is not saved.")
-    return ValidationError(message % str(choices.get(entry.text, entry.text))[:80])
+            inputs |= _line_inputs(option, line, draft.currency)
+    return inputs
 
 
 def refuse_large_discount(draft: Draft, option_id: str, owner_id: str) -> None:
@@ -151,7 +99,7 @@ def _customer_field(current: int | None) -> forms.Field:
     )
 
 
-def _quote_entries(quote: Quote, draft: Draft) -> Iterator[tuple[str, StoredInput]]:
+def _quote_inputs(quote: Quote, draft: Draft) -> Iterator[tuple[str, StoredInput]]:
     if quote.previous:
         customer = _revision_customer_field(quote.previous, draft.customer_id)
     else:
@@ -192,7 +140,7 @@ def _quote_entries(quote: Quote, draft: Draft) -> Iterator[tuple[str, StoredInpu
         yield name, StoredInput(field, getattr(draft, name), partial(put, name))
 
 
-def _option_entries(option: DraftOption, currency: str) -> Iterator[tuple[str, StoredInput]]:
+def _option_inputs(option: DraftOption, currency: str) -> Iterator[tuple[str, StoredInput]]:
     def put(name: str, draft: Draft, value: Any) -> Draft:
         draft = draft.with_option(replace(draft.option(option.id), **{name: value}))
         if name == "discount":
@@ -207,7 +155,7 @@ def _option_entries(option: DraftOption, currency: str) -> Iterator[tuple[str, S
         yield f"{option.id}-{name}", StoredInput(field, getattr(option, name), partial(put, name))
 
 
-def _line_entries(
+def _line_inputs(
     option: DraftOption, line: DraftLine, currency: str
 ) -> Iterator[tuple[str, StoredInput]]:
     def put(name: str, draft: Draft, value: Any) -> Draft:

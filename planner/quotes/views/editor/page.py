@@ -1,18 +1,20 @@
 """What the editor's template shows."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from typing import Any, cast
 
 from django import forms
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.http import HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 
+from planner.common.htmx import HtmxRequest
 from planner.common.locales import format_money, format_number
+from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.exports import labels
 from planner.quotes.issuing.issue import unconfirmed_acceptance
@@ -23,9 +25,10 @@ from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.draft import MAX_QUOTE_OPTIONS, DraftLine, DraftOption
 from planner.quotes.views.editor.additions import Additions, build_choices
 from planner.quotes.views.editor.inputs import RECENT_CUSTOMERS, StoredInput, stored_inputs
+from planner.quotes.views.editor.merging import MergedForm, shown_option
 
 # An empty field of a line shows in grey what it stands for, which these fields of the quote decide.
-_HINTS_FOLLOW = {
+_PLACEHOLDER_FOLLOWS = {
     "price": ("currency", "exchange_rate"),
     "cost": ("currency", "exchange_rate"),
     "taxes": ("taxes",),
@@ -35,12 +38,16 @@ _HINTS_FOLLOW = {
 @dataclass(frozen=True)
 class ShownInput:
     name: str
-    field: forms.Field
+    stored: StoredInput
     text: str
     error: str
     replaces: bool  # The open page still shows another value.
-    placeholder: str = ""
-    clash: str = ""  # the digest of someone else's value, until the user chooses
+    placeholder: str
+    clashes: bool  # Someone else has changed it too, and the user has yet to choose.
+
+    @property
+    def field(self) -> forms.Field:
+        return self.stored.field
 
     @property
     def kind(self) -> str:
@@ -50,69 +57,59 @@ class ShownInput:
             return "textarea"
         return "date" if isinstance(self.field, forms.DateField) else "text"
 
-    @property
-    def choices(self) -> list[tuple[str, str]]:
-        return [(str(key), label) for key, label in getattr(self.field, "choices", ())]
-
 
 @dataclass(frozen=True)
 class _Inputs:
+    stored: Mapping[str, StoredInput]
     posted: Mapping[str, Any]
-    entries: Mapping[str, StoredInput]
-    errors: Mapping[str, str]
-    seen: Mapping[str, str]
-    clashes: Collection[str]
+    form: MergedForm
 
-    def __call__(self, name: str, placeholder: str = "") -> ShownInput:
-        entry, error = self.entries[name], self.errors.get(name, "")
+    def shown(self, name: str, placeholder: str = "", follows: tuple[str, ...] = ()) -> ShownInput:
+        """`follows` names the inputs whose change makes the placeholder out of date."""
+        stored, error = self.stored[name], self.form.errors.get(name, "")
         posted = self.posted.get(name)
-        differs = posted is not None and not error and not entry.reads_as_value(posted)
-        if posted == "" and name.count("-") == 2:
-            sources = _HINTS_FOLLOW.get(name.rpartition("-")[2], ())
-            differs |= any(self.entries[key].text != self.seen.get(key) for key in sources)
-        text = (posted or "") if error else entry.text
-        clash = entry.digest if name in self.clashes else ""
-        return ShownInput(name, entry.field, text, error, differs, placeholder, clash)
+        replaces = posted is not None and not error and not stored.reads_as_value(posted)
+        if posted == "":
+            replaces |= any(self.stored[key].text != self.form.seen.get(key) for key in follows)
+        text = (posted or "") if error else stored.text
+        clashes = name in self.form.clashes
+        return ShownInput(name, stored, text, error, replaces, placeholder, clashes)
 
-    def shown_texts(self) -> dict[str, str]:
+    def seen_texts(self) -> dict[str, str]:
         """What the next submission is compared with.
 
         A refused field goes on showing what was typed, so it has not seen anyone else's value.
         """
-        texts = {name: entry.text for name, entry in self.entries.items()}
-        return texts | {name: self.seen[name] for name in self.errors if name in texts}
+        texts = {name: stored.text for name, stored in self.stored.items()}
+        return texts | {name: self.form.seen[name] for name in self.form.errors if name in texts}
 
 
-def context(
-    request: HttpRequest,
+def editor_page(
+    request: HtmxRequest,
     quote: Quote,
-    today: date,
-    *,
-    shown: str,
-    errors: Mapping[str, str] | None = None,
+    form: MergedForm | None = None,
     additions: Additions | None = None,
-    seen: Mapping[str, str] | None = None,
-    clashes: Collection[str] = (),
-) -> dict[str, Any]:
-    priced = storage.priced_draft_of(quote, today=today, for_customer=False)
-    draft, errors = priced.draft, errors or {}
-    option = next((o for o in draft.options if o.id == shown), next(iter(draft.options), None))
-    shown = option.id if option else ""
-    entries = stored_inputs(quote, draft, shown)
-    inputs = _Inputs(request.POST, entries, errors, seen or {}, clashes)
-    additions = additions or Additions(None, draft, shown)
+) -> HttpResponse:
+    """The stored draft, with the errors of `form` and `additions` if they were just sent."""
+    priced = storage.priced_draft_of(quote, today=services.seller_today(), for_customer=False)
+    draft, wanted = priced.draft, shown_option(request)
+    option = next((o for o in draft.options if o.id == wanted), next(iter(draft.options), None))
+    option_id = option.id if option else ""
+    form = form or MergedForm(draft, draft, seen={})
+    additions = additions or Additions(None, draft, option_id)
+    inputs = _Inputs(stored_inputs(quote, draft, option_id), request.POST, form)
     outdated = priced.checked.outdated()
     lines = [_line(priced, option, n, inputs, outdated) for n in option.lines] if option else []
-    return {
+    context = {
         "quote": quote,
         "draft": draft,
-        "live": request.method == "POST" and "HX-Request" in request.headers,
-        "seen": json.dumps(inputs.shown_texts()),
-        "error": errors.get("", ""),
-        "unsaved": bool(errors) or any(form.errors for form in additions.forms),
-        "inputs": {name: inputs(name) for name in entries if "-" not in name},
+        "live": request.method == "POST" and bool(request.htmx),
+        "seen": json.dumps(inputs.seen_texts()),
+        "error": form.errors.get("", ""),
+        "unsaved": bool(form.errors) or any(each.errors for each in additions.forms),
+        "inputs": {name: inputs.shown(name) for name in inputs.stored if "-" not in name},
         "cards": [_card(priced, o, inputs) for o in draft.options],
-        "lists_some_customers": len(inputs("customer_id").choices) > RECENT_CUSTOMERS,
+        "lists_some_customers": len(inputs.stored["customer_id"].choices) > RECENT_CUSTOMERS,
         "has_room": len(draft.options) < MAX_QUOTE_OPTIONS,
         "shown": option,
         "lines": lines,
@@ -125,14 +122,16 @@ def context(
         "build_choices": build_choices(cast(User, request.user)),
         "requests": quote.requests.defer("document"),
     }
+    return render(request, "quotes/editor.html", context)
 
 
 def _card(priced: PricedDraft, option: DraftOption, inputs: _Inputs) -> dict[str, Any]:
     figures, report = priced.prices[option.id], priced.checked.reports.get(option.id)
     return {
         "option": option,
-        **{key: inputs(f"{option.id}-{key}") for key in ("name", "units")},
-        "discount": inputs(f"{option.id}-discount", _("5% or amount")),
+        "name": inputs.shown(f"{option.id}-name"),
+        "units": inputs.shown(f"{option.id}-units"),
+        "discount": inputs.shown(f"{option.id}-discount", _("5% or amount")),
         "report": report,
         "standing": standing(report) if report else "",
         "highlights": highlights(report) if report else (),
@@ -158,7 +157,11 @@ def _line(
         "cost": hint(line.supplier_cost),
         "taxes": labels.rates_label(draft.taxes),
     }
-    keys = ("description", "quantity", "price", "discount", "taxes", "cost")
+    shown = {
+        key: inputs.shown(name, placeholders.get(key, ""), _PLACEHOLDER_FOLLOWS.get(key, ()))
+        for key in ("description", "quantity", "price", "discount", "taxes", "cost")
+        if (name := f"{prefix}-{key}") in inputs.stored
+    }
     return {
         "line": line,
         "key": prefix,
@@ -166,11 +169,7 @@ def _line(
         "each": format_number(line.quantity, 3),
         "row": priced.prices[option.id].rows[line.id],
         "flags": _flags(priced, option, line, line.id in outdated),
-        **{
-            key: inputs(f"{prefix}-{key}", placeholders.get(key, ""))
-            for key in keys
-            if f"{prefix}-{key}" in inputs.entries
-        },
+        **shown,
     }
 
 
