@@ -169,11 +169,12 @@ def test_undos_among_loads_edits_and_currency_changes(db, write, seed):
 
 
 @pytest.mark.parametrize("seed", range(100, 105))
-def test_undos_of_price_loads_from_before_the_ledger(db, write, seed):
+def test_undos_of_price_loads_from_before_the_ledger(db, write, time_machine, seed):
     dice, shop, loads = random.Random(seed), Shop(write), {}
     wanted = (event for event in random_events(dice, [5, 7, 0]) if event[0] != "parts_file")
     events = dict(enumerate(wanted))
     for number, event in events.items():
+        time_machine.shift(60)  # The migration orders the loads by their times.
         if job := getattr(shop, event[0])(*event[1:]):
             loads[number] = job
     for row in Row.objects.all():
