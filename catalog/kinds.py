@@ -1,4 +1,4 @@
-"""The kinds of part. Adding one takes a model, a form and a line here."""
+"""The catalog's kinds of part. For a new one, `tests/test_kinds.py` names what is missing."""
 
 from dataclasses import dataclass
 from typing import Any, cast

@@ -23,6 +23,9 @@ class Part:
     """What every part has. `id` is the catalog's slug."""
 
     kind: ClassVar[str]
+    # False if it draws nothing beyond the board, fans and pumps, which the load counts separately.
+    # Otherwise its draw is its `power_w`, unless `power/load.py` knows better.
+    draws_power: ClassVar[bool] = True
 
     id: str
     name: str
@@ -184,6 +187,7 @@ class Platform(Part):
 @dataclass(frozen=True, kw_only=True)
 class Motherboard(Platform):
     kind = "motherboard"
+    draws_power = False
 
     form_factor: str | None = None
     width_mm: float | None = None
@@ -202,6 +206,7 @@ class Server(Platform):
     """A barebone: chassis, board, coolers and supplies as one part."""
 
     kind = "server"
+    draws_power = False
 
     style: str | None = None  # rack, tower
     rack_units: int | None = None
@@ -264,6 +269,7 @@ class Cpu(Part):
 @dataclass(frozen=True, kw_only=True)
 class Cooler(Part):
     kind = "cooler"
+    draws_power = False
 
     cooling: str | None = None  # air, aio
     height_mm: float | None = None
@@ -308,6 +314,7 @@ class Storage(Part):
 @dataclass(frozen=True, kw_only=True)
 class Psu(Part):
     kind = "psu"
+    draws_power = False
 
     # Output in each voltage band; 0 means that it does not run there.
     output_100v_w: int | None = None
@@ -355,6 +362,7 @@ class FanMount:
 @dataclass(frozen=True, kw_only=True)
 class Case(Part):
     kind = "case"
+    draws_power = False
 
     style: str | None = None  # tower, rack, open_frame
     rack_units: int | None = None

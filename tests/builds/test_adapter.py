@@ -1,11 +1,9 @@
-from dataclasses import fields
 from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
 from django.core.exceptions import ValidationError
 
-from catalog.kinds import KINDS
 from catalog.records.loading import record_of
 from catalog.services import editing
 from planner.builds import adapter
@@ -54,12 +52,6 @@ def board():
     record = make.a_record("motherboard", slug="board")
     record["slots"] = [{"name": "PCIEX16(G5)_1", "position": 1}, {"name": "PCIE2", "position": 3}]
     return editing.save_record(record=record, user=None)
-
-
-@pytest.mark.parametrize("kind", parts.KINDS)
-def test_every_fact_of_the_engine_has_a_column(kind):
-    facts = {f.name for f in fields(parts.KINDS[kind])} - {f.name for f in fields(parts.Part)}
-    assert facts <= {*KINDS[kind].columns, *KINDS[kind].rows}
 
 
 def test_a_record_becomes_a_part(gpu, board):

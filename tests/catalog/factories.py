@@ -151,7 +151,7 @@ def a_record(kind, **fields):
         "price_date": PRICE_DATE,
         "price_basis": "street",
     }
-    return clean_record(kind, {**common, **FACTS[kind], **fields})
+    return clean_record(kind, {**common, **FACTS.get(kind, {}), **fields})
 
 
 class PartFactory(factory.django.DjangoModelFactory):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from planner.builds.kinds import BUILDER_KINDS
 from planner.builds.page.context import workload_words
-from planner.builds.page.sections import KINDS
 from planner.common.locales import format_number
 from planner.engine.findings import Level
 from planner.engine.report import Report
@@ -46,7 +46,7 @@ def _cells(report: Report) -> Iterator[tuple[str, list[str]]]:
     yield _("Power limits"), [f"GPU {c.number}: {c.power_limit_w} W" for c in limited]
     growth = report.growth
     yield _("Room for more cards"), [str(growth.more_cards)] if growth else []
-    for kind in KINDS.values():
+    for kind in BUILDER_KINDS.values():
         bom = [line for line in report.bom if line.part.kind == kind.id]
         yield str(kind.title), [f"{line.count} × {line.part.full_name}" for line in bom]
     site = build.site

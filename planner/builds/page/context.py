@@ -11,10 +11,11 @@ from planner.builds import services
 from planner.builds.drawing import drawing_svg
 from planner.builds.editing.facts.answer import Answer, subject_of
 from planner.builds.editing.settings import FIELD_LABELS
+from planner.builds.kinds import BUILDER_KINDS
 from planner.builds.models import SavedBuild, new_key
 from planner.builds.page.checks import checks_of
 from planner.builds.page.meters import meters_of
-from planner.builds.page.sections import KINDS, sections_of
+from planner.builds.page.sections import sections_of
 from planner.engine.questions.asking import questions_of
 from planner.engine.report import Report
 from planner.engine.workloads.workload import PRECISIONS, Workload, task_label
@@ -27,7 +28,7 @@ def builder_context(request: HttpRequest, saved: SavedBuild, report: Report) -> 
         "report": report,
         "build": report.build,
         "currency": report.price.currency,
-        "kinds": KINDS,
+        "kinds": BUILDER_KINDS,
         "sections": sections_of(report),
         "meters": meters_of(report),
         "checks": checks_of(report),

@@ -3,49 +3,13 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from django.utils.functional import Promise
-from django.utils.translation import gettext_lazy as _
-
 from planner.builds.adapter import parts_by_slug
 from planner.builds.editing.lines import is_single, line_refs
-from planner.builds.page.specs import spec_line
+from planner.builds.kinds import BUILDER_KINDS, BuilderKind, spec_line
 from planner.engine.build import Build, Item
 from planner.engine.parts import Cooler, Cpu, Gpu, Part
 from planner.engine.power.caps import SpeedRange, speed_range
 from planner.engine.report import BomLine, Report
-
-
-@dataclass(frozen=True)
-class Kind:
-    id: str
-    title: Promise
-    choose: Promise
-    another: Promise | None = None
-
-
-KINDS = {
-    kind.id: kind
-    for kind in (
-        Kind("gpu", _("GPUs"), _("Choose a GPU"), _("Add another GPU")),
-        Kind("motherboard", _("Motherboard"), _("Choose a motherboard")),
-        Kind("server", _("Server barebone"), _("Choose a server barebone")),
-        Kind("cpu", _("Processor"), _("Choose a processor")),
-        Kind("cooler", _("Cooler"), _("Choose a cooler")),
-        Kind("memory", _("Memory"), _("Choose memory"), _("Add other memory")),
-        Kind("storage", _("Storage"), _("Choose a drive"), _("Add another drive")),
-        Kind("psu", _("Power supply"), _("Choose a power supply"), _("Add another supply")),
-        Kind("case", _("Case"), _("Choose a case")),
-        Kind(
-            "accessory",
-            _("Accessories"),
-            _("Add fans, adapters, bridges or loop parts"),
-            _("Add another accessory"),
-        ),
-        Kind(
-            "other", _("Other items"), _("Add a RAID card, UPS or licence"), _("Add another item")
-        ),
-    )
-}
 
 
 @dataclass(frozen=True)
@@ -63,7 +27,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Section:
-    kind: Kind
+    kind: BuilderKind
     rows: list[Row]
 
 
@@ -77,8 +41,8 @@ def sections_of(report: Report) -> list[Section]:
     blamed = {part for finding in report.findings if finding.blocks for part in finding.parts}
     wanted = {item.part.successor for item in build.items if item.part.retired} - {None}
     successors = parts_by_slug(filter(None, wanted)) if wanted else {}
-    offered = ("gpu", *build.missing_kinds, "accessory", "other")
-    rows: dict[str, list[Row]] = {kind: [] for kind in offered}
+    offered = [kind.id for kind in BUILDER_KINDS.values() if kind.always_offered]
+    rows: dict[str, list[Row]] = {kind: [] for kind in (*offered, *build.missing_kinds)}
     for ref, item in zip(line_refs(build), build.items, strict=True):
         part, limit = item.part, item.power_limit_w
         row = Row(
@@ -93,4 +57,4 @@ def sections_of(report: Report) -> list[Section]:
             successor=successors.get(part.successor or "") if part.retired else None,
         )
         rows.setdefault(part.kind, []).append(row)
-    return [Section(kind, rows[kind.id]) for kind in KINDS.values() if kind.id in rows]
+    return [Section(kind, rows[kind.id]) for kind in BUILDER_KINDS.values() if kind.id in rows]

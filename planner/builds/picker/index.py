@@ -29,7 +29,6 @@ COLUMNS = {
         "max_cooler_height_mm",
     ),
     "accessory": ("purpose",),
-    "other": (),
 }
 _COMMON = ("slug", "state", "price", "origin")
 _DERIVED = ("stamp", "generic", "long_slots")
@@ -75,7 +74,7 @@ def _index(kind: str, token: str) -> _Index:
 
 
 def _read(kind: str, stamps: dict[int, int]) -> dict[int, Any]:
-    columns = (*_COMMON, *COLUMNS[kind])
+    columns = (*_COMMON, *COLUMNS.get(kind, ()))
     entry: Any = namedtuple("Entry", (*columns, *_DERIVED))  # type: ignore[misc]
     long_slots: Counter[int] = Counter()
     if kind == "motherboard" and stamps:

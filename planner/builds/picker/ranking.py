@@ -25,7 +25,7 @@ def ranked_slugs(
     if kind == "accessory":
         # A riser belongs to a card, and is chosen in that card's options.
         groups = [[entry for entry in group if entry.purpose != "riser"] for group in groups]
-    tests = list(_TESTS[kind](build, count))
+    tests = list(_TESTS[kind](build, count)) if kind in _TESTS else []
     slugs: list[str] = []
     for group in filter(None, groups):
         if len(slugs) < first:
@@ -204,11 +204,6 @@ def _accessory(build: Build, count: int) -> Iterator[Test]:
     yield from _equals("purpose", "case_fan")
 
 
-def _other(build: Build, count: int) -> Iterator[Test]:
-    """Most take no place in the machine, so none is likelier to fit."""
-    yield from ()
-
-
 _TESTS: dict[str, Callable[[Build, int], Iterator[Test]]] = {
     "gpu": _gpu,
     "motherboard": _motherboard,
@@ -220,5 +215,4 @@ _TESTS: dict[str, Callable[[Build, int], Iterator[Test]]] = {
     "psu": _psu,
     "case": _case,
     "accessory": _accessory,
-    "other": _other,
 }

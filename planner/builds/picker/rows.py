@@ -10,7 +10,7 @@ from django.utils.translation import get_language
 from planner import workers
 from planner.builds.adapter import parts_by_slug
 from planner.builds.editing import lines
-from planner.builds.page.specs import spec_line
+from planner.builds.kinds import spec_line
 from planner.builds.picker.ranking import ranked_slugs
 from planner.engine.build import Build, Item
 from planner.engine.findings import Finding, Level

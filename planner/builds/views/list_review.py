@@ -18,8 +18,8 @@ from planner import workers
 from planner.builds import lists
 from planner.builds.adapter import described_line, parts_by_slug, to_build
 from planner.builds.buildfile import MAX_BUILD_NAME, MAX_LINE_COUNT, Document
+from planner.builds.kinds import spec_line
 from planner.builds.lists.line import Item, ListLine
-from planner.builds.page.specs import spec_line
 from planner.common.uploads import KeepsUploads, KeptFileField, KeptFileInput
 from planner.engine.parts import Memory, Part
 

@@ -14,8 +14,8 @@ from planner.builds.adapter import to_build
 from planner.builds.checking import is_large
 from planner.builds.editing.base import line_index
 from planner.builds.editing.lines import displaced_by
+from planner.builds.kinds import BUILDER_KINDS
 from planner.builds.models import SavedBuild
-from planner.builds.page.sections import KINDS
 from planner.builds.picker.rows import PAGE_ROWS, search
 from planner.builds.views.responses import is_htmx, needs_catalog, render_builder, render_dialog
 from planner.engine.build import Build
@@ -36,7 +36,7 @@ class SearchForm(forms.Form):
 def picker(request: HttpRequest, key: str, kind: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
     form = SearchForm(request.GET)
-    if kind not in KINDS or not form.is_valid():
+    if kind not in BUILDER_KINDS or not form.is_valid():
         raise Http404
     query, ref, page = (form.cleaned_data[name] for name in ("q", "line", "page"))
     build = to_build(saved.document, stored=True)
@@ -61,7 +61,7 @@ def _rows(
     results = search(build=build, kind=kind, query=query, replacing=index, page=page)
     context = {
         "saved": saved,
-        "kind": KINDS[kind],
+        "kind": BUILDER_KINDS[kind],
         "query": query,
         "line": ref,
         "displaced": [build.items[i].part.name for i in displaced_by(build, kind, index)],

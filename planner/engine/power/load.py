@@ -33,8 +33,9 @@ _ON_SLOT_POWER = ("network_card", "expansion_card", "pcie_switch")
 # The memory slots that one CPU is taken to have where the board's count is not on file.
 _MOST_UDIMM_SLOTS, _MOST_RDIMM_SLOTS = 8, 16
 # Large ones leave the load unknown, within these bounds.
-_PLAUSIBLE_W = {"gpu": 1000, "cpu": 500, "memory": 8 * RDIMM_W, "server": 5000, "other": 150}
-_MISSING_FIELD = {"memory": "modules", "other": "power_w"}
+_PLAUSIBLE_W = {"gpu": 1000, "cpu": 500, "memory": 8 * RDIMM_W, "server": 5000}
+_PLAUSIBLE_OTHER_W = 150
+_MISSING_FIELD = {"gpu": "tdp_w", "cpu": "tdp_w", "memory": "modules"}
 
 
 @dataclass(frozen=True)
@@ -77,9 +78,9 @@ def _own_draw(part: Part) -> tuple[float | None, bool]:
         return part.power_w, False
     if isinstance(part, Accessory | Other) and part.role in _ON_SLOT_POWER:
         return (SLOT_W, True) if part.power_w is None else (part.power_w, False)
-    if isinstance(part, Other) and part.role == "internal":
-        return part.power_w, False
-    return 0, False
+    if not part.draws_power or isinstance(part, Accessory) or part.role == "external":
+        return 0, False
+    return getattr(part, "power_w", None), False
 
 
 def _module_w(kit: Memory) -> int:
@@ -132,8 +133,8 @@ def load_of(build: Build) -> Load:
             each, allowance = _own_draw(part)
             lines = rest
         if each is None:
-            gaps.append((part, _MISSING_FIELD.get(part.kind, "tdp_w")))
-            gap_w += _PLAUSIBLE_W[part.kind] * item.count
+            gaps.append((part, _MISSING_FIELD.get(part.kind, "power_w")))
+            gap_w += _PLAUSIBLE_W.get(part.kind, _PLAUSIBLE_OTHER_W) * item.count
             lines.append(LoadLine(_label(item, allowance), None))
         elif each:
             lines.append(LoadLine(_label(item, allowance), each * item.count))

@@ -1,4 +1,3 @@
-import dataclasses
 from contextlib import suppress
 
 import pytest
@@ -8,17 +7,9 @@ from hypothesis import strategies as st
 
 from catalog.kinds import KINDS
 from catalog.records.loading import clean_override, clean_record, compact
-from planner.engine import parts as engine
 from tests.catalog.factories import a_record
 
 SLOT = {"name": "A", "position": 1, "physical": 16, "lanes": 16}
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_every_fact_of_the_engine_has_a_column(kind):
-    common = {field.name for field in dataclasses.fields(engine.Part)}
-    facts = {field.name for field in dataclasses.fields(engine.KINDS[kind])} - common
-    assert facts <= set(a_record(kind))
 
 
 @pytest.mark.parametrize(

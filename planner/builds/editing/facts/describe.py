@@ -14,24 +14,10 @@ from planner.builds.editing.base import Edit
 from planner.builds.editing.facts.base import entered
 from planner.builds.editing.facts.inputs import column_input
 from planner.builds.editing.facts.stating import Facts, merged_override, refuse_contradictions
+from planner.builds.kinds import BUILDER_KINDS, spec_line
 from planner.builds.lists import item_from_words
-from planner.builds.page.specs import spec_line
 from planner.common.fields import TextField
 from planner.engine.build import Item
-
-SHORT_FORMS = {
-    "gpu": ("vram_gb", "tdp_w", "slot_width", "length_mm", "cooling"),
-    "motherboard": ("socket", "form_factor", "memory_type", "memory_slots"),
-    "server": ("gpu_bays", "bay_form", "socket", "sockets"),
-    "cpu": ("socket", "cores", "tdp_w", "pcie_lanes"),
-    "cooler": ("cooling", "height_mm", "radiator_mm"),
-    "memory": ("memory_type", "module", "modules", "module_gb"),
-    "storage": ("interface", "capacity_gb"),
-    "psu": ("output_230v_w", "efficiency", "plugs_8pin", "plugs_16pin", "form_factor"),
-    "case": ("style", "expansion_slots", "max_gpu_length_mm", "max_cooler_height_mm"),
-    "accessory": ("purpose", "pcie_gen", "pcie_lanes", "size_mm"),
-    "other": ("category", "slot_width", "pcie_lanes", "power_w", "rack_units", "weight_kg"),
-}
 
 
 class Describe(Edit):
@@ -41,13 +27,14 @@ class Describe(Edit):
 
     def prepare(self) -> None:
         self.kind = self.subject.get("kind", "")
-        if self.kind not in SHORT_FORMS:
+        if self.kind not in BUILDER_KINDS:
             raise ValidationError(_("There is no such kind of part."))
         self.index = self.removed = self.named_line() if self.subject.get("line") else None
         if self.index is not None and self.build.items[self.index].part.kind != self.kind:
             raise ValidationError(_("That line holds another kind of part."))
         self.initial = {**self.initial, "name": self.subject.get("q", "")[:MAX_BUILD_NAME]}
-        self.inputs = [column_input(self, self.kind, fact, None) for fact in SHORT_FORMS[self.kind]]
+        facts = BUILDER_KINDS[self.kind].short_form
+        self.inputs = [column_input(self, self.kind, fact, None) for fact in facts]
 
     def settled(self) -> str:
         """What the words that were searched for say already."""

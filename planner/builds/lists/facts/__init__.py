@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from catalog.records.loading import clean_override
 from planner.builds.lists.facts import components, cpus, platforms, small
 from planner.builds.lists.facts.reading import Facts
-from planner.builds.lists.words.kinds import kind_of
 
 _READERS: dict[str, Callable[[str], Facts]] = {
     "gpu": components.gpu_facts,
@@ -31,8 +30,8 @@ def facts_in(meaning: str, text: str) -> Facts:
     elif kind == "other":
         found = small.other_facts(detail or "misc")
     else:
-        found = _READERS[kind](text)
-    return acceptable(kind_of(meaning), found)
+        found = _READERS[kind](text) if kind in _READERS else {}
+    return acceptable(kind, found)
 
 
 def acceptable(kind: str, facts: dict[str, Any]) -> Facts:

@@ -144,7 +144,10 @@ def name_of(kind: str, text: str) -> Name:
     quantities = frozenset(_QUANTITY.findall(text))
     for old, new in _REWRITES.get(kind, ()):
         text = old.sub(new, text)
-    text = _PLUS.sub(" plus ", _SPECIFICATIONS[kind].sub(" ", _YEAR.sub(" ", text)))
+    text = _YEAR.sub(" ", text)
+    if kind in _SPECIFICATIONS:
+        text = _SPECIFICATIONS[kind].sub(" ", text)
+    text = _PLUS.sub(" plus ", text)
     words = [word for word in words_of(text) if word not in filler(kind)]
     if kind == "cpu":
         # A CPU is its number. Whatever else is said of it is description.
@@ -167,7 +170,7 @@ def _atx_versions(text: str) -> list[str]:
 
 @lru_cache
 def filler(kind: str) -> frozenset[str]:
-    return frozenset(f"{_ANY_KIND} {_FILLER[kind]}".split())
+    return frozenset(f"{_ANY_KIND} {_FILLER.get(kind, '')}".split())
 
 
 def understood(kind: str) -> frozenset[str]:

@@ -1,18 +1,49 @@
-"""A part's main figures in one line. What is not on file is left out."""
+"""How the builder shows each kind of part. The order here is the order of its sections."""
 
 import math
-from functools import singledispatch
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from planner.builds.sheets.wording import choice_text
 from planner.common.locales import format_number
 from planner.engine import parts
 
+# A part's main figures, of which those that are not on file are blank.
+Specs = Callable[[Any], list[str]]
+
+
+@dataclass(frozen=True)
+class BuilderKind:
+    id: str
+    specs: Specs
+    title: Promise
+    choose: Promise  # the link in an empty section
+    short_form: tuple[str, ...]  # the facts that “Not listed? Describe it” asks for
+    another: Promise | None = None  # the link in a section that has a part, if it takes more
+    always_offered: bool = False  # otherwise its section shows only if the build has or needs one
+
+
+BUILDER_KINDS: dict[str, BuilderKind] = {}
+
+
+def builder_kind(key: str, **details: Any) -> Callable[[Specs], Specs]:
+    """Registers a kind, with the decorated function as its `specs`."""
+
+    def register(specs: Specs) -> Specs:
+        BUILDER_KINDS[key] = BuilderKind(key, specs, **details)
+        return specs
+
+    return register
+
 
 def spec_line(part: parts.Part) -> str:
-    return " · ".join(spec.replace(" ", "\xa0") for spec in _specs(part) if spec)
+    specs = BUILDER_KINDS[part.kind].specs(part)
+    return " · ".join(spec.replace(" ", "\xa0") for spec in specs if spec)
 
 
 def _in(value: float | None, unit: str) -> str:
@@ -43,12 +74,14 @@ def _cooling(part: parts.Gpu | parts.Cooler) -> str:
     return _words(part, "cooling")
 
 
-@singledispatch
-def _specs(part: parts.Part) -> list[str]:
-    raise TypeError(f"No line of specifications for {part.kind}.")
-
-
-@_specs.register
+@builder_kind(
+    "gpu",
+    title=gettext_lazy("GPUs"),
+    choose=gettext_lazy("Choose a GPU"),
+    another=gettext_lazy("Add another GPU"),
+    always_offered=True,
+    short_form=("vram_gb", "tdp_w", "slot_width", "length_mm", "cooling"),
+)
 def _gpu(gpu: parts.Gpu) -> list[str]:
     size = [_slots(gpu.slot_width), _in(gpu.length_mm, "mm")]
     return [
@@ -59,7 +92,12 @@ def _gpu(gpu: parts.Gpu) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "motherboard",
+    title=gettext_lazy("Motherboard"),
+    choose=gettext_lazy("Choose a motherboard"),
+    short_form=("socket", "form_factor", "memory_type", "memory_slots"),
+)
 def _motherboard(board: parts.Motherboard) -> list[str]:
     return [
         _slots(len(board.slots or ())),
@@ -69,7 +107,12 @@ def _motherboard(board: parts.Motherboard) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "server",
+    title=gettext_lazy("Server barebone"),
+    choose=gettext_lazy("Choose a server barebone"),
+    short_form=("gpu_bays", "bay_form", "socket", "sockets"),
+)
 def _server(server: parts.Server) -> list[str]:
     return [
         f"{server.rack_units}U" if server.rack_units else _words(server, "style"),
@@ -79,7 +122,12 @@ def _server(server: parts.Server) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "cpu",
+    title=gettext_lazy("Processor"),
+    choose=gettext_lazy("Choose a processor"),
+    short_form=("socket", "cores", "tdp_w", "pcie_lanes"),
+)
 def _cpu(cpu: parts.Cpu) -> list[str]:
     return [
         _in(cpu.cores, _("cores")),
@@ -89,7 +137,12 @@ def _cpu(cpu: parts.Cpu) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "cooler",
+    title=gettext_lazy("Cooler"),
+    choose=gettext_lazy("Choose a cooler"),
+    short_form=("cooling", "height_mm", "radiator_mm"),
+)
 def _cooler(cooler: parts.Cooler) -> list[str]:
     return [
         _cooling(cooler),
@@ -98,7 +151,13 @@ def _cooler(cooler: parts.Cooler) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "memory",
+    title=gettext_lazy("Memory"),
+    choose=gettext_lazy("Choose memory"),
+    another=gettext_lazy("Add other memory"),
+    short_form=("memory_type", "module", "modules", "module_gb"),
+)
 def _memory(kit: parts.Memory) -> list[str]:
     several = kit.module_gb and (kit.modules or 1) > 1
     return [
@@ -110,7 +169,13 @@ def _memory(kit: parts.Memory) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "storage",
+    title=gettext_lazy("Storage"),
+    choose=gettext_lazy("Choose a drive"),
+    another=gettext_lazy("Add another drive"),
+    short_form=("interface", "capacity_gb"),
+)
 def _storage(drive: parts.Storage) -> list[str]:
     names = {"m2_nvme": "M.2", "u2_nvme": "U.2", "e3s_nvme": "E3.S"}
     return [
@@ -119,7 +184,13 @@ def _storage(drive: parts.Storage) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "psu",
+    title=gettext_lazy("Power supply"),
+    choose=gettext_lazy("Choose a power supply"),
+    another=gettext_lazy("Add another supply"),
+    short_form=("output_230v_w", "efficiency", "plugs_8pin", "plugs_16pin", "form_factor"),
+)
 def _psu(psu: parts.Psu) -> list[str]:
     low = ""
     if psu.output_115v_w == 0:
@@ -135,7 +206,12 @@ def _psu(psu: parts.Psu) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "case",
+    title=gettext_lazy("Case"),
+    choose=gettext_lazy("Choose a case"),
+    short_form=("style", "expansion_slots", "max_gpu_length_mm", "max_cooler_height_mm"),
+)
 def _case(case: parts.Case) -> list[str]:
     return [
         _words(case, "style"),
@@ -144,7 +220,14 @@ def _case(case: parts.Case) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "accessory",
+    title=gettext_lazy("Accessories"),
+    choose=gettext_lazy("Add fans, adapters, bridges or loop parts"),
+    another=gettext_lazy("Add another accessory"),
+    always_offered=True,
+    short_form=("purpose", "pcie_gen", "pcie_lanes", "size_mm"),
+)
 def _accessory(accessory: parts.Accessory) -> list[str]:
     return [
         _words(accessory, "purpose"),
@@ -153,7 +236,14 @@ def _accessory(accessory: parts.Accessory) -> list[str]:
     ]
 
 
-@_specs.register
+@builder_kind(
+    "other",
+    title=gettext_lazy("Other items"),
+    choose=gettext_lazy("Add a RAID card, UPS or licence"),
+    another=gettext_lazy("Add another item"),
+    always_offered=True,
+    short_form=("category", "slot_width", "pcie_lanes", "power_w", "rack_units", "weight_kg"),
+)
 def _other(item: parts.Other) -> list[str]:
     return [
         "" if item.category == "misc" else _words(item, "category"),
