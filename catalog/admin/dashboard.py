@@ -1,6 +1,5 @@
 """The page that lists the parts in need of attention."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -11,6 +10,7 @@ from catalog.kinds import KINDS
 from catalog.models import Part
 from catalog.records.prices import STALE_AFTER
 from catalog.services import state
+from planner.common.paging import page_of
 
 _PER_PAGE = 50
 
@@ -51,7 +51,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     shown = request.GET.get("show", "")
     shown = shown if shown in lists else "stale"
     heading, explanation, reasons = lists[shown]
-    page = Paginator(list(reasons), _PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, list(reasons), _PER_PAGE)
     listed = Part.objects.in_bulk(list(page), field_name="slug")
     context = {
         "title": _("Dashboard"),

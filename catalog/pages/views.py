@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count, F
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
@@ -21,6 +20,8 @@ from catalog.records.inheritance import cards_of, fill_inherited
 from catalog.records.loading import record_of
 from catalog.search.results import found_parts
 from catalog.services import state
+from planner.common.htmx import HtmxRequest
+from planner.common.paging import page_of
 
 PAGE_SIZE = 50
 MOST_COMPARED = 6
@@ -33,26 +34,23 @@ def _kind_or_404(key: str) -> Kind:
     return KINDS[key]
 
 
-def _render(request: HttpRequest, page: str, context: dict[str, Any]) -> HttpResponse:
-    fragment = "#results" if request.headers.get("HX-Target") == "results" else ""
+def _render(request: HtmxRequest, page: str, context: dict[str, Any]) -> HttpResponse:
+    fragment = "#results" if request.htmx.target == "results" else ""
     shared = {"kinds": KINDS.values(), "credit": opendb_credit()}
     return render(request, f"catalog/{page}.html{fragment}", shared | context)
 
 
-def _reading(request: HttpRequest) -> dict[str, Any]:
+def _reading(request: HtmxRequest) -> dict[str, Any]:
     return {"currency": state.current().currency, "inches": "inches" in request.COOKIES}
 
 
 @require_safe
 @vary_on_headers("HX-Target")
-def index(request: HttpRequest) -> HttpResponse:
+def index(request: HtmxRequest) -> HttpResponse:
     active, text = Part.objects.filter(state="active"), request.GET.get("q", "").strip()
     if text:
         found = found_parts(active.order_by(F("price").desc(nulls_last=True), "slug"), text)
-        page, reading = (
-            Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
-            _reading(request),
-        )
+        page, reading = page_of(request, found, PAGE_SIZE), _reading(request)
         rows = [(p, KINDS[p.kind].label, facts.cell(p, "price", **reading)) for p in page]
         return _render(request, "index", {"text": text, "page": page, "rows": rows})
     counts = dict(active.values_list("kind").annotate(Count("pk")))
@@ -63,10 +61,10 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @vary_on_headers("HX-Target")
-def kind_list(request: HttpRequest, kind: str) -> HttpResponse:
+def kind_list(request: HtmxRequest, kind: str) -> HttpResponse:
     chosen, reading = _kind_or_404(kind), _reading(request)
     found = part_filter(chosen, request.GET)
-    page = Paginator(filtered_parts(found), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, filtered_parts(found), PAGE_SIZE)
     columns, sort = sortable(chosen), request.GET.get("sort")
     headings = [
         {
@@ -86,7 +84,7 @@ def kind_list(request: HttpRequest, kind: str) -> HttpResponse:
 
 
 @require_safe
-def compare(request: HttpRequest, kind: str) -> HttpResponse:
+def compare(request: HtmxRequest, kind: str) -> HttpResponse:
     chosen, asked = _kind_or_404(kind), request.GET.getlist("part")
     slugs = asked[:MOST_COMPARED]
     found = parts_of(chosen).exclude(state="draft").filter(slug__in=slugs)
@@ -105,7 +103,7 @@ def compare(request: HttpRequest, kind: str) -> HttpResponse:
 
 
 @require_safe
-def part_page(request: HttpRequest, slug: str) -> HttpResponse:
+def part_page(request: HtmxRequest, slug: str) -> HttpResponse:
     may_edit = request.user.has_perm("catalog.change_part")
     visible = Part.objects.all() if may_edit else Part.objects.exclude(state="draft")
     kind = KINDS[get_object_or_404(visible, slug=slug).kind]

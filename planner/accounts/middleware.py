@@ -10,6 +10,8 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase
 from django_htmx.http import HttpResponseClientRedirect
 
+from planner.common.htmx import HtmxRequest
+
 
 class VisitorGate(LoginRequiredMiddleware):
     def process_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
@@ -18,14 +20,14 @@ class VisitorGate(LoginRequiredMiddleware):
 
 def sign_in_whole_page(
     get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HttpRequest], HttpResponseBase]:
+) -> Callable[[HtmxRequest], HttpResponseBase]:
     """Otherwise htmx follows the redirect and swaps the sign-in page into a corner of another."""
 
-    def middleware(request: HttpRequest) -> HttpResponseBase:
+    def middleware(request: HtmxRequest) -> HttpResponseBase:
         response = get_response(request)
         to_sign_in = response.get("Location", "").startswith(settings.LOGIN_URL)
-        if to_sign_in and "HX-Request" in request.headers:
-            page = urlsplit(request.headers.get("HX-Current-URL", "/")).path
+        if to_sign_in and request.htmx:
+            page = urlsplit(request.htmx.current_url or "/").path
             return HttpResponseClientRedirect(redirect_to_login(page).url)
         return response
 

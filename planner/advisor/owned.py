@@ -13,9 +13,9 @@ from catalog.services.batch_write import stored
 from planner.builds.adapter import parts_by_slug
 from planner.engine.build import Item
 
-MAX_LINES = 12
-MAX_COUNT = 32
-MAX_CHARACTERS = 200
+MAX_OWNED_LINES = 12
+MAX_OWNED_COUNT = 32
+MAX_OWNED_CHARACTERS = 200
 SUGGESTIONS = 8
 _LINE = re.compile(r"(?:(\d{1,6}) ?[x×] +)?(.*)", re.DOTALL | re.IGNORECASE)
 
@@ -25,7 +25,7 @@ def _hits(words: str, limit: int) -> list[Hit]:
 
 
 def _split(line: str) -> tuple[str | None, str]:
-    match = _LINE.fullmatch(line.replace("\0", "").strip()[:MAX_CHARACTERS])
+    match = _LINE.fullmatch(line.replace("\0", "").strip()[:MAX_OWNED_CHARACTERS])
     return (match[1], match[2]) if match else (None, "")
 
 
@@ -61,8 +61,8 @@ class OwnedField(forms.Field):
     def to_python(self, value: Any) -> tuple[Item, ...]:
         given = [value] if isinstance(value, str) else value or []
         lines = [str(line) for line in given if str(line).strip()]
-        if len(lines) > MAX_LINES:
-            raise ValidationError(_("List at most %d parts.") % MAX_LINES)
+        if len(lines) > MAX_OWNED_LINES:
+            raise ValidationError(_("List at most %d parts.") % MAX_OWNED_LINES)
         counts: Counter[str] = Counter()
         for count, words in map(_split, lines):
             counts[_slug(words)] += int(count or 1)
@@ -70,8 +70,8 @@ class OwnedField(forms.Field):
         return tuple(Item(parts[slug], count, owned=True) for slug, count in counts.items())
 
     def validate(self, value: tuple[Item, ...]) -> None:
-        if any(not 1 <= item.count <= MAX_COUNT for item in value):
-            raise ValidationError(_("A count must be from 1 to %d.") % MAX_COUNT)
+        if any(not 1 <= item.count <= MAX_OWNED_COUNT for item in value):
+            raise ValidationError(_("A count must be from 1 to %d.") % MAX_OWNED_COUNT)
         kinds = [item.part.kind for item in value]
         if kinds.count("gpu") > 1:
             raise ValidationError(

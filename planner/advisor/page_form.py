@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 from catalog.reference.records import model_records
 from planner.advisor.forms import AMOUNT, UPLOAD, VISION, AdviceForm, answers_of
 from planner.advisor.model_config import read_model_config
-from planner.advisor.owned import MAX_LINES
+from planner.advisor.owned import MAX_OWNED_LINES
 from planner.engine.advice.values import AdviceRequest
 from planner.engine.power.outlets import OUTLETS, outlet_at
 
@@ -112,7 +112,7 @@ class PageForm(AdviceForm):
     def owned_lines(self) -> list[str]:
         """What was typed, and empty lines for more."""
         lines = [line for line in self["owned"].value() or () if line.strip()]
-        return [*lines, "", "", ""][:MAX_LINES]
+        return [*lines, "", "", ""][:MAX_OWNED_LINES]
 
     @property
     def shows_further(self) -> bool:

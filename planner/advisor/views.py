@@ -23,11 +23,12 @@ from planner.builds import buildfile
 from planner.builds.adapter import to_build, to_document
 from planner.builds.models import SavedBuild
 from planner.builds.sheets.opening import with_report
+from planner.common.htmx import HtmxRequest
 from planner.engine.report import Report
 from planner.engine.workloads.job import INFERENCE_CONTEXT, TRAINING_CONTEXT
 from planner.quotes.services import create_quote, seller_today
 
-MAX_OPTIONS = 3
+MAX_QUOTED_OPTIONS = 3
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -70,7 +71,7 @@ def quote(request: HttpRequest) -> HttpResponse:
     try:
         documents = [
             (buildfile.normalise({"name": label, "parts": []})["name"], _checked(text))
-            for label, text in list(posted)[:MAX_OPTIONS]
+            for label, text in list(posted)[:MAX_QUOTED_OPTIONS]
         ]
         if not documents:
             raise ValidationError(_("There are no options to quote."))
@@ -97,7 +98,7 @@ def rent(request: HttpRequest, build: SavedBuild, report: Report) -> HttpRespons
 @require_safe
 @never_cache
 @with_report
-def models_for(request: HttpRequest, saved: SavedBuild, report: Report) -> HttpResponse:
+def models_for(request: HtmxRequest, saved: SavedBuild, report: Report) -> HttpResponse:
     build = report.build
     abilities = abilities_of(build)
     context = {
@@ -109,5 +110,5 @@ def models_for(request: HttpRequest, saved: SavedBuild, report: Report) -> HttpR
         "inference_context": INFERENCE_CONTEXT,
         "training_context": TRAINING_CONTEXT,
     }
-    part = "#models" if request.headers.get("HX-Request") else ""
+    part = "#models" if request.htmx else ""
     return render(request, f"advisor/models.html{part}", context)

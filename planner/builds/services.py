@@ -138,7 +138,7 @@ def update_build(
 
 
 @transaction.atomic
-def travel(*, build: SavedBuild, steps: int, tab: str = "") -> None:
+def undo_or_redo(*, build: SavedBuild, steps: int, tab: str = "") -> None:
     """Undo (−1) or redo (+1). With nowhere to go, the build stays as it is."""
     if target := build.revisions.filter(step=build.step + steps).first():
         _move(build, document=target.document, version=build.version, step=target.step, tab=tab)

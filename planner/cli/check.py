@@ -14,7 +14,7 @@ from planner.builds import buildfile
 from planner.builds.checking import Fixes, check_document, fixes_of
 from planner.builds.report_json import report_json
 from planner.builds.sheets import wording
-from planner.builds.sheets.parts_list import Table, parts_list_of
+from planner.builds.sheets.parts_list import SheetTable, parts_list_of
 from planner.common.schema import run_all
 from planner.engine.findings import Finding
 from planner.engine.fixes.values import FoundFixes
@@ -103,7 +103,7 @@ def _wrapped(text: str, indent: str) -> list[str]:
     )
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: SheetTable) -> Iterator[str]:
     if not table.rows:
         return
     rows = [[wording.one_line(cell) for cell in row] for row in (table.columns, *table.rows)]

@@ -17,7 +17,7 @@ from planner.builds.adapter import to_document
 from planner.builds.drawing import standalone_svg
 from planner.builds.sheets import wording
 from planner.builds.sheets.exports import markdown_list, markdown_table, markdown_text
-from planner.builds.sheets.parts_list import Table, cable_table, slot_table
+from planner.builds.sheets.parts_list import SheetTable, cable_table, slot_table
 from planner.engine.report import Report, Verdict
 from planner.handover.cards import boot_limits, is_nvidia, model_of, words_of
 from planner.handover.cloud import Twin, twin_of
@@ -96,7 +96,7 @@ def pack_of(report: Report, options: Options) -> Pack:
         File("build.yaml", _("The build file"), buildfile.dump(to_document(report.build))),
     ]
     cautions = tuple(_cautions(report, node, twin))
-    contents = Table(
+    contents = SheetTable(
         _("Files"), (_("File"), _("Purpose")), tuple((f.name, f.purpose) for f in files)
     )
     readme = context | {

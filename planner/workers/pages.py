@@ -17,6 +17,7 @@ from planner.workers.jobs import run
 from planner.workers.visitors import current_visit
 
 P = ParamSpec("P")
+R = TypeVar("R", bound=HttpRequest)
 T = TypeVar("T")
 
 
@@ -48,8 +49,8 @@ class PageJob(Generic[T]):
 
 
 def page_job(
-    request: HttpRequest,
-    render: Callable[Concatenate[HttpRequest, P], T],
+    request: R,
+    render: Callable[Concatenate[R, P], T],
     *args: P.args,
     **kwargs: P.kwargs,
 ) -> PageJob[T]:
@@ -59,9 +60,9 @@ def page_job(
 
 
 def respond(
-    request: HttpRequest,
+    request: R,
     is_large: bool,
-    render: Callable[Concatenate[HttpRequest, P], T],
+    render: Callable[Concatenate[R, P], T],
     *args: P.args,
     **kwargs: P.kwargs,
 ) -> T:

@@ -32,11 +32,11 @@ def test_an_edit_after_undo_drops_the_redo_steps():
     build = services.create_build(document=named("a"))
     for name in "bc":
         save(build, named(name))
-    services.travel(build=build, steps=-1)
-    services.travel(build=build, steps=-1)
+    services.undo_or_redo(build=build, steps=-1)
+    services.undo_or_redo(build=build, steps=-1)
     assert (build.name, services.undo_and_redo(build)) == ("a", (None, "edit"))
     save(build, named("d"))
-    services.travel(build=build, steps=1)
+    services.undo_or_redo(build=build, steps=1)
     assert (build.name, services.undo_and_redo(build)) == ("d", ("edit", None))
 
 
@@ -46,7 +46,7 @@ def test_history_is_bounded(monkeypatch):
     for number in range(1, 7):
         save(build, named(str(number)))
     for _ in range(10):
-        services.travel(build=build, steps=-1)
+        services.undo_or_redo(build=build, steps=-1)
     assert build.name == "3"
 
 
@@ -54,7 +54,7 @@ def test_the_table_of_parts_in_use_follows_edits_and_undo():
     build = services.create_build(document=named("a", {"part": "card", "riser": "riser"}))
     save(build, named("a", {"part": "card"}, {"part": "board"}))
     assert set(PartUse.objects.values_list("slug", flat=True)) == {"card", "board"}
-    services.travel(build=build, steps=-1)
+    services.undo_or_redo(build=build, steps=-1)
     assert set(PartUse.objects.values_list("slug", flat=True)) == {"card", "riser"}
 
 

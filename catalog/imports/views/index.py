@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from catalog.imports.parts.export import CONTENT_TYPES, export_parts
 from catalog.imports.prices.profile import saved_supplier
 from catalog.imports.views.forms import ExportForm, OpenDbUpload, PartsUpload, PriceUpload
 from planner.common.downloads import attachment
+from planner.common.paging import page_of
 
 UPLOADS = {"prices": PriceUpload, "parts": PartsUpload, "opendb": OpenDbUpload}
 JOBS_PER_PAGE = 15
@@ -28,7 +28,7 @@ def index(request: HttpRequest) -> HttpResponse:
         if form.is_valid():
             return redirect(_submit(request, kind, form.cleaned_data))
     listed = Job.objects.select_related("supplier", "user")
-    page = Paginator(listed, JOBS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, listed, JOBS_PER_PAGE)
     counts = results.counts_of_each(list(page))
     context = {
         "title": _("Price files and imports"),

@@ -3,7 +3,6 @@
 from decimal import Decimal
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -23,6 +22,7 @@ from catalog.imports.views.forms import ColumnsForm
 from catalog.imports.views.index import download
 from catalog.kinds import KINDS
 from catalog.models import Part
+from planner.common.paging import page_of
 
 ROWS_PER_PAGE = 50
 PARTS_OFFERED = 1000
@@ -104,7 +104,7 @@ def _listing(request: HttpRequest, job: Job) -> dict[str, Any]:
             ours = Part.objects.filter(state="active").exclude(origin="opendb")
             context["parts"] = ours.order_by("slug")[:PARTS_OFFERED]
         return context
-    page = Paginator(_rows(job, show), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, _rows(job, show), ROWS_PER_PAGE)
     describe = _price_row if job.kind == Job.Kind.PRICES else _part_row
     context |= {"page": page, "rows": [describe(row) for row in page]}
     if can_link and not show:

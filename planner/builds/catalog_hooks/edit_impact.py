@@ -21,7 +21,7 @@ from planner.workers import clock
 # In all sources together. Each one costs two checks, while an editor waits.
 MOST_CHECKED = 100
 # Some builds take a second to check. After this long, each source gives only its newest.
-MOST_SECONDS = 5
+MAX_IMPACT_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def _uses_of(slug: str, limit: int) -> list[Uses]:
 def consequences_of(edited: list[Part]) -> list[Consequences]:
     """For each source, the things whose verdict or price would change if `edited` were saved."""
     policy, replacements, found = current_policy(), {part.id: part for part in edited}, []
-    deadline = clock.now() + MOST_SECONDS
+    deadline = clock.now() + MAX_IMPACT_SECONDS
     for part in edited:
         for uses in _uses_of(part.id, MOST_CHECKED // len(edited)):
             effects = []

@@ -58,7 +58,7 @@ class Pick(Edit):
         return self.having_lines(items), label % part.name
 
 
-class Move(Edit):
+class MoveCard(Edit):
     """Pins a card to a slot or, with none given, returns it to automatic placement."""
 
     def prepare(self) -> None:
@@ -122,7 +122,7 @@ class Undo(VersionedForm):
 
     def save(self) -> str:
         self.require_current()
-        services.travel(build=self.saved, steps=self.steps, tab=self.cleaned_data["tab"])
+        services.undo_or_redo(build=self.saved, steps=self.steps, tab=self.cleaned_data["tab"])
         return _("Undo") if self.steps < 0 else _("Redo")
 
 

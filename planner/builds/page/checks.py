@@ -15,7 +15,7 @@ from planner.engine.report import Report, Verdict
 
 
 @dataclass(frozen=True)
-class Offer:
+class FixButton:
     """A fix, with the document that its button sends."""
 
     fix: Fix
@@ -33,9 +33,9 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class Problem:
+class ShownProblem:
     finding: Finding
-    offers: list[Offer]
+    offers: list[FixButton]
     searched_fully: bool
 
     @property
@@ -45,8 +45,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class Checks:
-    problems: list[Problem]
-    waiting: list[Problem]  # unknowns that the questions ask about
+    problems: list[ShownProblem]
+    waiting: list[ShownProblem]  # unknowns that the questions ask about
     waived: list[Finding]
     idle_waivers: list[Waiver]  # those whose rule has nothing to waive at present
     notes: list[Finding]
@@ -67,9 +67,9 @@ def checks_of(report: Report, fixes: FoundFixes | None = None) -> Checks:
     in_use = {finding.rule for finding in findings if finding.level is Level.WAIVABLE}
     found = FoundFixes() if fixes is None else fixes
     problems = [
-        Problem(
+        ShownProblem(
             f,
-            [Offer(fix, document_json(fix.build)) for fix in found.get(f, ())],
+            [FixButton(fix, document_json(fix.build)) for fix in found.get(f, ())],
             searched_fully=fixes is not None and f not in found.unfinished,
         )
         for f in findings

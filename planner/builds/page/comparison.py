@@ -13,7 +13,7 @@ from planner.engine.report import Report
 
 
 @dataclass(frozen=True)
-class Line:
+class ComparedLine:
     title: str
     cells: list[list[str]]  # for each build, the lines of its cell
 
@@ -22,10 +22,10 @@ class Line:
         return sorted(self.cells[0]) != sorted(self.cells[1])
 
 
-def comparison(reports: list[Report]) -> list[Line]:
+def comparison(reports: list[Report]) -> list[ComparedLine]:
     """A line for each figure and each kind of part that either build has."""
     cells = [dict(_cells(report)) for report in reports]
-    lines = (Line(title, [each[title] for each in cells]) for title in cells[0])
+    lines = (ComparedLine(title, [each[title] for each in cells]) for title in cells[0])
     return [line for line in lines if any(line.cells)]
 
 

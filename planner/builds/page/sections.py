@@ -13,7 +13,7 @@ from planner.engine.report import BomLine, Report
 
 
 @dataclass(frozen=True)
-class Row:
+class PartRow:
     ref: str
     item: Item
     specs: str
@@ -28,7 +28,7 @@ class Row:
 @dataclass(frozen=True)
 class Section:
     kind: BuilderKind
-    rows: list[Row]
+    rows: list[PartRow]
 
 
 def _one_per_socket(build: Build, part: Part) -> bool:
@@ -42,10 +42,10 @@ def sections_of(report: Report) -> list[Section]:
     wanted = {item.part.successor for item in build.items if item.part.retired} - {None}
     successors = parts_by_slug(filter(None, wanted)) if wanted else {}
     offered = [kind.id for kind in BUILDER_KINDS.values() if kind.always_offered]
-    rows: dict[str, list[Row]] = {kind: [] for kind in (*offered, *build.missing_kinds)}
+    rows: dict[str, list[PartRow]] = {kind: [] for kind in (*offered, *build.missing_kinds)}
     for ref, item in zip(line_refs(build), build.items, strict=True):
         part, limit = item.part, item.power_limit_w
-        row = Row(
+        row = PartRow(
             ref=ref,
             item=item,
             specs=spec_line(part),

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from planner.builds import buildfile
 from planner.builds.report_json import money_text
 from planner.builds.sheets import wording
-from planner.builds.sheets.parts_list import Table, line_note, parts_list_of
+from planner.builds.sheets.parts_list import SheetTable, line_note, parts_list_of
 from planner.common.downloads import attachment
 from planner.common.spreadsheet_text import safe_cell
 from planner.engine.findings import Finding
@@ -66,7 +66,7 @@ def markdown_text(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)])(?= |$)", r"\1\\\2", text)
 
 
-def markdown_table(table: Table) -> Iterator[str]:
+def markdown_table(table: SheetTable) -> Iterator[str]:
     if table.rows:
         yield f"\n## {markdown_text(table.title)}\n"
         rule = ["---:" if index in table.numeric else "---" for index in range(len(table.columns))]

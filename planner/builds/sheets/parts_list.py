@@ -20,7 +20,7 @@ UNITS = {"_w": " W", "_mm": " mm", "_gb": " GB", "_gb_s": " GB/s", "_kg": " kg"}
 
 
 @dataclass(frozen=True)
-class Table:
+class SheetTable:
     title: str
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
@@ -31,13 +31,13 @@ class Table:
 class PartsList:
     heading: str
     verdict: str
-    parts: Table
+    parts: SheetTable
     total: str
     price_caveats: list[str]
     totals: list[tuple[str, str]]
-    slots: Table
-    load: Table
-    cables: Table
+    slots: SheetTable
+    load: SheetTable
+    cables: SheetTable
     questions: list[Question]
     findings: list[Finding]
     passed: list[Finding]
@@ -56,7 +56,7 @@ def parts_list_of(report: Report) -> PartsList:
     return PartsList(
         heading=wording.heading(report),
         verdict=wording.verdict_sentence(report),
-        parts=Table(
+        parts=SheetTable(
             _("Parts"),
             (_("Qty"), _("Part"), _("Part number"), _("Each"), _("Total"), _("Note")),
             tuple(_part_row(line, report.price.currency) for line in report.bom),
@@ -66,7 +66,7 @@ def parts_list_of(report: Report) -> PartsList:
         price_caveats=wording.price_caveats(report.price),
         totals=list(_totals(report)),
         slots=slot_table(report),
-        load=Table(
+        load=SheetTable(
             _("Load, as a ceiling for sustained work"),
             (_("Drawn by"), _("Power")),
             tuple((line.label, amount(line.watts, "W")) for line in report.power.lines),
@@ -118,7 +118,7 @@ def _totals(report: Report) -> Iterator[tuple[str, str]]:
         yield _("CPU lanes in use"), _("%(used)d of %(all)d") % lanes
 
 
-def slot_table(report: Report) -> Table:
+def slot_table(report: Report) -> SheetTable:
     rows = []
     for seat in report.layout.seats:
         notes = [wording.where_text(seat) if seat.slot else ""]
@@ -147,10 +147,10 @@ def slot_table(report: Report) -> Table:
         if seat.socket
     ]
     columns = (_("Item"), _("Part"), _("Slot"), _("Link"), _("Note"))
-    return Table(_("What goes in which slot"), columns, tuple(rows))
+    return SheetTable(_("What goes in which slot"), columns, tuple(rows))
 
 
-def cable_table(report: Report) -> Table:
+def cable_table(report: Report) -> SheetTable:
     supplies = {supply.number: supply for supply in report.power.supplies}
     rows = tuple(
         (
@@ -161,7 +161,7 @@ def cable_table(report: Report) -> Table:
         )
         for cable in report.power.cables
     )
-    return Table(_("Cable plan"), (_("Supply"), _("Cable"), _("Socket"), _("Note")), rows)
+    return SheetTable(_("Cable plan"), (_("Supply"), _("Cable"), _("Socket"), _("Note")), rows)
 
 
 def _unconfirmed(report: Report) -> list[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -20,7 +20,8 @@ from planner.builds.checking import check_build, check_document, fixes_of
 from planner.builds.models import SavedBuild
 from planner.builds.page.checks import checks_of, document_json
 from planner.builds.page.context import builder_context
-from planner.builds.views.responses import builder_page, is_htmx, needs_catalog, render_dialog
+from planner.builds.views.responses import builder_page, needs_catalog, render_dialog
+from planner.common.htmx import HtmxRequest
 from planner.engine.fixes.repair import make_valid
 from planner.engine.report import Report
 from planner.engine.time_limit import time_limit
@@ -35,7 +36,7 @@ OVERDUE_SECONDS = 10
 @never_cache
 @limited("edit")
 @needs_catalog
-def build(request: HttpRequest, key: str) -> HttpResponse:
+def build(request: HtmxRequest, key: str) -> HttpResponse:
     response = builder_page(request, readable_build_or_404(request, key), "builds/build.html")
     response["X-Robots-Tag"] = "noindex"
     return response
@@ -45,10 +46,10 @@ def build(request: HttpRequest, key: str) -> HttpResponse:
 @never_cache
 @limited("compute")
 @needs_catalog
-def fixes(request: HttpRequest, key: str) -> HttpResponse:
+def fixes(request: HtmxRequest, key: str) -> HttpResponse:
     """The list of problems again, now with fixes; without htmx, the whole page."""
     saved = editable_build_or_404(request, key)
-    if not is_htmx(request):
+    if not request.htmx:
         notices = list(messages.get_messages(request))
         return workers.search(workers.page_job(request, _page_with_fixes, saved, notices))
     # A newer edit is on its way to the page, and will ask for its own fixes.
@@ -74,13 +75,13 @@ def _with_fixes(report: Report) -> dict[str, Any]:
     return {"checks": checks_of(report, found), "has_fixes": True, "cut_short": found.cut_short}
 
 
-def _page_with_fixes(request: HttpRequest, saved: SavedBuild, notices: list[Any]) -> HttpResponse:
+def _page_with_fixes(request: HtmxRequest, saved: SavedBuild, notices: list[Any]) -> HttpResponse:
     report = check_document(saved.document, stored=True)
     context = builder_context(request, saved, report) | _with_fixes(report)
     return render(request, "builds/build.html", context | {"messages": notices})
 
 
-def _problems_with_fixes(request: HttpRequest, saved: SavedBuild) -> HttpResponse:
+def _problems_with_fixes(request: HtmxRequest, saved: SavedBuild) -> HttpResponse:
     with time_limit(workers.past(checking.FIX_SECONDS)) as limit:
         report = check_document(saved.document, stored=True, growth=False)
     if limit.reached:
@@ -89,7 +90,7 @@ def _problems_with_fixes(request: HttpRequest, saved: SavedBuild) -> HttpRespons
     return render(request, "builds/builder/problems.html", context)
 
 
-def _no_time_for_fixes(request: HttpRequest, saved: SavedBuild) -> HttpResponse:
+def _no_time_for_fixes(request: HtmxRequest, saved: SavedBuild) -> HttpResponse:
     """The page keeps the problems that it shows."""
     response = render(request, "builds/builder/problems.html#cut-short", {"saved": saved})
     return reswap(retarget(response, "#fixes-pending"), "outerHTML")
@@ -99,19 +100,19 @@ def _no_time_for_fixes(request: HttpRequest, saved: SavedBuild) -> HttpResponse:
 @never_cache
 @limited("search")
 @needs_catalog
-def repair(request: HttpRequest, key: str) -> HttpResponse:
+def repair(request: HtmxRequest, key: str) -> HttpResponse:
     """“Make it valid”: shows the cheapest set of changes, and applies nothing."""
     saved = editable_build_or_404(request, key)
     job = workers.page_job(request, _repair_dialog, saved)
     try:
         return workers.search(job, is_wanted=_unchanged(saved))
     except workers.Abandoned:
-        if is_htmx(request):
+        if request.htmx:
             return HttpResponse(status=204)
         raise
 
 
-def _repair_dialog(request: HttpRequest, saved: SavedBuild) -> HttpResponse:
+def _repair_dialog(request: HtmxRequest, saved: SavedBuild) -> HttpResponse:
     build = to_build(saved.document, stored=True)
     found = make_valid(
         build,

@@ -36,7 +36,7 @@ def _parts_in(text: str) -> list[Part]:
         raise ValidationError(error.messages) from None
 
 
-class RecordForm(forms.Form):
+class UnsavedPartForm(forms.Form):
     record = forms.CharField(label=gettext_lazy("Part"))
 
     def clean_record(self) -> list[Part]:
@@ -60,7 +60,7 @@ class TrialForm(forms.Form):
 @require_POST
 @editor_required
 def consequences(request: HttpRequest) -> HttpResponse:
-    form = RecordForm(request.POST)
+    form = UnsavedPartForm(request.POST)
     found = consequences_of(form.cleaned_data["record"]) if form.is_valid() else []
     context = {"found": found, "problems": problems_of(form)}
     return render(request, "builds/editors/consequences.html", context)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
+from django.http import Http404, HttpResponse, HttpResponseNotAllowed
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
@@ -19,6 +19,7 @@ from planner.builds.editing.base import VersionedForm, problems_of
 from planner.builds.editing.facts import answer, correct, describe
 from planner.builds.models import SavedBuild
 from planner.builds.views.responses import needs_catalog, render_builder, render_dialog
+from planner.common.htmx import HtmxRequest
 
 EDITS: dict[str, type[VersionedForm]] = {
     "pick": buttons.Pick,
@@ -26,7 +27,7 @@ EDITS: dict[str, type[VersionedForm]] = {
     "fewer": buttons.Fewer,
     "remove": buttons.Remove,
     "split": options.Split,
-    "move": buttons.Move,
+    "move": buttons.MoveCard,
     "apply": buttons.Apply,
     "undo": buttons.Undo,
     "redo": buttons.Redo,
@@ -45,7 +46,7 @@ EDITS: dict[str, type[VersionedForm]] = {
 
 
 @dataclass(frozen=True)
-class Outcome:
+class EditResult:
     """An edit that was `done`, or had `problems`, and the build as it then stood."""
 
     saved: SavedBuild
@@ -57,32 +58,32 @@ class Outcome:
 @never_cache
 @limited("edit")
 @needs_catalog
-def edit(request: HttpRequest, key: str, action: str) -> HttpResponse:
+def edit(request: HtmxRequest, key: str, action: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
     if action not in EDITS:
         raise Http404
     posted = request.POST.dict() if request.method == "POST" else None
     if posted is None and not EDITS[action].dialog:
         return HttpResponseNotAllowed(["POST"])
-    outcome = workers.respond(request, is_large(saved.document), _attempt, saved, action, posted)
-    if isinstance(outcome, HttpResponse):
-        return outcome
-    if not outcome.problems:
+    result = workers.respond(request, is_large(saved.document), _attempt, saved, action, posted)
+    if isinstance(result, HttpResponse):
+        return result
+    if not result.problems:
         services.prolong_visit(request)
-    return render_builder(request, outcome.saved, done=outcome.done, problems=outcome.problems)
+    return render_builder(request, result.saved, done=result.done, problems=result.problems)
 
 
 def _attempt(
-    request: HttpRequest, saved: SavedBuild, action: str, posted: dict[str, Any] | None
-) -> Outcome | HttpResponse:
+    request: HtmxRequest, saved: SavedBuild, action: str, posted: dict[str, Any] | None
+) -> EditResult | HttpResponse:
     """Gives the dialog, if that is to be shown or to stay open."""
     try:
         form = EDITS[action](saved, {**request.GET.dict(), **(posted or {})}, posted)
     except ValidationError as error:
-        return Outcome(saved, problems=error.messages)
+        return EditResult(saved, problems=error.messages)
     if form.is_valid():
         try:
-            return Outcome(saved, done=form.save())
+            return EditResult(saved, done=form.save())
         except services.StaleBuild as error:
             if form.lost_a_race_with_itself():
                 return _attempt(request, read_again_or_404(saved), action, posted)
@@ -91,16 +92,16 @@ def _attempt(
             form.add_error(None, error)
     if form.dialog and not form.has_error("version"):
         return render_dialog(request, saved, form.dialog, {"form": form})
-    return Outcome(saved, problems=problems_of(form))
+    return EditResult(saved, problems=problems_of(form))
 
 
 def _refuse(
-    request: HttpRequest, form: VersionedForm, error: ValidationError
-) -> Outcome | HttpResponse:
+    request: HtmxRequest, form: VersionedForm, error: ValidationError
+) -> EditResult | HttpResponse:
     """Show the latest build. What was typed is kept, so that saving again is a choice."""
     saved = read_again_or_404(form.saved)
     if not form.dialog:
-        return Outcome(saved, problems=error.messages)
+        return EditResult(saved, problems=error.messages)
     form.data = {**form.data, "version": saved.version}
     form.add_error(None, error)
     response = render_dialog(request, saved, form.dialog, {"form": form})

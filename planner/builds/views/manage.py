@@ -6,7 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -22,14 +22,15 @@ from planner.builds.checking import check_document, is_large
 from planner.builds.drawing import drawing_svg
 from planner.builds.models import SavedBuild
 from planner.builds.page.comparison import comparison
-from planner.builds.views.responses import is_htmx, render_dialog
+from planner.builds.views.responses import render_dialog
+from planner.common.htmx import HtmxRequest
 
 show_or_do = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @require_POST
 @limited("create")
-def copy(request: HttpRequest, key: str) -> HttpResponse:
+def copy(request: HtmxRequest, key: str) -> HttpResponse:
     original = readable_build_or_404(request, key)
     name = (_("Copy of %s") % original)[:MAX_BUILD_NAME].strip()
     try:
@@ -42,7 +43,7 @@ def copy(request: HttpRequest, key: str) -> HttpResponse:
 @show_or_do
 @never_cache
 @limited("edit")
-def delete(request: HttpRequest, key: str) -> HttpResponse:
+def delete(request: HtmxRequest, key: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
     if request.method != "POST":
         return render_dialog(request, saved, "builds/dialogs/delete.html", {})
@@ -58,12 +59,12 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
 @show_or_do
 @never_cache
 @limited("edit")
-def share(request: HttpRequest, key: str) -> HttpResponse:
+def share(request: HtmxRequest, key: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
     if request.method == "POST":
         services.prolong_visit(request)
         (services.revoke_share if "revoke" in request.POST else services.share)(saved)
-        if not is_htmx(request):
+        if not request.htmx:
             return redirect("builds:share", key)
     link = ""
     if saved.is_shared:
@@ -76,7 +77,7 @@ def share(request: HttpRequest, key: str) -> HttpResponse:
 @require_safe
 @never_cache
 @limited("compute")
-def compare(request: HttpRequest) -> HttpResponse:
+def compare(request: HtmxRequest) -> HttpResponse:
     keys = request.GET.getlist("build")
     if len(keys) != 2:
         messages.error(request, _("Tick exactly two builds to compare."))
@@ -87,7 +88,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     return workers.respond(request, large, _side_by_side, builds)
 
 
-def _side_by_side(request: HttpRequest, builds: list[SavedBuild]) -> HttpResponse:
+def _side_by_side(request: HtmxRequest, builds: list[SavedBuild]) -> HttpResponse:
     reports = []
     for saved in builds:
         try:
@@ -106,7 +107,7 @@ def _side_by_side(request: HttpRequest, builds: list[SavedBuild]) -> HttpRespons
 
 @require_POST
 @login_not_required
-def units(request: HttpRequest, key: str) -> HttpResponse:
+def units(request: HtmxRequest, key: str) -> HttpResponse:
     """Remember in this browser whether lengths read in millimetres or inches."""
     response = redirect(readable_build_or_404(request, key))
     if "inches" in request.POST:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -21,12 +21,13 @@ from planner.builds.editing import lines
 from planner.builds.lists import ListLine
 from planner.builds.models import SavedBuild
 from planner.builds.views.list_review import PasteForm, ReviewForm
+from planner.common.htmx import HtmxRequest
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 @limited("search", methods=("POST",))
-def paste(request: HttpRequest, key: str = "") -> HttpResponse:
+def paste(request: HtmxRequest, key: str = "") -> HttpResponse:
     """The box to paste into, and then what was read from it. Nothing is saved yet."""
     saved = editable_build_or_404(request, key) if key else None
     form = PasteForm(request.POST, request.FILES) if request.method == "POST" else PasteForm()
@@ -38,7 +39,7 @@ def paste(request: HttpRequest, key: str = "") -> HttpResponse:
 @require_POST
 @never_cache
 @limited("create")
-def confirm(request: HttpRequest, key: str = "") -> HttpResponse:
+def confirm(request: HtmxRequest, key: str = "") -> HttpResponse:
     saved = editable_build_or_404(request, key) if key else None
     form, problems = ReviewForm.resumed(request.POST), []
     if form.is_valid():
@@ -50,7 +51,7 @@ def confirm(request: HttpRequest, key: str = "") -> HttpResponse:
     return _review(request, saved, form.lines, request.POST.dict(), problems)
 
 
-def _create(request: HttpRequest, document: Document) -> SavedBuild:
+def _create(request: HtmxRequest, document: Document) -> SavedBuild:
     name = document["name"] or services.free_name(request, _("Pasted list"))
     return services.create_for(request, {**document, "name": name})
 
@@ -68,7 +69,7 @@ def _add_to(saved: SavedBuild, listed: Document) -> SavedBuild:
 
 
 def _review(
-    request: HttpRequest,
+    request: HtmxRequest,
     saved: SavedBuild | None,
     listed: Sequence[ListLine],
     choices: dict[str, Any] | None = None,
@@ -81,7 +82,7 @@ def _review(
 
 
 def _review_page(
-    request: HttpRequest,
+    request: HtmxRequest,
     saved: SavedBuild | None,
     listed: Sequence[ListLine],
     choices: dict[str, Any] | None,

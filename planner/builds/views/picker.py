@@ -2,7 +2,7 @@
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -17,7 +17,8 @@ from planner.builds.editing.lines import displaced_by
 from planner.builds.kinds import BUILDER_KINDS
 from planner.builds.models import SavedBuild
 from planner.builds.picker.rows import PAGE_ROWS, search
-from planner.builds.views.responses import is_htmx, needs_catalog, render_builder, render_dialog
+from planner.builds.views.responses import needs_catalog, render_builder, render_dialog
+from planner.common.htmx import HtmxRequest
 from planner.engine.build import Build
 
 MAX_PAGES = 10_000
@@ -33,7 +34,7 @@ class SearchForm(forms.Form):
 @never_cache
 @limited("compute")
 @needs_catalog
-def picker(request: HttpRequest, key: str, kind: str) -> HttpResponse:
+def picker(request: HtmxRequest, key: str, kind: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
     form = SearchForm(request.GET)
     if kind not in BUILDER_KINDS or not form.is_valid():
@@ -49,7 +50,7 @@ def picker(request: HttpRequest, key: str, kind: str) -> HttpResponse:
 
 
 def _rows(
-    request: HttpRequest,
+    request: HtmxRequest,
     saved: SavedBuild,
     build: Build,
     kind: str,
@@ -69,8 +70,8 @@ def _rows(
         "currency": build.currency,
         "next_page": page + 1 if page * PAGE_ROWS < results.total else None,
     }
-    if is_htmx(request) and page > 1:
+    if request.htmx and page > 1:
         return render(request, "builds/dialogs/picker_results.html#further", context)
-    if request.headers.get("HX-Target") == "picker-results":
+    if request.htmx.target == "picker-results":
         return render(request, "builds/dialogs/picker_results.html", context)
     return render_dialog(request, saved, "builds/dialogs/picker.html", context)

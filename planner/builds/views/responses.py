@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy
 from django_htmx.http import HttpResponseClientRedirect, retarget
@@ -16,6 +16,7 @@ from planner.builds.access import readable_build_or_404
 from planner.builds.checking import check_document, is_large
 from planner.builds.models import SavedBuild
 from planner.builds.page.context import builder_context
+from planner.common.htmx import HtmxRequest
 
 
 class SavedButUnchecked(workers.Refused):
@@ -24,17 +25,13 @@ class SavedButUnchecked(workers.Refused):
     )
 
 
-def is_htmx(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
-
-
 def render_builder(
-    request: HttpRequest, saved: SavedBuild, *, done: str = "", problems: list[str] | None = None
+    request: HtmxRequest, saved: SavedBuild, *, done: str = "", problems: list[str] | None = None
 ) -> HttpResponse:
     """The builder as it now stands, after an edit that was `done` or had `problems`."""
     for problem in problems or ():
         messages.error(request, problem)
-    if not is_htmx(request):
+    if not request.htmx:
         return redirect(saved)
     try:
         response = builder_page(request, saved, "builds/builder/update.html", done=done)
@@ -46,7 +43,7 @@ def render_builder(
 
 
 def builder_page(
-    request: HttpRequest, saved: SavedBuild, template: str, *, done: str = ""
+    request: HtmxRequest, saved: SavedBuild, template: str, *, done: str = ""
 ) -> HttpResponse:
     notices = list(messages.get_messages(request))
     more = {"done": done, "messages": notices}
@@ -62,16 +59,16 @@ def builder_page(
 
 
 def _builder_page(
-    request: HttpRequest, saved: SavedBuild, template: str, more: dict[str, Any]
+    request: HtmxRequest, saved: SavedBuild, template: str, more: dict[str, Any]
 ) -> HttpResponse:
     report = check_document(saved.document, stored=True)
     return render(request, template, builder_context(request, saved, report) | more)
 
 
 def render_dialog(
-    request: HttpRequest, saved: SavedBuild, template: str, context: dict[str, Any]
+    request: HtmxRequest, saved: SavedBuild, template: str, context: dict[str, Any]
 ) -> HttpResponse:
-    frame = "builds/dialogs/fragment.html" if is_htmx(request) else "builds/dialogs/page.html"
+    frame = "builds/dialogs/fragment.html" if request.htmx else "builds/dialogs/page.html"
     response = render(request, template, {"saved": saved, "frame": frame, **context})
     return retarget(response, "#dialog-body")
 
@@ -80,13 +77,13 @@ def needs_catalog(view: View) -> View:
     """Explain a build that names something which has since left the catalog."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, key: str, **kwargs: Any) -> Any:
+    def guarded(request: HtmxRequest, key: str, **kwargs: Any) -> Any:
         workers.hold_place()
         try:
             return view(request, key, **kwargs)
         except ValidationError as error:
             saved = readable_build_or_404(request, key)
-            if is_htmx(request):
+            if request.htmx:
                 return HttpResponseClientRedirect(saved.get_absolute_url())
             context = {"saved": saved, "problems": error.messages}
             return render(request, "builds/unreadable.html", context)

@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -21,6 +20,7 @@ from planner.builds.editing.waivers import with_shortfalls
 from planner.builds.examples import examples
 from planner.builds.page.listings import example_cards, listed
 from planner.builds.views.list_review import PasteForm
+from planner.common.paging import page_of
 from planner.common.text import search_words
 
 RECENT_BUILDS = 5
@@ -59,7 +59,7 @@ def mine(request: HttpRequest) -> HttpResponse:
     builds, query = builds_for(request), request.GET.get("q", "").replace("\0", "").strip()
     for word in search_words(query):
         builds = builds.filter(search__contains=word)
-    page = Paginator(builds, BUILDS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, builds, BUILDS_PER_PAGE)
     context = {
         "page": page,
         "builds": listed(page),

@@ -2,7 +2,6 @@
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -13,6 +12,7 @@ from catalog.kinds import KINDS
 from planner.accounts.roles import editor_required
 from planner.builds.catalog_hooks import missing_products
 from planner.builds.models import UnlistedPart
+from planner.common.paging import page_of
 
 PER_PAGE = 25
 
@@ -23,7 +23,7 @@ PER_PAGE = 25
 def wanted(request: HttpRequest) -> HttpResponse:
     kind = request.GET.get("kind", "")
     kind = kind if kind in KINDS else ""
-    page = Paginator(missing_products.most_wanted(kind), PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, missing_products.most_wanted(kind), PER_PAGE)
     found = filter(None, map(missing_products.wanted, page))
     context = {
         **admin.site.each_context(request),
