@@ -11,6 +11,7 @@ from planner.builds.editing.base import VersionedForm
 from planner.builds.models import SavedBuild
 from tests.builds.tab import BOARD, CARD, MEMORY, SUPPLY, Tab, text_of
 from tests.catalog.factories import GpuFactory
+from tests.markup import compact
 
 CARDS = f"{CARD}.1"
 STALE = "changed in another tab"
@@ -219,7 +220,7 @@ def test_a_waiver_records_its_shortfall_and_lapses_when_that_grows(tab):
 def test_a_retired_part_offers_its_successor(tab):
     successor = "nvidia-rtx-pro-5000-blackwell-48gb"
     catalog.retire(slugs=[CARD], successor=successor)
-    assert f'name="part" value="{successor}"' in tab.get().content.decode()
+    assert f'name="part" value="{successor}"' in compact(tab.get().text)
     tab.edit("pick", line=CARDS, part=successor)
     assert tab.document["parts"][0] == {"part": successor, "count": 4}
 

@@ -13,6 +13,7 @@ from planner.builds.sheets.rule_pages import THRESHOLDS
 from planner.engine.build import Policy
 from planner.engine.rules import RULES
 from tests.builds import machines
+from tests.markup import compact
 
 pytestmark = pytest.mark.usefixtures("starter")
 
@@ -51,7 +52,7 @@ def with_first(document, **changes):
 def test_only_a_valid_build_is_called_validated(client, document, heading):
     page = get(client, "sheets:parts-list", document()).text
     markdown = get(client, "sheets:download", document(), "md").text
-    assert f"<h1>{heading}</h1>" in page
+    assert f"<h1>{heading}</h1>" in compact(page)
     assert markdown.startswith(f"# {heading}")
     assert ("validated" in (page + markdown).lower()) is ("validated" in heading.lower())
 
@@ -116,7 +117,7 @@ def test_a_bad_tariff_gives_a_message_and_no_cost(client):
     page = get(client, "sheets:facilities", machines.blowers(), tariff="cheap", hours=25).text
     assert page.count('aria-invalid="true"') == 2
     assert "Energy cost a year" not in page
-    assert "230 V 16 A" in page
+    assert "230 V 16 A" in compact(page)
 
 
 def test_every_rule_has_a_page(client):

@@ -9,6 +9,7 @@ from catalog.services import editing, state
 from catalog.services.currency import change_currency
 from planner.builds.services import create_build
 from tests.catalog.factories import CpuFactory, GpuFactory, MotherboardFactory, a_record
+from tests.markup import compact
 
 PARTS = reverse("admin:catalog_part_changelist")
 CURRENCY = reverse("admin:catalog_catalogsettings_changelist")
@@ -110,7 +111,7 @@ def test_every_sort_of_change_has_a_page(signed_in):
         for change in Change.objects.all()
     )
     assert "This brings the part back." in deleted
-    assert "<td>$100.00</td><td>€50.00</td>" in converted
+    assert "<td>$100.00</td><td>€50.00</td>" in compact(converted)
     assert "Note: Second; Then (Slot: PCIE1; Lanes left: 8)" in edited
     assert "Name: PCIE7; Position: 7" in created
 

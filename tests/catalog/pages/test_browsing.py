@@ -5,6 +5,7 @@ import pytest
 from catalog.kinds import KINDS
 from catalog.models import Part
 from tests.catalog.factories import GpuFactory
+from tests.markup import compact
 
 pytestmark = pytest.mark.django_db
 
@@ -54,7 +55,7 @@ def test_a_draft_is_for_editors_alone(client, cards, editor):
 
 
 def test_a_comparison_marks_what_differs(client, cards):
-    page = client.get("/catalog/gpu/compare/?part=small&part=large").text
+    page = compact(client.get("/catalog/gpu/compare/?part=small&part=large").text)
     assert '<tr class="differs"><th scope="row">VRAM</th>' in page
     assert '<tr><th scope="row">Form</th>' in page
     assert "$25.21" in page
@@ -62,7 +63,7 @@ def test_a_comparison_marks_what_differs(client, cards):
 
 def test_a_part_shows_inches_and_what_is_unconfirmed_or_missing(client):
     GpuFactory(slug="card", length_mm=304.8, tdp_w=None, unconfirmed=["length_mm"])
-    page = client.get("/catalog/parts/card/").text
+    page = compact(client.get("/catalog/parts/card/").text)
     assert '304.8\xa0mm (12\xa0in) <span class="remark">unconfirmed' in page
     assert re.search(r"TDP</dt><dd><span[^>]*>not on file", page)
 
