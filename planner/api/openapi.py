@@ -1,9 +1,11 @@
 """What the OpenAPI description says of an operation's request and responses."""
 
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import TypeAdapter
+from django import forms
+from pydantic import BaseModel, Field, TypeAdapter, create_model
 
+from planner.common.fields import QuantityField
 from planner.config.refusals import RefusalSchema
 
 
@@ -18,6 +20,25 @@ def request_schema(schema: Any, example: object) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": content}}}
 
 
+def schema_of_form(form: type[forms.Form]) -> type[BaseModel]:
+    """Describes a body that a page's form checks. Any of its keys may be left out."""
+    fields: dict[str, Any] = {
+        name: (_json_type(field), Field(None, title=str(field.label or name)))
+        for name, field in form.base_fields.items()
+    }
+    return create_model(form.__name__, **fields)
+
+
+def _json_type(field: forms.Field) -> Any:
+    if isinstance(field, forms.BooleanField):
+        return bool
+    if isinstance(field, forms.ChoiceField):
+        return Literal[tuple(key for key, _label in field.widget.choices if key)]
+    if isinstance(field, QuantityField):
+        return int | str if field.unit else int
+    return list[str] if isinstance(field.widget, forms.MultipleHiddenInput) else str
+
+
 def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
     if isinstance(schema, list):
         return [_inlined(item, definitions) for item in schema]
@@ -25,7 +46,9 @@ def _inlined(schema: Any, definitions: dict[str, Any]) -> Any:
         return schema
     if "$ref" in schema:
         return _inlined(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    return {key: _inlined(value, definitions) for key, value in schema.items()}
+    # Pydantic gives a key that may be left out the default `null`, which its type may not allow.
+    kept = {key: value for key, value in schema.items() if (key, value) != ("default", None)}
+    return {key: _inlined(value, definitions) for key, value in kept.items()}
 
 
 def file_response(*media_types: str) -> dict[str, Any]:

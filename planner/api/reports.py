@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from planner import workers
 from planner.builds import buildfile
 from planner.builds.checking import check_document, fixes_of
-from planner.builds.report_json import report_json
+from planner.builds.report_schema import ReportSchema
 from planner.common import safe_yaml
 
 
@@ -27,4 +27,4 @@ def _read_and_report(body: bytes, *, fixes: bool) -> JsonResponse:
 
 def _report(document: buildfile.Document, *, stored: bool, fixes: bool) -> JsonResponse:
     report = check_document(document, stored=stored)
-    return JsonResponse(report_json(report, fixes_of(report) if fixes else None))
+    return JsonResponse(ReportSchema.of(report, fixes_of(report) if fixes else None).model_dump())

@@ -1,12 +1,11 @@
 """`rigplan advise`"""
 
-import json
 from argparse import ArgumentParser, Namespace
 
 from django.utils.translation import gettext as _
 
 from planner.advisor import services
-from planner.advisor.advice_json import advice_json
+from planner.advisor.schema import AdviceSchema
 from planner.advisor.wording import facts_of, proof, way_out_cost
 from planner.builds.sheets.wording import price_caveats
 from planner.cli.size import add_workload_arguments, answers_in
@@ -32,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     advice = services.advise(answers=answers_in(args))
     if args.json:
-        print(json.dumps(advice_json(advice)))
+        print(AdviceSchema.of(advice).to_json())
     elif advice.blocked:
         print(_("Nothing fits."), advice.blocked.message)
         for way in advice.blocked.ways_out:

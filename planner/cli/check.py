@@ -1,6 +1,5 @@
 """`rigplan check`"""
 
-import json
 import shutil
 import textwrap
 from argparse import ArgumentParser, Namespace
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 from catalog.templatetags.figures import money_change
 from planner.builds import buildfile
 from planner.builds.checking import Fixes, check_document, fixes_of
-from planner.builds.report_json import report_json
+from planner.builds.report_schema import ReportSchema
 from planner.builds.sheets import wording
 from planner.builds.sheets.parts_list import SheetTable, parts_list_of
 from planner.common.schema import run_all
@@ -38,7 +37,7 @@ def run(args: Namespace) -> int:
     for index, (path, report) in enumerate(zip(args.files, reports, strict=True)):
         fixes = FoundFixes() if args.no_fixes else fixes_of(report)
         if args.json:
-            print(json.dumps(report_json(report, fixes)))
+            print(ReportSchema.of(report, fixes).to_json())
         else:
             if index:
                 print()

@@ -1,6 +1,5 @@
 """`rigplan read-list`"""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from planner.builds import buildfile
 from planner.builds.lists import MAX_BYTES, ListLine, document_of, read_list
-from planner.builds.lists.list_json import list_json
+from planner.builds.lists.schema import ReadListSchema
 
 _INDENT = " " * 16
 
@@ -37,7 +36,7 @@ def run(args: Namespace) -> int:
     if args.out:
         args.out.write_text(buildfile.dump(build), encoding="utf-8")
     if args.json:
-        print(json.dumps(list_json(lines, build)))
+        print(ReadListSchema.model_validate({"lines": lines, "build": build}).to_json())
         return 0
     for line in lines:
         print(*_shown(line), sep="\n")

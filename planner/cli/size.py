@@ -8,8 +8,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from planner.advisor import services
-from planner.advisor.advice_json import size_json
 from planner.advisor.model_config import read_model_config
+from planner.advisor.schema import EstimateSchema
 from planner.common.locales import format_number
 from planner.engine.workloads.system_ram import ram_for
 from planner.engine.workloads.wording import assumptions, part_label
@@ -46,7 +46,7 @@ def answers_in(args: Namespace) -> dict[str, Any]:
 def run(args: Namespace) -> int:
     estimate = services.size(answers=answers_in(args))
     if args.json:
-        print(json.dumps(size_json(estimate)))
+        print(EstimateSchema.of(estimate).to_json())
         return 0
     figures = {
         "total": format_number(estimate.total_gib, 1),

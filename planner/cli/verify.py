@@ -1,6 +1,5 @@
 """`rigplan verify`"""
 
-import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from planner.builds.sheets.wording import one_line
 from planner.common.schema import errors_at
 from planner.handover.acceptance import accept
 from planner.handover.comparisons import Check
+from planner.handover.schema import AcceptanceSchema
 from planner.handover.smi import MAX_BYTES, read_survey
 
 
@@ -28,7 +28,7 @@ def run(args: Namespace) -> int:
     with errors_at(args.file):
         result = accept(report, survey)
     if args.json:
-        print(json.dumps(result.as_json()))
+        print(AcceptanceSchema.of(result).to_json())
     else:
         print(f"{one_line(result.name) or args.file}: {result.verdict}. {result.summary}\n")
         print(*map(_line, result.machine), sep="\n")

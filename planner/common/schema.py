@@ -3,6 +3,7 @@
 An error reads `file: place: cause`, as in `rig.yaml: parts item 2, count: expected a number`.
 """
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -13,11 +14,20 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 import pydantic
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.serializers.json import DjangoJSONEncoder
 from django.utils.translation import gettext as _
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainSerializer, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    ValidationInfo,
+)
 from rapidfuzz import fuzz, process, utils
 
 from planner.common.fields import QuantityField, YesNoField
+from planner.common.rounding import rounded
 from planner.common.text import UNPRINTABLE
 
 T = TypeVar("T")
@@ -248,15 +258,50 @@ def _messages(error: Mapping[str, Any]) -> list[str]:
 
 
 class OutputSchema(BaseModel):
-    """A JSON answer. `model_validate` takes each field from the attribute or key of its name."""
+    """A JSON answer. Each field takes the attribute or key of its name, unless `taken_from`."""
 
     model_config = ConfigDict(
         from_attributes=True,
         validate_by_name=True,
+        use_enum_values=True,
         json_schema_serialization_defaults_required=True,
         defer_build=True,
     )
 
+    @classmethod
+    def from_object(cls, source: object, currency: str = "", /, **values: object) -> Self:
+        """`values` are the fields that `source` lacks. `Money` is rounded for `currency`."""
+        return cls.model_validate(_Overlay(source, values), context={"currency": currency})
+
+    def to_json(self) -> str:
+        """On one line and in ASCII, which any terminal can print."""
+        return json.dumps(self.model_dump(), cls=DjangoJSONEncoder)
+
+
+class _Overlay:
+    """An object with some attributes added or replaced."""
+
+    def __init__(self, source: object, values: dict[str, object]) -> None:
+        vars(self).update(values, _source=source)
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._source, name)
+
+
+def taken_from(path: str, **options: Any) -> Any:
+    """A field whose value is at a dotted path. Give a `default` if a step may be `None`."""
+    return pydantic.Field(validation_alias=pydantic.AliasPath(*path.split(".")), **options)
+
 
 # Money and rates are strings in JSON, which no reader rounds: "1899.00", never 1.899E+3.
-DecimalString = Annotated[Decimal, PlainSerializer(lambda value: f"{value:f}", return_type=str)]
+DecimalString = Annotated[
+    Decimal,
+    PlainSerializer(lambda value: f"{value:f}"),
+    pydantic.WithJsonSchema({"type": "string", "pattern": r"^-?\d+(\.\d+)?$"}),
+]
+Money = Annotated[
+    DecimalString, AfterValidator(lambda amount, info: rounded(amount, info.context["currency"]))
+]
+# Unlike `float`, this leaves 3 as it is and does not write 3.0.
+Number = Annotated[int | float, pydantic.WithJsonSchema({"type": "number"})]
+OptionalText = Annotated[str | None, AfterValidator(lambda value: value or None)]

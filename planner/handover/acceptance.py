@@ -1,8 +1,7 @@
 """Compares a delivered machine with its plan."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -47,14 +46,6 @@ class Acceptance:
             "unverified": _("No fault was found, but not everything could be compared."),
             "fail": _("The delivered machine differs from the plan."),
         }[self.verdict]
-
-    def as_json(self) -> dict[str, Any]:
-        checks = [{"card": None, "bus": None, **asdict(check)} for check in self.machine]
-        for pair in self.pairs:
-            where = {"card": pair.card.number, "bus": pair.found.bus}
-            checks += [where | asdict(check) for check in pair.checks]
-        driver = self.driver or None
-        return {"name": self.name, "verdict": self.verdict, "driver": driver, "checks": checks}
 
 
 def accept(report: Report, survey: Survey) -> Acceptance:

@@ -9,7 +9,7 @@ from hypothesis import Phase, given, settings, strategies
 from schemathesis.specs.openapi import checks
 
 from planner.accounts.tokens import create_token
-from planner.api.shapes.builds import BUILD_EXAMPLE
+from planner.api.routes.builds import BUILD_EXAMPLE
 from planner.api.shapes.quotes import QUOTE_EXAMPLE
 from planner.api.urls import api as description
 from planner.builds.buildfile import normalise

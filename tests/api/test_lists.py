@@ -2,14 +2,13 @@ import json
 
 import pytest
 
-from planner.api.shapes import lists
-from tests.api.test_operations import shaped
+from planner.api.routes.lists import LIST_EXAMPLE
 
 
 def test_read_list_gives_the_answer_of_the_command_line(api, rigplan, tmp_path):
-    (tmp_path / "lab.txt").write_text(lists.LIST_EXAMPLE["text"])
-    response = api()("POST", "/read-list", {**lists.LIST_EXAMPLE, "name": "lab"})
-    answer = shaped(response, lists.ReadList)
+    (tmp_path / "lab.txt").write_text(LIST_EXAMPLE["text"])
+    response = api()("POST", "/read-list", {**LIST_EXAMPLE, "name": "lab"})
+    answer = response.json()
     assert answer == json.loads(rigplan("read-list", tmp_path / "lab.txt", "--json")[1])
     assert [line["kind"] for line in answer["lines"]] == ["gpu", "cpu", "memory", "psu"]
 
@@ -17,7 +16,7 @@ def test_read_list_gives_the_answer_of_the_command_line(api, rigplan, tmp_path):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ([], "object"),
+        ([], "expected a mapping"),
         ({}, "text"),
         ({"text": 4}, "text"),
         ({"txt": "RTX 3090"}, "text"),

@@ -6,9 +6,15 @@ from pydantic import TypeAdapter
 from catalog.models import Part
 from catalog.services import state
 from planner.accounts.models import ApiToken
-from planner.api.shapes import advice, builds, parts, quotes
+from planner.api.routes.builds import BUILD_EXAMPLE
+from planner.api.shapes import quotes
 from planner.builds.examples import examples
 from tests.factories import UserFactory
+
+
+def answer_of(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json()
 
 
 def shaped(response, shape, status=200):
@@ -19,8 +25,8 @@ def shaped(response, shape, status=200):
 
 
 def test_check_gives_the_report_of_the_command_line(api, rigplan, tmp_path):
-    (tmp_path / "build.json").write_text(json.dumps(builds.BUILD_EXAMPLE))
-    report = shaped(api()("POST", "/check", builds.BUILD_EXAMPLE), builds.Report)
+    (tmp_path / "build.json").write_text(json.dumps(BUILD_EXAMPLE))
+    report = answer_of(api()("POST", "/check", BUILD_EXAMPLE))
     assert report == json.loads(rigplan("check", tmp_path / "build.json", "--json")[1])
     # 2 × 350 + 350 + 50 + 4 × 10 W, on a 1,000 W supply.
     assert (report["verdict"], report["totals"]["load_w"]) == ("invalid", 1140)
@@ -36,7 +42,7 @@ def test_check_gives_the_report_of_the_command_line(api, rigplan, tmp_path):
         ("/check", "[" * 100_000, "request body"),
         ("/check", " " * 3_000_000, "too large"),
         ("/size", {"model": "llama-3.1-8b", "task": "lora", "contxt": 9}, "context"),
-        ("/size", [], "object"),
+        ("/size", [], "expected a mapping"),
         ("/advise", {"model": "llama-3.1-8b", "task": "lora", "budget": "0"}, "budget"),
     ],
     ids=lambda value: str(value)[:20],
@@ -49,7 +55,7 @@ def test_bad_input_names_its_cause(api, path, body, cause):
 
 def test_parts_are_filtered_sorted_and_paged(api):
     query = "/parts?kind=gpu&q=rtx&min_vram_gb=96&sort=tdp_w"
-    found = shaped(api()("GET", query), parts.Parts)
+    found = answer_of(api()("GET", query))
     assert {item["facts"]["vram_gb"] for item in found["items"]} == {96}
     assert found["items"][0]["id"] == "nvidia-rtx-pro-6000-blackwell-max-q"
     page = api()("GET", f"{query}&limit=1&offset=1").json()
@@ -57,31 +63,31 @@ def test_parts_are_filtered_sorted_and_paged(api):
     last = api()("GET", f"{query}&limit=1&offset={len(found['items']) - 1}").json()
     assert (last["next_offset"], last["items"]) == (None, found["items"][-1:])
     assert "min_vram_gb" in api()("GET", "/parts?kind=gpu&min_vram=96").json()["errors"][0]
-    assert shaped(api()("GET", "/parts/nvidia-l40s"), parts.Part)["facts"]["tdp_w"] == 350
+    assert answer_of(api()("GET", "/parts/nvidia-l40s"))["facts"]["tdp_w"] == 350
 
 
 def test_size_and_advise(api):
     work = {"model": "llama-3.1-8b", "task": "inference", "precision": "bf16"}
     # 8.03 billion parameters of two bytes each.
-    size = shaped(api()("POST", "/size", work), advice.Estimate)
+    size = answer_of(api()("POST", "/size", work))
     assert size["breakdown"]["weights"] == pytest.approx(14.96, abs=0.01)
-    cheapest = shaped(api()("POST", "/advise", work), advice.Advice)["options"][0]
+    cheapest = answer_of(api()("POST", "/advise", work))["options"][0]
     assert api()("POST", "/check", cheapest["build"]).json()["verdict"] == "valid"
-    refused = shaped(api()("POST", "/advise", work | {"budget": "100"}), advice.Advice)
+    refused = answer_of(api()("POST", "/advise", work | {"budget": "100"}))
     assert (refused["options"], refused["blocked_by"]["limit"]) == ([], "budget")
 
 
 def test_a_build_is_its_owners_and_is_never_silently_overwritten(api, sales):
     mine, theirs = api(sales), api(UserFactory())
-    saved = shaped(mine("POST", "/builds", builds.BUILD_EXAMPLE), builds.SavedBuild, 201)
-    path, renamed = f"/builds/{saved['key']}", builds.BUILD_EXAMPLE | {"name": "Renamed"}
+    saved = answer_of(mine("POST", "/builds", BUILD_EXAMPLE), 201)
+    path, renamed = f"/builds/{saved['key']}", BUILD_EXAMPLE | {"name": "Renamed"}
     assert theirs("GET", path).status_code == 404
     assert theirs("GET", "/builds").json()["items"] == []
     assert mine("PUT", f"{path}?version={saved['version']}", renamed).status_code == 200
     assert mine("PUT", f"{path}?version={saved['version']}", {"parts": []}).status_code == 409
-    assert shaped(mine("GET", f"{path}/report?fixes=false"), builds.Report)["name"] == "Renamed"
+    assert answer_of(mine("GET", f"{path}/report?fixes=false"))["name"] == "Renamed"
     assert "Renamed" in mine("GET", f"{path}/export/yaml").text
-    assert len(shaped(mine("GET", "/builds"), builds.SavedBuilds)["items"]) == 1
+    assert len(answer_of(mine("GET", "/builds"))["items"]) == 1
     assert mine("DELETE", path).status_code == 204
     assert mine("GET", path).status_code == 404
 
@@ -145,7 +151,7 @@ def test_a_misspelt_filter_is_refused_and_not_ignored(api, sales):
 
 
 def test_a_quote_file_cannot_name_a_file_on_the_server(api, sales, tmp_path):
-    (tmp_path / "build.json").write_text(json.dumps(builds.BUILD_EXAMPLE))
+    (tmp_path / "build.json").write_text(json.dumps(BUILD_EXAMPLE))
     file = {"options": [{"build": str(tmp_path / "build.json")}]}
     assert api(sales)("POST", "/quotes/price", file).status_code == 400
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from planner.builds import buildfile
 from planner.builds.checking import check_document
 from planner.builds.drawing import drawing_svg
-from planner.builds.report_json import report_json
+from planner.builds.report_schema import ReportSchema
 from planner.builds.sheets.exports import parts_csv, parts_markdown
 
 FILE = """\
@@ -178,6 +178,6 @@ def test_damaged_files_are_checked_or_refused(starter):
             outcomes.add("refused" if "".join(error.messages).encode() else "silent")
         else:
             outcomes.add("checked")
-            json.dumps(report_json(report), allow_nan=False)
+            json.dumps(ReportSchema.of(report).model_dump(), allow_nan=False)
             assert all(show(report).encode() for show in (drawing_svg, parts_csv, parts_markdown))
     assert outcomes == {"refused", "checked"}

@@ -14,7 +14,7 @@ from planner.builds.adapter import to_build
 from planner.builds.checking import check_document
 from planner.builds.editing.lines import line_refs
 from planner.builds.examples import examples
-from planner.builds.report_json import report_json
+from planner.builds.report_schema import ReportSchema
 from tests.builds.machines import workstation
 from tests.builds.tab import BOARD, CARD, SUPPLY, Tab, text_of
 from tests.catalog.factories import a_record
@@ -231,7 +231,7 @@ def test_an_imported_fact_decides_once_it_is_confirmed(starter, client, length, 
         },
     )
     assert verdict(tab) == "unverified"
-    (question,) = report_json(check_document(tab.document))["questions"]
+    (question,) = ReportSchema.of(check_document(tab.document)).model_dump()["questions"]
     assert (question["items"], question["facts"][0]["fact"]) == ([1], "length_mm")
     submit(tab, "answer", {"line": "imported.1", "topic": "size"}, {"length_mm": length})
     assert verdict(tab) == expected
@@ -263,7 +263,7 @@ def test_an_error_marks_only_the_described_part_that_it_is_about(starter, client
     page = text_of(tab.get())
     assert "Fast drive (named in an error)" in page
     assert "Slow drive (named in an error)" not in page
-    error = report_json(check_document(tab.document))["findings"][0]
+    error = ReportSchema.of(check_document(tab.document)).model_dump()["findings"][0]
     assert "described/storage" in error["parts"]
 
 

@@ -8,6 +8,7 @@ from planner.engine.check import check
 from planner.handover import smi
 from planner.handover.acceptance import accept
 from planner.handover.cards import is_model, model_of
+from planner.handover.schema import AcceptanceSchema
 from tests.builds import machines
 from tests.engine.parts import Item, a_board, a_build, a_gpu, a_slot
 from tests.handover.reports import a_card, a_report, an_idle_card
@@ -23,7 +24,7 @@ def accepted(planned, delivered, *, old=False, **changes):
 
 
 def remarks(result):
-    checks = result.as_json()["checks"]
+    checks = AcceptanceSchema.of(result).model_dump()["checks"]
     return sorted((c["check"], c["status"]) for c in checks if c["status"] != "pass")
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from ninja import Field, Query, Router
 from ninja.errors import HttpError
 
-from planner.api.callers import SALES
+from planner.api.auth import SALES
 from planner.api.http import Paging, body_of, refuse_unknown
 from planner.api.openapi import file_response, request_schema, response_schema
 from planner.api.shapes import quotes as shapes

@@ -4,7 +4,8 @@ from typing import Literal, Required
 
 from typing_extensions import TypedDict
 
-from planner.api.shapes.builds import BuildFile, Money
+from planner.builds.buildfile.schema import BuildFileSchema
+from planner.common.schema import DecimalString as Money
 
 Status = Literal["draft", "issued", "accepted", "declined", "expired", "superseded", "withdrawn"]
 
@@ -31,7 +32,7 @@ class QuoteFileLine(TypedDict, total=False):
 
 class QuoteFileOption(TypedDict, total=False):
     name: str
-    build: BuildFile
+    build: BuildFileSchema
     units: int
     discount: str
     lines: list[QuoteFileLine]

@@ -13,8 +13,7 @@ from pydantic import (
     BeforeValidator,
     Field,
     GetPydanticSchema,
-    SerializeAsAny,
-    SkipValidation,
+    TypeAdapter,
     field_validator,
     model_validator,
 )
@@ -187,8 +186,9 @@ def normalise(data: object, source: str = "") -> Document:
 
 
 def _described_as(schema: type[InputSchema]) -> GetPydanticSchema:
-    unchecked = Annotated[schema, SkipValidation, SerializeAsAny()]  # type: ignore[valid-type]
-    return GetPydanticSchema(lambda _type, handler: handler.generate_schema(unchecked))
+    return GetPydanticSchema(
+        get_pydantic_json_schema=lambda _own, describe: describe(TypeAdapter(schema).core_schema)
+    )
 
 
 # For an answer that holds a document, or a line of one. It is written as it is, since a stored

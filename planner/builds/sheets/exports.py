@@ -9,10 +9,10 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from planner.builds import buildfile
-from planner.builds.report_json import money_text
 from planner.builds.sheets import wording
 from planner.builds.sheets.parts_list import SheetTable, line_note, parts_list_of
 from planner.common.downloads import attachment
+from planner.common.rounding import rounded
 from planner.common.spreadsheet_text import safe_cell
 from planner.engine.findings import Finding
 from planner.engine.report import Report
@@ -52,8 +52,8 @@ def parts_csv(report: Report) -> str:
             [
                 *map(safe_cell, (part.kind, part.id, part.full_name, part.mpn)),
                 line.count,
-                None if line.owned else money_text(part.price, currency),
-                money_text(line.total, currency),
+                None if line.owned or part.price is None else rounded(part.price, currency),
+                None if line.total is None else rounded(line.total, currency),
                 *map(safe_cell, (currency, "; ".join(slots), note, report.verdict.value)),
             ]
         )

@@ -14,7 +14,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from planner.builds.models import new_key
-from planner.builds.report_json import report_json
+from planner.builds.report_schema import ReportSchema
 from planner.quotes.drafts import option_builds, storage
 from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.exports.pdf import quote_pdf
@@ -114,7 +114,9 @@ class _Issuing:
         overridden = any(option.system and not option.system.valid for option in document.options)
         self.document = replace(document, issued=True, override_reason=reason if overridden else "")
         self.draft = _confirmed(priced.draft, self.today)
-        self.reports = {key: report_json(r) for key, r in priced.checked.reports.items()}
+        self.reports = {
+            key: ReportSchema.of(r).model_dump() for key, r in priced.checked.reports.items()
+        }
 
     def run(self) -> None:
         if self.quote.number:

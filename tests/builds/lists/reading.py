@@ -4,7 +4,7 @@ from textwrap import dedent
 
 from planner.builds.checking import check_document
 from planner.builds.lists import document_of, read_list
-from planner.builds.report_json import report_json
+from planner.builds.report_schema import ReportSchema
 
 
 def lines_of(text):
@@ -22,7 +22,7 @@ def build_of(text):
 
 def totals_of(text):
     """VRAM and RAM, as `rigplan check` reports them."""
-    totals = report_json(check_document(build_of(text)), None)["totals"]
+    totals = ReportSchema.of(check_document(build_of(text)), None).model_dump()["totals"]
     return totals["vram_gb"], totals["ram_gb"]
 
 

@@ -42,7 +42,7 @@ ANYONE, SIGNED_IN, SALES = Token(visitors=True), Token(), Token(roles.is_sales)
 TOKEN_OPTIONAL: dict[str, Any] = {"security": [{}, {"Token": []}]}
 
 
-def count_against(request: HttpRequest, kind: str) -> None:
+def enforce_rate_limit(request: HttpRequest, kind: str) -> None:
     if over_limit(request, kind):
         allowed = settings.VISITOR_LIMITS[kind]
         raise HttpError(429, _("Without a token, the limit is %d such calls a minute.") % allowed)

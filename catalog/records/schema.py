@@ -1,0 +1,46 @@
+"""The JSON in which the API gives catalog parts."""
+
+from typing import Any, Literal, Self
+
+from catalog.kinds import COMMON_COLUMNS
+from catalog.records.loading import Record
+from planner.common.schema import DecimalString, OutputSchema, taken_from
+
+
+class PartSchema(OutputSchema):
+    """`facts` has the columns of the part's kind, named for their units. `null` is not on file.
+
+    `inherited` names the facts that a card takes from its GPU model.
+    """
+
+    id: str = taken_from("slug")
+    kind: str
+    maker: str
+    name: str
+    mpn: str
+    barcode: str
+    state: Literal["active", "retired"]
+    successor: str | None
+    price: DecimalString | None
+    price_date: str | None
+    price_basis: str | None
+    price_method: str
+    starter_price: bool
+    sources: list[str]
+    unconfirmed: list[str]
+    notes: str
+    currency: str
+    facts: dict[str, Any]
+    inherited: list[str] = []
+
+    @classmethod
+    def of(cls, record: Record, currency: str) -> Self:
+        not_facts = {"kind", "inherited", *COMMON_COLUMNS}
+        facts = {name: value for name, value in record.items() if name not in not_facts}
+        return cls.model_validate({**record, "currency": currency, "facts": facts})
+
+
+class PartPageSchema(OutputSchema):
+    items: list[PartSchema]
+    next_offset: int | None
+    credit: str

@@ -1,0 +1,86 @@
+"""The JSON of `rigplan size` and `rigplan advise`, which the API gives too."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator
+
+from planner.advisor.forms import answers_of
+from planner.builds.report_schema import BuildField
+from planner.common.schema import Money, Number, OutputSchema, taken_from
+from planner.engine.advice.values import Advice
+from planner.engine.workloads.gpu_memory import Estimate
+from planner.engine.workloads.system_ram import ram_for
+from planner.engine.workloads.wording import assumptions
+
+Gibibytes = Annotated[Number, AfterValidator(lambda gib: round(gib, 2))]
+Speed = Annotated[Number, AfterValidator(lambda speed: round(speed, 1))]
+
+
+class EstimateSchema(OutputSchema):
+    model: str
+    task: str = taken_from("job.task")
+    precision: str = taken_from("job.precision")
+    context: int = taken_from("job.context")
+    batch: int = taken_from("job.batch")
+    gpus: int
+    total_gib: Gibibytes
+    per_gpu_gib: Gibibytes
+    low_gib: Gibibytes
+    high_gib: Gibibytes
+    breakdown: dict[str, Gibibytes]
+    system_ram_gb: Number
+    assumptions: list[str]
+
+    @classmethod
+    def of(cls, estimate: Estimate) -> Self:
+        return cls.from_object(
+            estimate,
+            model=estimate.job.model.id or estimate.job.model.name,
+            breakdown={name: gib * estimate.gpus for name, gib in estimate.on_card},
+            system_ram_gb=ram_for(estimate.job, estimate.gpus),
+            assumptions=assumptions(estimate),
+        )
+
+
+class RecommendationSchema(OutputSchema):
+    kind: str
+    label: str
+    price: Money
+    price_estimated: Money = taken_from("report.price.estimated")
+    price_stale: Money = taken_from("report.price.stale")
+    vram_gb: int | None = taken_from("report.vram_gb")
+    wall_w: int | None = taken_from("report.power.wall_w")
+    more_cards: int | None = taken_from("report.growth.more_cards", default=None)
+    bandwidth_gb_s: Number | None
+    tokens_per_second_upper_bound: Speed | None = taken_from("most_tokens_per_second")
+    notes: list[str]
+    build: BuildField = taken_from("report.build")
+
+
+class WayOutSchema(OutputSchema):
+    """`answers` is the changed request, which `build` satisfies."""
+
+    kind: str
+    label: str
+    price: Money = taken_from("option.price")
+    more_money: Money
+    answers: Annotated[dict[str, Any], BeforeValidator(answers_of)] = taken_from("question")
+    build: BuildField = taken_from("option.report.build")
+
+
+class BlockedSchema(OutputSchema):
+    limit: str
+    message: str
+    ways_out: list[WayOutSchema]
+
+
+class AdviceSchema(OutputSchema):
+    options: list[RecommendationSchema]
+    proven: bool
+    blocked_by: BlockedSchema | None = taken_from("blocked")
+    other_vendor: RecommendationSchema | None
+    currency: str = taken_from("question.currency")
+
+    @classmethod
+    def of(cls, advice: Advice) -> Self:
+        return cls.from_object(advice, advice.question.currency)

@@ -1,0 +1,34 @@
+"""The JSON of `rigplan read-list --json`, and of the API's request and answer."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from planner.builds.buildfile.schema import DocumentField, LineField
+from planner.builds.lists.line import Match
+from planner.common.schema import InputSchema, OutputSchema
+
+
+class PartsListSchema(InputSchema):
+    text: Annotated[str, Field(description="Plain text, Markdown or CSV.")]
+    name: Annotated[str, Field(description="The build's name.")] = ""
+
+
+class ListLineSchema(OutputSchema):
+    """`item` is the build file's line. A skipped line has one if it names a part."""
+
+    line: int
+    text: str
+    kind: str | None
+    count: int
+    match: Match
+    part: str | None
+    candidates: list[str]
+    name: str
+    note: str
+    item: LineField | None
+
+
+class ReadListSchema(OutputSchema):
+    lines: list[ListLineSchema]
+    build: DocumentField

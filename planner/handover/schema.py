@@ -1,0 +1,35 @@
+"""The JSON of `rigplan verify --json`."""
+
+from typing import Literal, Self
+
+from planner.common.schema import OptionalText, OutputSchema
+from planner.handover.acceptance import Acceptance
+from planner.handover.comparisons import Status
+
+
+class CheckSchema(OutputSchema):
+    """`card` and `bus` are null for a check of the whole machine."""
+
+    card: int | None = None
+    bus: str | None = None
+    check: str
+    status: Status
+    planned: str
+    found: str
+    note: str
+
+
+class AcceptanceSchema(OutputSchema):
+    name: str
+    verdict: Literal["pass", "unverified", "fail"]
+    driver: OptionalText
+    checks: list[CheckSchema]
+
+    @classmethod
+    def of(cls, acceptance: Acceptance) -> Self:
+        of_cards = [
+            CheckSchema.from_object(check, card=pair.card.number, bus=pair.found.bus)
+            for pair in acceptance.pairs
+            for check in pair.checks
+        ]
+        return cls.from_object(acceptance, checks=[*acceptance.machine, *of_cards])
