@@ -5,7 +5,6 @@ import heapq
 import io
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
 
 from django.db.models import Count
 from django.utils.translation import gettext as _
@@ -13,6 +12,7 @@ from django.utils.translation import gettext as _
 from catalog.imports.blocks import strangers_of
 from catalog.imports.models import Job, Row
 from catalog.imports.prices.cells import POINT, amount_of
+from catalog.imports.schema import PartRowSchema, PriceRowSchema
 from catalog.records.prices import converted
 from planner.common.locales import format_number
 from planner.common.spreadsheet_text import safe_cell
@@ -66,21 +66,12 @@ def undo_report(job: Job) -> list[str]:
     ]
 
 
-def price_rows(job: Job) -> Iterator[dict[str, Any]]:
+def price_rows(job: Job) -> Iterator[PriceRowSchema]:
     """Every row of a price file in order, with its cost in the catalog's currency."""
     listed = (
-        {
-            "line": row.line,
-            "status": row.status,
-            "part": row.slug or None,
-            "cost": row.data.get("cost"),
-            "reason": row.reason or None,
-            "old_cost": row.data.get("old_cost"),
-            "price": _price_after(row),
-        }
-        for row in job.rows.iterator()
+        PriceRowSchema.from_object(row, price=_price_after(row)) for row in job.rows.iterator()
     )
-    return heapq.merge(listed, _unmatched_rows(job), key=lambda row: row["line"])
+    return heapq.merge(listed, _unmatched_rows(job), key=lambda row: row.line)
 
 
 def _price_after(row: Row) -> str | None:
@@ -88,39 +79,27 @@ def _price_after(row: Row) -> str | None:
     return (taken and row.data.get("price")) or row.data.get("old_price")
 
 
-def _unmatched_rows(job: Job) -> Iterator[dict[str, Any]]:
+def _unmatched_rows(job: Job) -> Iterator[PriceRowSchema]:
     found, reason = job.found, _("No part has this SKU, part number or barcode.")
     rate = Decimal(found["rate"])
     for row in strangers_of(job):
         amount = amount_of(row.cost, found["mark"] or POINT)
         cost = None
-        if amount and (not amount.currencies or found["currency"] in amount.currencies):
+        in_files_currency = amount and (
+            not amount.currencies or found["currency"] in amount.currencies
+        )
+        if amount and in_files_currency and amount.value >= 0:
             cost = f"{converted(amount.value, rate, found['catalog_currency']):.2f}"
-        yield {
-            "line": row.line,
-            "status": UNMATCHED,
-            "part": None,
-            "cost": cost if amount and amount.value >= 0 else None,
-            "reason": reason,
-            "old_cost": None,
-            "price": None,
-        }
+        yield PriceRowSchema(line=row.line, status=UNMATCHED, cost=cost, reason=reason)
 
 
-def part_rows(job: Job) -> Iterator[dict[str, Any]]:
+def part_rows(job: Job) -> Iterator[PartRowSchema]:
     for row in job.rows.iterator():
-        yield {
-            "line": row.line,
-            "status": row.status,
-            "part": row.slug or None,
-            "name": row.label,
-            "file": row.data.get("code"),
-            "changes": {
-                column: {"before": before, "after": row.data["record"][column]}
-                for column, before in row.data.get("before", {}).items()
-            },
-            "reason": row.reason or None,
+        changes = {
+            column: {"before": before, "after": row.data["record"][column]}
+            for column, before in row.data.get("before", {}).items()
         }
+        yield PartRowSchema.from_object(row, changes=changes)
 
 
 def rejected_csv(job: Job) -> bytes:

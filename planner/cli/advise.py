@@ -47,7 +47,8 @@ def _show(option: Recommendation) -> None:
     report = option.report
     print(f"{option.label}: {format_money(option.price, report.price.currency)}")
     for line in report.bom:
-        print(f"  {line.count:>2} × {line.part.full_name}", *([_("(owned)")] * line.owned))
+        owned = " " + _("(owned)") if line.owned else ""
+        print(f"  {line.count:>2} × {line.part.full_name}{owned}")
     facts = [f"{label}: {value}" for label, value in facts_of(option)]
     for text in (*facts, *option.notes, *price_caveats(report.price)):
         print(f"  {text}")

@@ -9,7 +9,7 @@ from django.utils import timezone
 from catalog.imports import jobs, results
 from catalog.imports.credit import opendb_credit
 from catalog.imports.models import Job
-from planner.cli.import_output import add_output_arguments, describe_part, finish
+from planner.cli.import_output import add_output_arguments, describe_part, print_result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,6 +24,6 @@ def run(args: Namespace) -> int:
     with jobs.run_now(
         kind=Job.Kind.OPENDB, path=args.path, apply=args.apply, today=timezone.localdate()
     ) as job:
-        finish(job, args, results.part_rows(job), describe_part)
+        print_result(job, args, results.part_rows(job), describe_part)
     print(opendb_credit(), file=sys.stderr if args.json else sys.stdout)
     return 0

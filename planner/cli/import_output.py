@@ -1,17 +1,17 @@
 """What the import commands print."""
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from catalog.imports import results
 from catalog.imports.models import Job, Row
+from catalog.imports.schema import ImportSummarySchema
+from planner.common.schema import OutputSchema
 
 ROWS_PER_STATUS = 200
 
@@ -23,17 +23,17 @@ def add_output_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def finish(
-    job: Job, args: Namespace, rows: Iterable[dict[str, Any]], describe: Callable[[Row], str]
+def print_result(
+    job: Job, args: Namespace, rows: Iterable[OutputSchema], describe: Callable[[Row], str]
 ) -> None:
     batch = job.batch if job.state == Job.State.APPLIED else None
     counts, warnings = results.counts_of(job), job.found.get("warnings", [])
     if args.json:
         # Written row by row, since a million of them would not fit in memory as one value.
-        head = json.dumps({"batch": batch, "counts": counts, "warnings": warnings})
-        sys.stdout.write(head[:-1] + ', "rows": [')
+        summary = ImportSummarySchema(batch=batch, counts=counts, warnings=warnings)
+        sys.stdout.write(summary.to_json().removesuffix("}") + ', "rows": [')
         for index, row in enumerate(rows):
-            sys.stdout.write(", " * bool(index) + json.dumps(row))
+            sys.stdout.write((", " if index else "") + row.to_json())
         print("]}")
     else:
         _list_rows(job, describe)

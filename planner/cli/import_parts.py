@@ -8,7 +8,7 @@ from django.utils import timezone
 from catalog.imports import jobs, results
 from catalog.imports.models import Job, Row
 from catalog.kinds import KINDS
-from planner.cli.import_output import add_output_arguments, describe_part, finish
+from planner.cli.import_output import add_output_arguments, describe_part, print_result
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,5 +27,5 @@ def run(args: Namespace) -> int:
         today=timezone.localdate(),
         options={"kind": args.kind},
     ) as job:
-        finish(job, args, results.part_rows(job), describe_part)
+        print_result(job, args, results.part_rows(job), describe_part)
         return int(job.rows.filter(status=Row.Status.REJECTED).exists())

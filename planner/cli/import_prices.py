@@ -14,7 +14,7 @@ from catalog.imports.prices.headings import ROLES
 from catalog.imports.prices.layout import Question
 from catalog.imports.prices.profile import supplier_named
 from catalog.imports.profile_form import part_of_profile
-from planner.cli.import_output import add_output_arguments, finish
+from planner.cli.import_output import add_output_arguments, print_result
 
 ANSWERS = {
     "columns": "--column cost=HEADING --column mpn=NUMBER",
@@ -75,7 +75,7 @@ def run(args: Namespace) -> int:
             if likely := len(job.found["likely"]):
                 note = _("Our parts that may be in the file under another name: %d.") % likely
                 job.found["warnings"].append(note + " " + _("Link them at /admin/files/."))
-            finish(job, args, results.price_rows(job), _describe)
+            print_result(job, args, results.price_rows(job), _describe)
     except Question as question:
         hint = _("Answer with: %s") % ANSWERS[question.topic]
         raise ValidationError([*question.messages, hint]) from None

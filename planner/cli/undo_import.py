@@ -1,11 +1,11 @@
 """`rigplan undo-import`"""
 
-import json
 from argparse import ArgumentParser, Namespace
 
 from django.utils.translation import gettext as _
 
 from catalog.imports import jobs, results
+from catalog.imports.schema import UndoSchema
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,8 +18,7 @@ def run(args: Namespace) -> int:
     job = jobs.job_of_batch(args.batch)
     left = jobs.undo(job=job)
     if args.json:
-        done = {key: job.found[key] for key in ("left", "kept", "retired", "restored")}
-        print(json.dumps({"batch": job.batch, **done}))
+        print(UndoSchema.model_validate(job).to_json())
     else:
         about = {"batch": job.batch, "file": job.name, "count": job.found["restored"]}
         print(_("%(batch)s (%(file)s) is undone. Parts that this changed: %(count)d.") % about)

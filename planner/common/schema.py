@@ -3,7 +3,6 @@
 An error reads `file: place: cause`, as in `rig.yaml: parts item 2, count: expected a number`.
 """
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -33,6 +32,7 @@ from planner.common.text import UNPRINTABLE
 T = TypeVar("T")
 
 MAX_ERRORS = 20
+_ENCODER = DjangoJSONEncoder()
 # The keys and list indexes that lead to a value, as in pydantic's `loc`.
 Location = Sequence[str | int]
 
@@ -275,7 +275,7 @@ class OutputSchema(BaseModel):
 
     def to_json(self) -> str:
         """On one line and in ASCII, which any terminal can print."""
-        return json.dumps(self.model_dump(), cls=DjangoJSONEncoder)
+        return _ENCODER.encode(self.model_dump())
 
 
 class _Overlay:

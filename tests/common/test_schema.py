@@ -13,10 +13,13 @@ from planner.common.schema import (
     DecimalString,
     Flag,
     InputSchema,
+    Money,
+    Number,
     OutputSchema,
     form_field,
     number,
     one_of,
+    taken_from,
     text,
 )
 
@@ -96,3 +99,20 @@ def test_an_answer_reads_attributes_and_writes_money_without_an_exponent():
 
     price = Price.model_validate(SimpleNamespace(amount=Decimal("1.9E+3")))
     assert price.model_dump() == {"amount": "1900"}
+
+
+class Bill(OutputSchema):
+    name: str
+    watts: Number
+    total: Money = taken_from("price.amount")
+    shop: str | None = taken_from("seller.name", default=None)
+
+
+@pytest.mark.parametrize(("currency", "total"), [("EUR", "1899.51"), ("JPY", "1900")])
+def test_an_answer_follows_paths_and_rounds_money_for_its_currency(currency, total):
+    source = SimpleNamespace(
+        name="a", price=SimpleNamespace(amount=Decimal("1899.505")), seller=None
+    )
+    bill = Bill.from_object(source, currency, name="é\udcff", watts=3)
+    written = f'{{"name": "\\u00e9\\udcff", "watts": 3, "total": "{total}", "shop": null}}'
+    assert bill.to_json() == written

@@ -195,7 +195,7 @@ def test_fuzzed_files_give_rows_or_a_refusal(parts, write):
             kind="prices", path=file, apply=True, today=TODAY, supplier=Supplier(name="Fuzz")
         )
         with suppress(ValidationError), run as job:
-            rows = list(results.price_rows(job))
+            rows = [row.model_dump() for row in results.price_rows(job)]
             assert len(rows) == job.found["total"]
             assert [row["line"] for row in rows] == sorted({row["line"] for row in rows})
             taken = {row["part"] for row in rows if row["status"] == "changed"}
