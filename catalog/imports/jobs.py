@@ -23,7 +23,7 @@ from catalog.services import state
 
 State = Job.State
 UNAPPLIED = (State.READING, State.QUESTION, State.READY, State.APPLYING, State.FAILED)
-CARRIED_OVER = ("supplier", "kind", "decisions")
+CARRIED_OVER = ("supplier", "kind", "encoding", "decisions")
 KEEP_FILES_FOR = timedelta(days=14)
 
 
@@ -107,9 +107,12 @@ def _queue(job: Job, to: str) -> None:
 
 
 @transaction.atomic
-def read_again(*, job: Job, profile: dict[str, Any] | None = None) -> None:
-    """With more choices about the supplier's profile. A worker that has the job loses it."""
+def read_again(
+    *, job: Job, profile: dict[str, Any] | None = None, options: dict[str, Any] | None = None
+) -> None:
+    """With more choices for the supplier's profile or the job. A worker that has it loses it."""
     job = locked(job, *UNAPPLIED)
+    job.options |= options or {}
     job.options["profile"] = job.options.get("profile", {}) | (profile or {})
     _queue(job, State.READING)
 

@@ -1,6 +1,5 @@
 """One form validates a supplier's profile for the admin, the preview page and the command line."""
 
-import codecs
 from typing import Any
 
 from django import forms
@@ -11,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from catalog.imports.models import Supplier
 from catalog.imports.models.suppliers import DECIMAL_MARKS, QUOTING, RULES
 from catalog.services.currency import HIGHEST_RATE, LOWEST_RATE
+from planner.common.encodings import EncodingField
 from planner.common.fields import CurrencyField, NumberField
 
 TERMS = ("rule", "percent", "hold_percent", "currency", "rate")
@@ -64,28 +64,20 @@ class ProfileForm(forms.ModelForm):
         help_text=gettext_lazy("One character, or tab."),
         required=False,
     )
+    encoding = EncodingField()
 
     class Meta:
         model = Supplier
         fields = ("name", *TERMS, *FORMAT)
-        help_texts = {
-            "encoding": gettext_lazy("Such as utf-8 or cp1250."),
-        }
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, detected_encoding: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         blanks = {"rule": _("Not chosen yet"), "decimal_mark": _("Detect"), "quoting": _("Detect")}
         for name, label in blanks.items():
             if isinstance(field := self.fields.get(name), forms.ChoiceField):
                 field.choices = {"": label, **CHOICES[name]}
-
-    def clean_encoding(self) -> str:
-        name = self.cleaned_data["encoding"]
-        try:
-            b"\n\n\n\n".decode(name or "ascii", "replace")
-        except (LookupError, UnicodeError):
-            raise ValidationError(_("“%s” is not an encoding.") % name) from None
-        return codecs.lookup(name).name if name else ""
+        if isinstance(field := self.fields.get("encoding"), EncodingField):
+            field.offer(chosen=self.initial.get("encoding", ""), detected=detected_encoding)
 
     def clean(self) -> dict[str, Any]:
         rule, percent = self.cleaned_data.get("rule"), self.cleaned_data.get("percent")
@@ -96,9 +88,11 @@ class ProfileForm(forms.ModelForm):
         return self.cleaned_data
 
 
-def part_of_profile(fields: tuple[str, ...], supplier: Supplier, data: Any = None) -> ProfileForm:
+def part_of_profile(
+    fields: tuple[str, ...], supplier: Supplier, data: Any = None, detected_encoding: str = ""
+) -> ProfileForm:
     """A form for just these fields. It leaves `supplier` as it is."""
     initial = {name: getattr(supplier, name) for name in fields}
-    form = ProfileForm(data, initial=initial)
+    form = ProfileForm(data, initial=initial, detected_encoding=detected_encoding)
     form.fields = {name: form.fields[name] for name in fields}
     return form

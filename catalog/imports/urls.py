@@ -24,6 +24,7 @@ urlpatterns = [
     _path("<int:pk>/", preview.job_page, "job"),
     _path("<int:pk>/rejected.csv", preview.rejected, "rejected"),
     _path("<int:pk>/settings/", actions.change_settings, "settings"),
+    _path("<int:pk>/encoding/", actions.change_encoding, "encoding"),
     _path("<int:pk>/decide/", actions.decide, "decide"),
     _path("<int:pk>/link/", actions.link, "link"),
     _path("<int:pk>/again/", actions.again, "again"),

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from catalog.imports import results
 from catalog.imports.models import Job, Row
 from catalog.imports.schema import ImportSummarySchema
+from planner.common.encodings import encoding_label
 from planner.common.schema import OutputSchema
 
 ROWS_PER_STATUS = 200
@@ -38,6 +39,8 @@ def print_result(
     else:
         _list_rows(job, describe)
         print(f"{job.name}: {results.headline(counts)}.")
+        if (encoding := job.found.get("encoding")) and not encoding.startswith("utf"):
+            print(_("Read as %s. If that is wrong, give --encoding.") % encoding_label(encoding))
         if batch:
             print(_("Applied. To take it back: rigplan undo-import %s") % batch)
         else:

@@ -43,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     profile.add_argument("--decimal", choices=MARKS, metavar="{point,comma}")
     profile.add_argument("--separator", help="one character, or tab")
     profile.add_argument("--quoting", choices=("quoted", "unquoted"))
-    profile.add_argument("--encoding")
+    profile.add_argument("--encoding", help="such as cp1250; default: detect")
     profile.add_argument("--sheet")
     profile.add_argument(
         "--column",

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from planner.builds import buildfile
 from planner.builds.lists import MAX_BYTES, ListLine, document_of, read_list
 from planner.builds.lists.schema import ReadListSchema
+from planner.common.encodings import EncodingField
 
 _INDENT = " " * 16
 
@@ -19,19 +20,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", help="text, Markdown, CSV or a workbook; - is standard input"
     )
+    parser.add_argument("--encoding", help="such as cp1250; default: detect")
     parser.add_argument("--out", type=Path, metavar="BUILD.yaml", help="write the build file")
     parser.add_argument("--json", action="store_true", help="print JSON alone")
 
 
 def run(args: Namespace) -> int:
     if args.file == "-":
-        lines, name = read_list(sys.stdin.buffer.read(MAX_BYTES + 1), _("standard input")), ""
+        content, source, name = sys.stdin.buffer.read(MAX_BYTES + 1), _("standard input"), ""
     else:
         path = Path(args.file)
         if args.out and args.out.exists() and args.out.samefile(path):
             raise ValidationError(_("%s: --out would replace the list itself.") % args.out)
         with path.open("rb") as file:
-            lines, name = read_list(file.read(MAX_BYTES + 1), args.file), path.stem
+            content, source, name = file.read(MAX_BYTES + 1), args.file, path.stem
+    lines = read_list(content, source, EncodingField().clean(args.encoding))
     build = document_of([line.item for line in lines if line.taken and line.item], name)
     if args.out:
         args.out.write_text(buildfile.dump(build), encoding="utf-8")

@@ -29,14 +29,18 @@ def purge(rows: QuerySet[Any]) -> None:
 
     It sends no signals, and leaves it to the database to refuse a row that is protected.
     """
-    for link in rows.model._meta.get_fields(include_parents=False, include_hidden=True):
-        if link.auto_created and not link.concrete and not link.many_to_many:
-            linked = link.related_model._base_manager.filter(**{f"{link.field.name}__in": rows})
-            if link.on_delete is CASCADE:
-                purge(linked)
-            elif link.on_delete is SET_NULL:
-                linked.update(**{link.field.name: None})
-    rows._raw_delete(rows.db)
+    meta, connection = rows.model._meta, connections[rows.db]
+    table, key = map(connection.ops.quote_name, (meta.db_table, str(meta.pk.column)))
+    for keys in among(rows.order_by().values_list("pk", flat=True)):
+        for link in meta.get_fields(include_parents=False, include_hidden=True):
+            if link.auto_created and not link.concrete and not link.many_to_many:
+                linked = link.related_model._base_manager.filter(**{f"{link.field.name}__in": keys})
+                if link.on_delete is CASCADE:
+                    purge(linked)
+                elif link.on_delete is SET_NULL:
+                    linked.update(**{link.field.name: None})
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({keys.sql})", keys.params)
 
 
 class Insert:

@@ -2,8 +2,10 @@
 
 Keys are always text. A bare scalar becomes a number only if it would print back the same, so the
 part numbers `0012345`, `12.10` and `1E10`, the price `450.00` and dates all stay as written.
+The parsers get the bytes, so a file is UTF-8, or UTF-16 with a byte order mark.
 """
 
+import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -28,8 +30,11 @@ _WORDS: dict[str, bool | None] = {
 _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,17})?")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 # No-break spaces where YAML wants real ones: in indentation, and around a key.
-_KEY = r"""["']?[\w-]+["']?[ \xa0]*:[ \xa0]*"""
-_PASTED_SPACES = re.compile(rf"^[ \xa0-]*+(?:{_KEY})?|[{{,][ \xa0]*+{_KEY}", re.MULTILINE)
+_NBSP = "\xa0".encode()
+_KEY = rb"""["']?[\w-]+["']?(?: |%b)*:(?: |%b)*""" % (_NBSP, _NBSP)
+_PASTED_SPACES = re.compile(
+    rb"^(?:[ -]|%b)*+(?:%b)?|[{,](?: |%b)*+%b" % (_NBSP, _KEY, _NBSP, _KEY), re.MULTILINE
+)
 _PLAIN_TAGS = {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "map", "seq")
 }
@@ -42,35 +47,24 @@ def load(data: bytes | str, *, source: str, max_bytes: int = MAX_BYTES) -> Any:
             _("%(source)s is larger than the limit of %(limit)s bytes.")
             % {"source": source, "limit": f"{max_bytes:,}"}
         )
-    text = (data if isinstance(data, str) else _decode(data, source)).lstrip("\ufeff")
-    if bad := _UNSTORABLE.search(text):
-        raise _refusal(source, text.count("\n", 0, bad.start()), _("this is not text."))
-    text = _as_typed(text)
+    content = _as_typed(data.encode(errors="surrogatepass") if isinstance(data, str) else data)
     try:
-        return _load_json(text)
+        return _load_json(content)
     except (ValueError, RecursionError):
         # JSON is YAML too, and that reader can say on which line the fault is.
-        return _load_yaml(text, source)
+        return _load_yaml(content, source)
 
 
-def _decode(data: bytes, source: str) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        try:
-            return data.decode("cp1252")
-        except UnicodeDecodeError:
-            raise ValidationError(_("%s is not text. Save it as UTF-8.") % source) from None
-
-
-def _as_typed(text: str) -> str:
+def _as_typed(content: bytes) -> bytes:
     """Undo what copying from a web page or a chat adds, keeping the lines' numbers."""
-    opening, _break, body = text.lstrip().partition("\n")
-    if opening.startswith("```") and (body := body.rstrip()).endswith("```"):
-        text = "\n" * (text.count("\n", 0, text.index("```")) + 1) + body.removesuffix("```")
-    if "\xa0" not in text:
-        return text
-    return _PASTED_SPACES.sub(lambda found: found[0].replace("\xa0", " "), text)
+    content = content.removeprefix(codecs.BOM_UTF8)
+    opening, _break, body = content.lstrip().partition(b"\n")
+    if opening.startswith(b"```") and (body := body.rstrip()).endswith(b"```"):
+        lines_above = content.count(b"\n", 0, content.index(b"```")) + 1
+        content = b"\n" * lines_above + body.removesuffix(b"```")
+    if _NBSP not in content:
+        return content
+    return _PASTED_SPACES.sub(lambda found: found[0].replace(_NBSP, b" "), content)
 
 
 def _refusal(source: str, line_index: int, cause: str) -> ValidationError:
@@ -85,7 +79,7 @@ def _scalar(text: str) -> Any:
     return _WORDS.get(text, text)
 
 
-def _load_json(text: str) -> Any:
+def _load_json(content: bytes) -> Any:
     def mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(result := dict(pairs)) < len(pairs):
             raise ValueError
@@ -101,30 +95,39 @@ def _load_json(text: str) -> Any:
             raise ValueError
 
     value = json.loads(
-        text, object_pairs_hook=mapping, parse_float=_scalar, parse_int=_scalar, parse_constant=str
+        content,
+        object_pairs_hook=mapping,
+        parse_float=_scalar,
+        parse_int=_scalar,
+        parse_constant=str,
     )
     check(value, 0)
     return value
 
 
-def _load_yaml(text: str, source: str) -> Any:
+def _load_yaml(content: bytes, source: str) -> Any:
     try:
-        return _Reader(yaml.parse(text, Loader=_LOADER), source).document()
+        return _Reader(yaml.parse(content, Loader=_LOADER), source).document()
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line if error.problem_mark else 0
         cause = _("this is not valid YAML or JSON (%s).") % error.problem
-        if re.match(r" *\t", "".join(text.split("\n")[line : line + 1])):
+        if re.match(rb" *\t", b"".join(content.split(b"\n")[line : line + 1])):
             cause = _("indent with spaces, not tabs.")
         elif (start := error.context_mark) and start.line < line:
             cause += " " + _("Look from line %d on.") % (start.line + 1)
         raise _refusal(source, line, cause) from None
     except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, max(text.find(chr(error.character)), 0))
-        raise _refusal(source, line, _("a control character is not allowed.")) from None
+        cause = _("this is not UTF-8 text. Save the file as UTF-8.")
+        if error.character and "not allowed" in error.reason:
+            cause = _("a control character is not allowed.")
+        raise _refusal(source, content.count(b"\n", 0, error.position), cause) from None
 
 
 class _Reader:
-    """Builds values from the parser's events, so that a limit stops it as soon as it is passed."""
+    """Builds values from the parser's events, so that a limit stops it as soon as it is passed.
+
+    `yaml.load` has no limit on aliases, and first builds a tree of several times the size.
+    """
 
     def __init__(self, events: Iterator[Any], source: str) -> None:
         self.events, self.source = events, source

@@ -1,14 +1,16 @@
 """Reads the output of `nvidia-smi -q -x`, from old drivers and new."""
 
 import io
-import json
 import re
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element, ParseError
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.parsers import expat
 
 from defusedxml import DefusedXmlException, ElementTree
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from planner.builds.sheets.wording import one_line
 
@@ -16,6 +18,11 @@ MAX_BYTES = 8 * 1024 * 1024
 MAX_ELEMENTS = 150_000
 MAX_DEPTH = 12
 MAX_GPUS = 64
+NOT_A_REPORT = gettext_lazy("this is not the output of “nvidia-smi -q -x”. Run acceptance.sh.")
+CUT_SHORT = {
+    expat.errors.codes[expat.errors.XML_ERROR_NO_ELEMENTS],
+    expat.errors.codes[expat.errors.XML_ERROR_UNCLOSED_TOKEN],
+}
 
 LINK = "pci/pci_gpu_link_info"
 # Newer drivers renamed both sections. Each tuple has the newer name first.
@@ -65,46 +72,55 @@ def read_survey(content: bytes, source: str) -> Survey:
 def _parse(content: bytes) -> Element:
     if len(content) > MAX_BYTES:
         raise ValidationError(_("a report is at most %d MB.") % (MAX_BYTES // 1024**2))
-    text = content.decode(json.detect_encoding(content), errors="replace")
-    if not text.strip():
+    if not content.strip():
         raise ValidationError(_("the file is empty. Run acceptance.sh on the machine."))
-    # Text copied from a terminal has a prompt before and after it.
-    start = re.search(r"<\?xml|<!DOCTYPE|<nvidia_smi_log", text)
-    if start is None or "<nvidia_smi_log" not in text:
-        raise ValidationError(_("this is not the output of “nvidia-smi -q -x”. Run acceptance.sh."))
-    body, end, rest = text[start.start() :].partition("</nvidia_smi_log>")
-    if "<nvidia_smi_log" in rest:
+    if content.count(b"<nvidia_smi_log") > 1:
         raise ValidationError(_("the file holds several reports. Give one at a time."))
-    entities = ValidationError(_("it declares XML entities or defaults, as nvidia-smi never does."))
-    if "<!ENTITY" in body or "<!ATTLIST" in body:
-        raise entities
-    if not end:
-        raise ValidationError(
-            _("the report is cut short. Copy the whole file, or collect it again.")
-        )
+    # Text copied from a terminal has a prompt before and after it.
+    opening = re.search(rb"<\?xml|<!DOCTYPE|<nvidia_smi_log", content)
+    start = opening.start() if opening else 0
+    body, end, _prompt = content[start:].partition(b"</nvidia_smi_log>")
     try:
         root = _bounded_tree(body + end)
     except DefusedXmlException:
-        raise entities from None
+        cause = _("it declares XML entities or defaults, as nvidia-smi never does.")
+        raise ValidationError(cause) from None
     except ParseError as error:
-        line = error.position[0] + text.count("\n", 0, start.start())
-        raise ValidationError(_("the XML is damaged at line %d.") % line) from None
+        if error.code in CUT_SHORT:
+            cause = _("the report is cut short. Copy the whole file, or collect it again.")
+        elif not opening and error.position[0] == 1:
+            cause = str(NOT_A_REPORT)
+        else:
+            cause = _("the XML is damaged at line %d, or is not UTF-8. Collect it again.") % (
+                error.position[0] + content.count(b"\n", 0, start)
+            )
+        raise ValidationError(cause) from None
+    except (LookupError, ValueError):
+        raise ValidationError(_("its encoding cannot be read. Save it as UTF-8.")) from None
     if len(root.findall("gpu")) > MAX_GPUS:
         raise ValidationError(_("a report has at most %d GPUs.") % MAX_GPUS)
     return root
 
 
-def _bounded_tree(text: str) -> Element:
+def _bounded_tree(content: bytes) -> Element:
+    parser: Any = ElementTree.DefusedXMLParser(target=TreeBuilder())
+    parser.parser.AttlistDeclHandler = _refuse_defaults
+    events = ElementTree.iterparse(io.BytesIO(content), ("start", "end"), parser)
     depth = 0
-    for count, (event, element) in enumerate(
-        ElementTree.iterparse(io.StringIO(text), ("start", "end"))
-    ):
+    for count, (event, element) in enumerate(events):
+        if count == 0:
+            root: Element = element
+            if root.tag != "nvidia_smi_log":
+                raise ValidationError(NOT_A_REPORT)
         depth += 1 if event == "start" else -1
         if depth > MAX_DEPTH or count > 2 * MAX_ELEMENTS:
             raise ValidationError(_("it has more elements, or deeper ones, than a report can."))
-        if depth == 0:
-            root: Element = element
     return root
+
+
+def _refuse_defaults(*declaration: object) -> None:
+    """A default attribute is copied to every element, which fills memory as an entity does."""
+    raise DefusedXmlException
 
 
 def _text(element: Element, path: str) -> str:

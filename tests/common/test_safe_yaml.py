@@ -20,9 +20,23 @@ def test_only_numbers_that_print_back_the_same_become_numbers():
     assert load(text, source="f") == [12, -3, 2.5, *as_written, "7", "NO", False, None]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_usual_encodings(encoding):
     assert load("name: Büro €\r\n".encode(encoding), source="f") == {"name": "Büro €"}
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "line"),
+    [
+        ("parts: []\nname: Сервер\n", "cp1251", 2),
+        ('{"parts": [],\n"name": "Сервер"}', "cp1251", 2),
+        ("name: Büro €\n", "cp1252", 1),
+        ("name: Rig\n", "utf-16-le", 1),
+    ],
+)
+def test_another_encoding_is_refused_and_never_guessed(text, encoding, line):
+    with pytest.raises(ValidationError, match=f"f, line {line}: this is not UTF-8 text. Save"):
+        load(text.encode(encoding), source="f")
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def kept(settings, tmp_path):
 
 
 def tickets(page):
-    return dict(re.findall(r'name="([\w-]+-kept)" value="([^"]+)" checked', page.text))
+    return dict(re.findall(r'name="([\w-]+-kept)"\s+value="([^"]+)"\s+checked', page.text))
 
 
 def paste_both(client, content=b"2 x RTX 3090"):

@@ -170,6 +170,13 @@ def test_a_report_as_people_save_it(content):
         pytest.param(GOOD.replace(b"</pci>", b""), "damaged at line", id="damaged"),
         pytest.param(GOOD.replace(b"580.65", b"&x;"), "damaged at line 4", id="stray-entity"),
         pytest.param(GOOD.replace(b"580.65", b"<a>" * 99), "deeper", id="nested"),
+        pytest.param(
+            b'<!DOCTYPE a [<!ATTLIST gpu a CDATA "x">]><nvidia_smi_log/>', "defaults", id="defaults"
+        ),
+        pytest.param(GOOD.replace(b"580.65", b"\xd1\xe5"), "line 4, or is not UTF-8", id="cp1251"),
+        pytest.param(b'<?xml version="1.0" encoding="x"?><a/>', "Save it as UTF-8", id="encoding"),
+        pytest.param((GOOD * 2).decode().encode("utf-16"), "damaged", id="two-from-powershell"),
+        pytest.param(b"<html></html>", "not the output", id="other-xml"),
         pytest.param(GOOD * 2, "several reports", id="two"),
         pytest.param(b"====NVSMI LOG====\nAttached GPUs : 1", "not the output", id="plain-text"),
         pytest.param(bytes(range(256)), "not the output", id="binary"),

@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.imports import limits
+from catalog.imports.models import Job
 from catalog.imports.parts.baselines import BASELINE
 from catalog.imports.parts.cells import is_measured
 from catalog.imports.tables.opening import open_table, unpacked
@@ -55,8 +56,10 @@ class Entry:
         self.is_export |= bool(self.baseline)
 
 
-def entries_of(path: Path, name: str, warnings: list[str], progress: Progress) -> Iterator[Entry]:
-    with unpacked(path, name) as (path, name):
+def entries_of(path: Path, job: Job, progress: Progress) -> Iterator[Entry]:
+    """Notes the encoding and any warnings in `job.found`."""
+    warnings: list[str] = job.found.setdefault("warnings", [])
+    with unpacked(path, job.name) as (path, name):
         with path.open("rb") as file:
             is_yaml = name.lower().endswith((".yaml", ".yml", ".json")) or (
                 not name.lower().endswith(".csv") and YAML_START.match(file.read(4096))
@@ -68,12 +71,12 @@ def entries_of(path: Path, name: str, warnings: list[str], progress: Progress) -
             path,
             name,
             count_headings=_count_headings,
-            dialect=Dialect(quoting="quoted"),
+            dialect=Dialect(encoding=job.options.get("encoding", ""), quoting="quoted"),
             progress=progress,
         ) as table:
-            if table.unread_sheets:
-                warnings.append(table.unread_warning)
+            job.found["encoding"] = table.encoding
             yield from _from_table(table, warnings, progress)
+            warnings += table.warnings
 
 
 def _from_yaml(path: Path, name: str, progress: Progress) -> Iterator[Entry]:

@@ -20,11 +20,10 @@ ENTRIES_AT_ONCE = 2000
 
 def stage_parts(lease: Lease, path: Path, today: date) -> None:
     job = lease.job
-    warnings: list[str] = []
     reviewer = Reviewer(job.options.get("kind", ""), today)
     rows: list[Row] = []
     waiting: list[Entry] = []
-    for entry in entries_of(path, job.name, warnings, lease.progress):
+    for entry in entries_of(path, job, lease.progress):
         waiting.append(entry)
         limits.check_count(job.name, len(rows) + len(waiting), limits.PARTS)
         if len(waiting) == ENTRIES_AT_ONCE:
@@ -37,7 +36,7 @@ def stage_parts(lease: Lease, path: Path, today: date) -> None:
     _reject_lost_successors(rows, reviewer.finder.kinds)
     _reject_broken_links(rows)
     lease.stage(rows)
-    job.found |= {"total": len(rows), "warnings": warnings, "catalog_currency": reviewer.currency}
+    job.found |= {"total": len(rows), "catalog_currency": reviewer.currency}
 
 
 def _reject_lost_successors(rows: list[Row], kinds: dict[str, str]) -> None:

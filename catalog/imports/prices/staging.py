@@ -60,7 +60,7 @@ def stage_prices(lease: Lease, path: Path, today: date) -> None:
         path, job.name, count_headings=count_headings, dialect=dialect, progress=lease.progress
     ) as table:
         head = list(islice(table.records(), HEAD_ROWS))
-        found |= _sample(head, supplier)
+        found |= _sample(head, supplier) | {"encoding": table.encoding}
         layout = find_layout(
             table.name,
             head,
@@ -91,8 +91,7 @@ def stage_prices(lease: Lease, path: Path, today: date) -> None:
     likely = suggester.likely_rows({row.data["part"] for row in result.rows if row.slug})
     warnings = length_warnings(supplier, total, result.rows)
     warnings += stock_warnings(supplier, layout, result.rows)
-    if table.unread_sheets:
-        warnings.append(table.unread_warning)
+    warnings += table.warnings
     if shown and found["currency"] not in shown:
         mismatch = _(
             "The file shows %(shown)s, but was read as %(currency)s, this supplier’s currency."

@@ -1,6 +1,9 @@
-"""Delimited text in any encoding, with any separator, quoted or not."""
+"""Delimited text with any separator, quoted or not.
 
-import codecs
+The separator is the one that reveals known headings. `csv.Sniffer` and CleverCSV know none, and
+pick the wrong one under a few title lines, or where prices hold commas or spaces.
+"""
+
 import csv
 import io
 import re
@@ -11,7 +14,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -24,94 +26,54 @@ from catalog.imports.tables.table import (
     Record,
     Table,
 )
+from planner.common.encodings import encoding_label, encoding_of
 
 # On a tie the earlier wins: a comma may be a decimal mark, a tab never is.
 SEPARATORS = "\t;|~^\x1f,"
 RARE_SEPARATORS = ":#!*@=¦§ "
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
 NOT_A_TABLE = re.compile(r"\s*(%PDF|<[?!a-zA-Z]|\{\s*\"|\[\s*\{)|[^\n]*[\x00-\x08]")
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
-SAMPLE_BYTES = 64 * 1024
 
 
 def read_delimited(path: Path, name: str, count_headings: CountHeadings, said: Dialect) -> Table:
     _check_length(path, name)
-    encoding = said.encoding or _encoding_of(path, name)
-    head = list(islice(_lines(path, name, encoding, lambda share: None), HEAD_ROWS))
+    with path.open("rb") as file:
+        encoding = said.encoding or encoding_of(file, name)
+    head = list(islice(text_lines(path, name, encoding), HEAD_ROWS))
     if head and NOT_A_TABLE.match(head[0]):
-        raise _not_a_table(name)
+        raise ValidationError(
+            _("%(file)s is not a table. Save it as CSV, XLSX, XLS or ODS.") % {"file": name}
+        )
     hint = EXCEL_HINT.fullmatch(head[0]) if head else None
     separator = said.separator or (hint[1] if hint else _separator_of(head, count_headings))
     width = _usual_width(head, separator)[0]
+    warnings: list[str] = []
 
     def read(progress: Progress) -> Iterator[Record]:
-        lines = _lines(path, name, encoding, progress)
+        lines = _lines(path, name, encoding, progress, warnings)
         records = _records(lines, separator, width, said.quoting)
         return islice(records, 1 if hint else 0, None)
 
-    return Table(name, read)
+    return Table(name, read, encoding=encoding, warnings=warnings)
 
 
-def text_lines(path: Path, name: str) -> Iterator[str]:
-    """The lines of any text file, decoded as a table's would be."""
-    return _lines(path, name, _encoding_of(path, name), lambda share: None)
-
-
-def _not_a_table(name: str) -> ValidationError:
-    return ValidationError(
-        _("%(file)s is not a table. Save it as CSV, XLSX, XLS or ODS.") % {"file": name}
-    )
-
-
-def _chunks(path: Path, size: int) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from iter(partial(file.read, size), b"")
+def text_lines(path: Path, name: str, encoding: str) -> Iterator[str]:
+    """The lines of any text file, within the same limit on length as a table's."""
+    return _lines(path, name, encoding, lambda share: None, [])
 
 
 def _check_length(path: Path, name: str) -> None:
     lines = 0
-    for chunk in _chunks(path, limits.MB):
-        lines += chunk.count(b"\n") or chunk.count(b"\r")
-        limits.check_count(name, lines - 1, limits.ROWS)
+    with path.open("rb") as file:
+        while chunk := file.read(limits.MB):
+            lines += chunk.count(b"\n") or chunk.count(b"\r")
+            limits.check_count(name, lines - 1, limits.ROWS)
 
 
-def _encoding_of(path: Path, name: str) -> str:
-    """Judged where the file first leaves ASCII, which may be far down."""
-    chunks = _chunks(path, SAMPLE_BYTES)
-    sample = next(chunks, b"")
-    for mark, encoding in MARKS:
-        if sample.startswith(mark):
-            return encoding
-    if sample.count(0) < len(sample) // 4:
-        if sample.isascii():
-            sample = next((chunk for chunk in chunks if not chunk.isascii()), b"")
-        sample += next(chunks, b"")
-        try:
-            codecs.getincrementaldecoder("utf-8")().decode(sample)
-        except UnicodeDecodeError:
-            sample = sample[: sample.rfind(b"\n") + 1] or sample
-        else:
-            return "utf-8"
-    matches = charset_normalizer.from_bytes(sample, preemptive_behaviour=False)
-    best = matches.best()
-    if best and best.encoding.startswith("utf"):
-        return best.encoding
-    # A few accents fit many code pages equally well, and the Western one is by far the commonest.
-    # Other alphabets show as runs of bytes outside ASCII.
-    if not re.search(rb"[\x80-\xff]{4}", sample):
-        return "cp1252"
-    if best is None:
-        raise _not_a_table(name)
-    return best.encoding
-
-
-def _lines(path: Path, name: str, encoding: str, progress: Progress) -> Iterator[str]:
+def _lines(
+    path: Path, name: str, encoding: str, progress: Progress, warnings: list[str]
+) -> Iterator[str]:
+    """A stray byte in one of a million rows adds to `warnings`, and does not stop the rest."""
     size = path.stat().st_size
     with path.open("rb") as raw, io.TextIOWrapper(raw, encoding, errors="replace") as file:
         try:
@@ -124,6 +86,11 @@ def _lines(path: Path, name: str, encoding: str, progress: Progress) -> Iterator
                     )
                 if not number % 2000:
                     progress(raw.tell() / size)
+                if "\ufffd" in line and not warnings:
+                    warnings.append(
+                        _("Line %(line)d is not all %(encoding)s. Check the file’s encoding.")
+                        % {"line": number, "encoding": encoding_label(encoding)}
+                    )
                 yield line
         except UnicodeError as error:
             raise ValidationError(

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-
 # Tells how many of a row's cells are headings that the caller knows.
 CountHeadings = Callable[[list[str]], int]
 # Told the share that is done, from 0 to 1. It may raise to stop the work.
@@ -51,14 +49,11 @@ class Table:
     name: str
     read: Callable[[Progress], Iterator[Record]]
     sheet: str = ""
-    unread_sheets: list[str] = field(default_factory=list)
+    encoding: str = ""  # A workbook has none.
+    # Complete once the table has been read to its end.
+    warnings: list[str] = field(default_factory=list)
     money_signs: list[str] = field(default_factory=list)
     error_cells: Callable[[], ErrorCells] = dict
-
-    @property
-    def unread_warning(self) -> str:
-        about = {"sheet": self.sheet, "others": ", ".join(self.unread_sheets[:10])}
-        return _("Only the sheet “%(sheet)s” was read, not: %(others)s.") % about
 
     def records(self) -> Iterator[Record]:
         return self.read(lambda share: None)

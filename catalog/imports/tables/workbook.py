@@ -52,8 +52,16 @@ def read_workbook(
     ]
     title = wanted or next(iter(headed), titles[0])
     unread = [] if wanted else [other for other in headed or titles if other != title]
-    signs, errors = money_signs(path, suffix), partial(error_cells, copy, suffix, title)
-    return Table(name, partial(_records, sheets[title]), title, unread, signs, errors)
+    about = {"sheet": title, "others": ", ".join(unread[:10])}
+    warning = _("Only the sheet “%(sheet)s” was read, not: %(others)s.") % about
+    return Table(
+        name,
+        partial(_records, sheets[title]),
+        sheet=title,
+        warnings=[warning] if unread else [],
+        money_signs=money_signs(path, suffix),
+        error_cells=partial(error_cells, copy, suffix, title),
+    )
 
 
 def _run_child(path: Path, name: str, scratch: Path, progress: Progress) -> None:

@@ -19,6 +19,7 @@ from catalog.imports.prices.profile import profile_of
 from catalog.imports.profile_form import part_of_profile
 from catalog.imports.views.forms import ColumnsForm
 from catalog.imports.views.preview import SECTIONS, render_job
+from planner.common.encodings import EncodingField
 
 Action = Callable[[HttpRequest, Job], HttpResponse | None]
 
@@ -61,6 +62,12 @@ def change_settings(request: HttpRequest, job: Job) -> HttpResponse | None:
         profile["columns"] = forms["columns"].columns()
     jobs.read_again(job=job, profile=profile)
     return None
+
+
+@_action
+def change_encoding(request: HttpRequest, job: Job) -> None:
+    encoding = EncodingField().clean(request.POST.get("encoding"))
+    jobs.read_again(job=job, options={"encoding": encoding})
 
 
 @_action

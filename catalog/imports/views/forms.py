@@ -1,6 +1,6 @@
 """The forms of the import pages."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
@@ -14,6 +14,7 @@ from catalog.imports.parts.export import CONTENT_TYPES
 from catalog.imports.prices.headings import ROLES
 from catalog.imports.prices.layout import column_name
 from catalog.kinds import KINDS
+from planner.common.encodings import EncodingField
 from planner.common.uploads import KeepsUploads, KeptFileField
 
 DETECT = "*"
@@ -55,6 +56,18 @@ class ExportForm(forms.Form):
     format = forms.ChoiceField(
         label=gettext_lazy("Format"), choices={name: name.upper() for name in CONTENT_TYPES}
     )
+
+
+class EncodingForm(forms.Form):
+    """For a file of parts, which has no supplier's profile to keep the choice."""
+
+    encoding = EncodingField()
+
+    def __init__(self, data: Any, job: Job) -> None:
+        chosen = job.options.get("encoding", "")
+        super().__init__(data, initial={"encoding": chosen})
+        field = cast(EncodingField, self.fields["encoding"])
+        field.offer(chosen=chosen, detected=job.found.get("encoding", ""))
 
 
 class ColumnsForm(forms.Form):

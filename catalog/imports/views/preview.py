@@ -18,10 +18,11 @@ from catalog.imports.prices.profile import profile_of
 from catalog.imports.prices.stock import AVAILABLE
 from catalog.imports.prices.suggestions import UnmatchedRow
 from catalog.imports.profile_form import FORMAT, part_of_profile
-from catalog.imports.views.forms import ColumnsForm
+from catalog.imports.views.forms import ColumnsForm, EncodingForm
 from catalog.imports.views.index import download
 from catalog.kinds import KINDS
 from catalog.models import Part
+from planner.common.encodings import encoding_label
 from planner.common.paging import page_of
 
 ROWS_PER_PAGE = 50
@@ -55,13 +56,17 @@ def render_job(request: HttpRequest, job: Job, **bound_forms: Any) -> HttpRespon
     stopped = job.state in (Job.State.QUESTION, Job.State.READY, Job.State.FAILED)
     if job.kind == Job.Kind.PRICES and stopped:
         context |= _settings(job, bound_forms)
+    elif stopped and (job.found.get("encoding") or job.options.get("encoding")):
+        context["encoding_form"] = EncodingForm(None, job)
+    context["encoding"] = encoding_label(job.found.get("encoding", ""))
     return render(request, "imports/job.html", context)
 
 
 def _settings(job: Job, bound_forms: dict[str, Any]) -> dict[str, Any]:
     supplier = profile_of(job)
     forms: dict[str, Any] = {
-        name: part_of_profile(fields, supplier) for name, fields in SECTIONS.items()
+        name: part_of_profile(fields, supplier, detected_encoding=job.found.get("encoding", ""))
+        for name, fields in SECTIONS.items()
     }
     forms["columns"] = ColumnsForm(None, job, supplier)
     asks = job.found.get("question", "") if job.state == Job.State.QUESTION else ""

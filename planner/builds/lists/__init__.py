@@ -28,9 +28,9 @@ __all__ = ["MAX_BYTES", "MAX_LINES", "ListLine", "document_of", "item_from_words
 MAX_PARTS = 500
 
 
-def read_list(content: bytes | str, source: str = "") -> tuple[ListLine, ...]:
+def read_list(content: bytes | str, source: str = "", encoding: str = "") -> tuple[ListLine, ...]:
     """At least one line for each of the input's that is not blank. `source` names it in errors."""
-    entries = entries_of(rows_of(content, source))
+    entries = entries_of(rows_of(content, source, encoding))
     catalog = Catalog()
     mentions: list[Mention] = []
     parts = 0

@@ -65,6 +65,15 @@ def test_encodings(encoding):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "written_in", "named"),
+    [("Płyta: ASRock ROMED8-2T", "cp1250", ""), ("Ekran kartı: RTX 4070", "cp1254", "cp1254")],
+)
+def test_a_list_in_another_code_page_keeps_its_letters(text, written_in, named):
+    lines = read_list(f"RTX 3090\n{text}".encode(written_in), encoding=named)
+    assert lines[1].text == text
+
+
 def test_a_workbook_is_read_from_its_sheet_with_a_header():
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:

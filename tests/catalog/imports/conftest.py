@@ -84,7 +84,8 @@ def site(client, editor):
 
     class Site:
         def upload(self, content, kind="prices", work=True):
-            file = SimpleUploadedFile("week.csv", content.encode())
+            content = content.encode() if isinstance(content, str) else content
+            file = SimpleUploadedFile("week.csv", content)
             data = {"upload": kind, f"{kind}-file": file, f"{kind}-supplier": "Acme Trade"}
             client.post(reverse("imports:index"), data)
             self.job = Job.objects.first()

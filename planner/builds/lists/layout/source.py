@@ -5,6 +5,7 @@ import tempfile
 import zipfile
 from collections import Counter
 from collections.abc import Iterable
+from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from catalog.imports.tables.delimited import read_delimited, text_lines
 from catalog.imports.tables.opening import XLS, ZIP, archive_errors, open_table
 from catalog.imports.tables.table import Dialect, Record
 from planner.builds.lists.layout.columns import count_headings
+from planner.common.encodings import encoding_of
 
 MAX_LINES = 500
 MAX_BYTES = 1024 * 1024
@@ -27,9 +29,11 @@ def refusal(source: str, cause: str) -> ValidationError:
     return ValidationError(f"{source}: {cause}" if source else cause)
 
 
-def rows_of(content: bytes | str, source: str) -> list[Record]:
+def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Record]:
     """A line of plain text is a row of one cell, which keeps its indentation."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
+    if isinstance(content, str):
+        encoding = "utf-8"
     if len(data) > MAX_BYTES:
         raise refusal(source, _("A list is at most %d MB.") % (MAX_BYTES // 1024**2))
     if not data.strip():
@@ -40,12 +44,13 @@ def rows_of(content: bytes | str, source: str) -> list[Record]:
         path.write_bytes(data)
         if data.startswith((ZIP, XLS)):
             return _workbook_rows(path, name, source)
-        lines = enumerate(text_lines(path, name), 1)
+        encoding = encoding or encoding_of(BytesIO(data), name)
+        lines = enumerate(text_lines(path, name, encoding), 1)
         rows = _few((Record(n, [text.rstrip()]) for n, text in lines if text.strip()), source)
         if any(_BINARY.search(row.cells[0]) for row in rows):
             raise refusal(source, _("This is not text, CSV or a workbook, so it is no parts list."))
         if separator := _separator_of([row.cells[0] for row in rows]):
-            table = read_delimited(path, name, count_headings, Dialect(separator=separator))
+            table = read_delimited(path, name, count_headings, Dialect(encoding, separator))
             return list(table.records())
         return rows
 
