@@ -1,7 +1,6 @@
 """`rigplan quote`: prices a quote file as a draft, or issues it."""
 
 import argparse
-import json
 import os
 import sys
 from pathlib import Path
@@ -13,10 +12,11 @@ from planner.builds.sheets.wording import one_line
 from planner.quotes import services
 from planner.quotes.exports import FORMATS
 from planner.quotes.exports.display_text import document_text
-from planner.quotes.exports.json import quote_json
 from planner.quotes.from_file import issue_quote_file, read_quote_path
 from planner.quotes.issuing.issue import NotIssuable
+from planner.quotes.issuing.review import all_warnings
 from planner.quotes.schema.document import QuoteDocument
+from planner.quotes.schema.responses import PricedQuoteSchema
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,16 +40,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     today = services.seller_today()
-    file = read_quote_path(args.file, today=today)
+    priced = read_quote_path(args.file, today=today)
     outputs: dict[str, Path] = {name: path for name in FORMATS if (path := getattr(args, name))}
     _refuse_unwritable(args.file, list(outputs.values()))
-    for warning in file.warnings:
+    for warning in all_warnings(priced):
         print(_("Warning: %s") % warning, file=sys.stderr)
-    document, quote = file.priced.document, None
+    document, quote = priced.document, None
     if args.issue:
         try:
             quote = issue_quote_file(
-                file=file,
+                priced=priced,
                 user=None,
                 confirm_prices=args.confirm_prices,
                 override_reason=args.override,
@@ -82,7 +82,7 @@ def _refuse_unwritable(source: Path, paths: list[Path]) -> None:
 
 def _show(document: QuoteDocument, *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps(quote_json(document)))
+        print(PricedQuoteSchema.of(document).to_json())
         return
     text = document_text(document)
     print(text["heading"], "·", one_line(text["customer"][0]))

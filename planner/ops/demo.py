@@ -43,7 +43,7 @@ def _draft(entry: dict[str, Any], builds: dict[str, Document], lines: object, da
         {**each, "build": builds[each["build"]], "lines": lines} for each in entry["options"]
     ]
     file = {"customer": entry["customer"], "title": entry["title"], "tax": "VAT 21"}
-    return store_quote_file(file=read_quote(file | {"options": options}, today=day), user=None)
+    return store_quote_file(priced=read_quote(file | {"options": options}, today=day), user=None)
 
 
 def _take(step: str, quote: Quote, day: date) -> Quote:

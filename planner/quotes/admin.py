@@ -44,7 +44,7 @@ class CompanyForm(KeepsUploads, forms.ModelForm):
 
     def clean_taxes(self) -> str:
         field = TaxesField()
-        return field.write(field.clean(self.cleaned_data["taxes"]))
+        return field.prepare_value(field.clean(self.cleaned_data["taxes"]))
 
 
 @admin.register(Company)

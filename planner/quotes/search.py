@@ -4,9 +4,8 @@ from datetime import date
 
 from django.db.models import Exists, Q, QuerySet
 
-from planner.quotes.fields import plain_text
+from planner.common.text import search_words
 from planner.quotes.models import Customer, Quote, Status
-from planner.quotes.schema.draft import NAME_LENGTH
 
 
 def find_quotes(*, today: date, status: str = "", search: str = "") -> QuerySet[Quote]:
@@ -18,7 +17,7 @@ def find_quotes(*, today: date, status: str = "", search: str = "") -> QuerySet[
         quotes = quotes.filter(state=Status.ISSUED, valid_until__gte=today)
     elif status:
         quotes = quotes.filter(state=status)
-    for word in _search_words(search):
+    for word in search_words(search):
         customers = Customer.objects.filter(search__contains=word)
         # Answered once, the first half saves asking each quote about its customer in vain.
         theirs = Q(Exists(customers)) & Q(customer__in=customers)
@@ -29,10 +28,6 @@ def find_quotes(*, today: date, status: str = "", search: str = "") -> QuerySet[
 def find_customers(search: str) -> QuerySet[Customer]:
     """By name, the archived last. Every word must be in the name, the contact or the email."""
     customers = Customer.objects.order_by("archived", "search", "pk")
-    for word in _search_words(search):
+    for word in search_words(search):
         customers = customers.filter(search__contains=word)
     return customers
-
-
-def _search_words(search: str) -> list[str]:
-    return plain_text(search[:NAME_LENGTH]).casefold().split()[:8]

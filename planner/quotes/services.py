@@ -14,7 +14,7 @@ from planner.builds.buildfile import Document
 from planner.builds.models import new_key
 from planner.quotes.drafts import edits, storage
 from planner.quotes.exports import FORMATS
-from planner.quotes.fields import plain_text
+from planner.quotes.fields import printable
 from planner.quotes.models import (
     Company,
     Customer,
@@ -25,7 +25,7 @@ from planner.quotes.models import (
     Status,
 )
 from planner.quotes.schema.document import QuoteDocument
-from planner.quotes.schema.draft import NAME_LENGTH
+from planner.quotes.schema.limits import NAME_LENGTH
 
 
 def seller_today() -> date:
@@ -61,9 +61,9 @@ def quote_request(*, request_id: int, user: User, today: date) -> Quote:
     """The draft that answers a visitor's request. Asking twice gives the same one."""
     asked = QuoteRequest.objects.select_for_update().get(pk=request_id)
     if asked.quote is None:
-        name = plain_text(str(asked))
+        name = printable(str(asked))
         known = Customer.objects.filter(name=name, email__iexact=asked.email, archived=False)
-        contact = plain_text(asked.contact) if asked.organisation else ""
+        contact = printable(asked.contact) if asked.organisation else ""
         asked.quote = create_quote(
             documents=[("", asked.document)],
             user=user,
@@ -131,12 +131,6 @@ def document_of(quote: Quote, *, today: date) -> QuoteDocument:
     if quote.is_draft:
         return storage.priced_draft_of(quote, today=today).document
     return storage.issued_document(quote.pk)
-
-
-def accepted_name(quote: Quote, document: QuoteDocument) -> str:
-    return next(
-        (option.name for option in document.options if option.id == quote.accepted_option), ""
-    )
 
 
 def export(quote: Quote, format: str, *, today: date) -> bytes:

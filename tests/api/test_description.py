@@ -10,7 +10,7 @@ from schemathesis.specs.openapi import checks
 
 from planner.accounts.tokens import create_token
 from planner.api.routes.builds import BUILD_EXAMPLE
-from planner.api.shapes.quotes import QUOTE_EXAMPLE
+from planner.api.routes.quotes import QUOTE_EXAMPLE
 from planner.api.urls import api as description
 from planner.builds.buildfile import normalise
 from planner.builds.services import create_build
@@ -61,7 +61,7 @@ def test_no_server_error_or_mismatch(schema, sales, method, path, request):
     elif "/quotes/" in path:
         file = read_quote(QUOTE_EXAMPLE, today=seller_today())
         store = issue_quote_file if path.endswith("/withdraw") else store_quote_file
-        existing = {"id": store(file=file, user=sales).pk}
+        existing = {"id": store(priced=file, user=sales).pk}
     statuses = []
 
     def send(case):

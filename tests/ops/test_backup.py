@@ -29,7 +29,7 @@ def everything():
 def issue():
     lines = [{"description": "Ω ünï 'x' \\", "unit_price": "0.10"}]
     file = {"customer": "Example Lab", "tax": "21", "options": [{"lines": lines}]}
-    return issue_quote_file(file=read_quote(file, today=date(2026, 3, 1)), user=None)
+    return issue_quote_file(priced=read_quote(file, today=date(2026, 3, 1)), user=None)
 
 
 def rewritten(source, target, change):

@@ -11,7 +11,7 @@ from django.test import Client
 from django.urls import reverse
 
 from planner.quotes import services
-from planner.quotes.exports.json import quote_json
+from planner.quotes.schema.responses import PricedQuoteSchema
 from tests.clock import TODAY
 from tests.quotes.support import words_of
 
@@ -74,7 +74,7 @@ def customer_page(quote):
 def assert_every_output_shows(quote, *expected):
     """`expected` is a (net, taxes, total) for each option."""
     wanted = [figures(*option) for option in expected]
-    options = quote_json(services.document_of(quote, today=TODAY))["options"]
+    options = PricedQuoteSchema.of(services.document_of(quote, today=TODAY)).model_dump()["options"]
     found = {
         "screen": in_text(customer_page(quote), len(wanted)),
         "pdf": in_text(pdf_text(download(quote, "pdf")), len(wanted)),

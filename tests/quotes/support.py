@@ -32,11 +32,13 @@ def a_file(*options, today=TODAY, **more):
 
 
 def a_draft(*options, **more):
-    return store_quote_file(file=a_file(*options, **more), user=None)
+    return store_quote_file(priced=a_file(*options, **more), user=None)
 
 
 def an_issued(*options, **more):
-    return issue_quote_file(file=a_file(*options, **more), user=None, override_reason="Spare cards")
+    return issue_quote_file(
+        priced=a_file(*options, **more), user=None, override_reason="Spare cards"
+    )
 
 
 def revision_of(quote):

@@ -58,10 +58,10 @@ def test_an_edit_that_arrives_after_the_issue_changes_nothing(desk):
     ("name", "on_line", "typed", "cause"),
     [
         ("discount", None, "100.01", "is more than the $100.00"),
-        ("discount", None, "101%", "is not from 0 to 100"),
+        ("discount", None, "101%", "outside the range of 0 to 100"),
         ("discount", 0, "-5", "cannot be negative"),
         ("units", None, "0", "outside the range"),
-        ("price", 0, "1,899", "could mean 1899 or 1.899"),
+        ("price", 0, "1.899", "could mean 1899 or 1.899"),
         ("price", 0, "90 EUR", "is not in USD"),
         ("quantity", 0, "NaN", "is not a number"),
         ("taxes", 0, "9 + 9", "Name two taxes of the same rate"),

@@ -15,6 +15,7 @@ from PIL import Image
 
 from planner.quotes.exports.fonts import missing_characters
 from planner.quotes.exports.pdf import quote_pdf
+from planner.quotes.issuing.review import all_warnings
 from planner.quotes.models import Company, Font
 from tests.programs import find_program
 from tests.quotes import outputs
@@ -27,7 +28,7 @@ WORD = re.compile(r'<word xMin="(\S+)" yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">(.
 
 
 def pdf_of(*options, **more):
-    return quote_pdf(a_file(*options, **more).priced.document)
+    return quote_pdf(a_file(*options, **more).document)
 
 
 def poppler(program, pdf, *words):
@@ -41,8 +42,8 @@ def upload(client, url, **data):
 
 def test_latin_greek_and_cyrillic_are_real_text_in_embedded_fonts():
     file = a_file(option(line("10", description=LETTERS)), customer=LETTERS, title=LETTERS)
-    assert not [warning for warning in file.warnings if "font" in warning]
-    pdf = quote_pdf(file.priced.document)
+    assert not [warning for warning in all_warnings(file) if "font" in warning]
+    pdf = quote_pdf(file.document)
     assert " ".join(poppler("pdftotext", pdf).decode().split()).count(LETTERS) == 3
     for font in pypdf.PdfReader(io.BytesIO(pdf)).pages[0]["/Resources"]["/Font"].values():
         descriptor = font.get_object()["/DescendantFonts"][0]["/FontDescriptor"]
@@ -58,7 +59,7 @@ def test_missing_characters_are_named_until_a_font_is_uploaded(client, administr
         return image.reduce(8).histogram()[:60]
 
     file = a_file(option(line("10")), title=f"{LETTERS} 北京")
-    assert [w for w in file.warnings if "boxes for them: 北 京." in w]
+    assert [w for w in all_warnings(file) if "boxes for them: 北 京." in w]
     assert sum(solid_pixels(page_image()[1])) == 0
 
     client.force_login(administrator)

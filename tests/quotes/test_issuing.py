@@ -213,5 +213,5 @@ def test_a_valid_build_prints_its_checks_drawing_and_the_circuits_of_all_units(s
 @pytest.mark.parametrize(("currency", "rate", "other"), [("USD", None, "€"), ("EUR", "0.9", "$")])
 def test_a_quote_prints_money_in_its_own_currency_alone(starter, currency, rate, other):
     file = a_file(option(build=examples()[0].document), currency=currency, exchange_rate=rate)
-    text = str(document_text(file.priced.document))
+    text = str(document_text(file.document))
     assert ("a kWh" in text, other in text) == (currency == "USD", False)

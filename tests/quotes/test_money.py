@@ -8,10 +8,10 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from planner.common.rounding import rounded
-from planner.quotes.exports.json import quote_json
 from planner.quotes.exports.xlsx import quote_xlsx
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Counter
+from planner.quotes.schema.responses import PricedQuoteSchema
 from tests.clock import TODAY
 from tests.programs import find_program
 from tests.quotes import outputs
@@ -31,7 +31,7 @@ pytestmark = pytest.mark.django_db
 
 
 def totals_of(*options, **more):
-    return [offer.totals for offer in a_file(*options, **more).priced.document.options]
+    return [offer.totals for offer in a_file(*options, **more).document.options]
 
 
 @pytest.mark.parametrize("case", MONEY_CASES)
@@ -106,7 +106,7 @@ def test_libreoffice_recalculates_every_workbook_to_the_same_totals(card, tmp_pa
             expected = [in_fractions(option, places) for option in options]
             cases[f"{currency}{n}"] = options, {"currency": currency}, expected
     for name, (options, more, _) in cases.items():
-        content = quote_xlsx(a_file(*options, **more).priced.document)
+        content = quote_xlsx(a_file(*options, **more).document)
         # Saving through openpyxl keeps the formulas and drops their stored results.
         openpyxl.load_workbook(io.BytesIO(content)).save(tmp_path / f"{name}.xlsx")
     assert (
@@ -179,7 +179,9 @@ def test_a_credited_part_stays_outside_the_system_price(card, desk):
 
 
 def test_a_total_that_lacks_a_price_is_null_in_json():
-    (priced,) = quote_json(a_file(option(line("100"), line(None))).priced.document)["options"]
+    (priced,) = PricedQuoteSchema.of(a_file(option(line("100"), line(None))).document).model_dump()[
+        "options"
+    ]
     assert (priced["net"], priced["total"], priced["total_at_least"]) == (None, None, "121.00")
 
 

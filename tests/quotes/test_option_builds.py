@@ -156,7 +156,7 @@ def test_a_part_deleted_while_a_quote_is_stored_is_refused(card):
     file = a_file(cards())
     catalog.delete_part(slug="card")
     with pytest.raises(ValidationError, match="“card” has been deleted"):
-        store_quote_file(file=file, user=None)
+        store_quote_file(priced=file, user=None)
     assert not Quote.objects.exists()
 
 

@@ -73,7 +73,7 @@ def test_an_output_that_cannot_be_written_burns_no_number(rigplan, path):
     ("old", "new", "message"),
     [
         ('exchange_rate: "0.9234"', "", "a quote in EUR needs an exchange rate"),
-        ('"0.9234"', "0", "exchange_rate: “0” is not from"),
+        ('"0.9234"', "0", "exchange_rate: 0 is outside the range"),
         ("EUR", "EURO", "currency: “EURO” is not a currency code"),
         ("EUR", "USD", "exchange_rate: the catalog is in USD too"),
         ("discount: 5%", "discount: 50000", "Better: The discount of €50,000.00 is more than"),
@@ -83,8 +83,12 @@ def test_an_output_that_cannot_be_written_burns_no_number(rigplan, path):
         ('"450.00"', "[1]", "unit_price: “[1]” is not a number"),
         ('"9"', "yes", "tax: “True” is not a tax"),
         ("trainer", "missing", "missing.yaml: No such file"),
-        ('tax: "21"', "valid_until: 01/02/2027", "expected a date such as 2027-01-31"),
-        ("{name: Example Lab}", "{email: a@example.org}", "customer, name: This field is required"),
+        ('tax: "21"', "valid_until: 01/02/2027", "valid_until: “01/02/2027” could be two dates"),
+        ("{name: Example Lab}", "{email: a@example.org}", "customer: name is missing"),
+        (FILE, "options: [null]", "options: a quote needs at least one option"),
+        (FILE, "options: [{name: Bare}]", "options item 1: an option needs a build or lines"),
+        ("trainer.yaml", "{parts: [cardd]}", "options item 1, build: parts item 1"),
+        ('"450.00"', "$450", "unit_price: “$450” is not in EUR"),
         (FILE, "", "expected a mapping"),
     ],
 )
@@ -123,7 +127,7 @@ def test_a_quote_given_as_values_never_opens_a_path(path):
 def test_a_customer_on_file_lends_their_address():
     Customer.objects.create(name="Café Lab", address="Main Street 1")
     file = a_file(option(line("1")), customer="Cafe\u0301 Lab")
-    assert file.priced.document.customer.address == "Main Street 1"
+    assert file.document.customer.address == "Main Street 1"
 
 
 def test_more_than_the_stated_limits_is_refused():

@@ -4,61 +4,54 @@ from typing import Any, Literal, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
 from django.utils.translation import gettext as _
-from ninja import Field, Query, Router
+from ninja import Field, Query, Router, Status
 from ninja.errors import HttpError
 
 from planner.api.auth import SALES
 from planner.api.http import Paging, body_of, refuse_unknown
 from planner.api.openapi import file_response, request_schema, response_schema
-from planner.api.shapes import quotes as shapes
-from planner.quotes import from_file, services
+from planner.quotes import from_file, models, services
 from planner.quotes.drafts import storage
 from planner.quotes.exports import FORMATS
-from planner.quotes.exports.json import quote_json
-from planner.quotes.issuing import issue
-from planner.quotes.issuing.acceptance import withdraw_quote as withdraw
-from planner.quotes.issuing.review_json import review_json
-from planner.quotes.models import Company, Quote
+from planner.quotes.issuing import acceptance, issue
+from planner.quotes.models import Quote
+from planner.quotes.schema.quote_file import QuoteFileSchema
+from planner.quotes.schema.responses import (
+    ListedQuoteSchema,
+    PricedQuoteSchema,
+    QuotePageSchema,
+    ReviewSchema,
+    StoredQuoteSchema,
+)
 from planner.quotes.search import find_quotes
 from planner.quotes.views.downloads import quote_download
 
 router = Router(auth=SALES, tags=["quotes"])
-TAKES_QUOTE = request_schema(shapes.QuoteFile, shapes.QUOTE_EXAMPLE)
+QUOTE_EXAMPLE = {
+    "customer": {"name": "Example Lab"},
+    "tax": "21",
+    "options": [
+        {
+            "name": "Service",
+            "units": 3,
+            "discount": "5%",
+            "lines": [{"description": "Assembly and burn-in", "unit_price": "450.00"}],
+        }
+    ],
+}
+QUOTE_REQUEST = request_schema(QuoteFileSchema, QUOTE_EXAMPLE)
 
 
-class Search(Paging):
-    status: shapes.Status | None = None
+class QuoteSearch(Paging):
+    status: models.Status | None = None
     q: str = Field("", description="Words in the number, title, an option's name or the customer.")
 
 
-def _answer(quote: Quote, today: date, status: int = 200) -> JsonResponse:
-    document = services.document_of(quote, today=today)
-    own = {
-        "id": quote.pk,
-        "version": quote.version,
-        "accepted_option": services.accepted_name(quote, document) or None,
-        "answers": _customer_answers(quote),
-        "status": quote.status_on(today).value,
-        "url": quote.get_absolute_url(),
-        "customer_url": quote.link_key and reverse("quotes:link", args=[quote.link_key]),
-    }
-    return JsonResponse(own | quote_json(document), status=status)
-
-
-def _customer_answers(quote: Quote) -> list[dict[str, str]]:
-    """The answer, then each repeat of it that brought a new order number or remark."""
-    if quote.answered_at is None:
-        return []
-    company = Company.current()
-    first = (quote.answered_by, quote.answer_note, quote.answered_at)
-    return [
-        {"name": name, "note": note, "date": company.today(moment).isoformat()}
-        for name, note, moment in (first, *quote.remarks.values_list("name", "note", "made_at"))
-    ]
+def _stored(quote: Quote, today: date) -> StoredQuoteSchema:
+    return StoredQuoteSchema.of_quote(quote, services.document_of(quote, today=today), today)
 
 
 def _draft(id: int) -> Quote:
@@ -68,60 +61,48 @@ def _draft(id: int) -> Quote:
     return quote
 
 
-def _listed(quote: Quote, today: date) -> dict[str, Any]:
-    return {
-        "id": quote.pk,
-        "number": quote.number or None,
-        "revision": quote.revision,
-        "status": quote.status_on(today).value,
-        "title": quote.title,
-        "customer": quote.customer_name or None,
-        "currency": quote.currency,
-        "totals": list(quote.totals.values()),
-    }
-
-
-@router.get("", response=response_schema(shapes.Quotes))
-def list_quotes(request: HttpRequest, search: Query[Search]) -> JsonResponse:
+@router.get("", response=response_schema(QuotePageSchema))
+def list_quotes(request: HttpRequest, search: Query[QuoteSearch]) -> dict[str, Any]:
     """Newest first. `totals` has one figure for each option."""
-    refuse_unknown(request.GET, Search.model_fields)
+    refuse_unknown(request.GET, QuoteSearch.model_fields)
     today = services.seller_today()
     found = find_quotes(today=today, status=search.status or "", search=search.q)
 
-    def listed(rows: Iterable[Quote]) -> list[dict[str, Any]]:
-        return [_listed(quote, today) for quote in storage.fill_totals(rows, today=today)]
+    def listed(rows: Iterable[Quote]) -> list[ListedQuoteSchema]:
+        quotes = storage.fill_totals(rows, today=today)
+        return [ListedQuoteSchema.of(quote, today) for quote in quotes]
 
-    return JsonResponse(search.of(found, listed))
+    return search.of(found, listed)
 
 
-@router.post("", response=response_schema(shapes.Quote, 201), openapi_extra=TAKES_QUOTE)
-def create_quote(request: HttpRequest) -> JsonResponse:
+@router.post("", response=response_schema(StoredQuoteSchema, 201), openapi_extra=QUOTE_REQUEST)
+def create_quote(request: HttpRequest) -> Status[StoredQuoteSchema]:
     """Store a quote file as a draft. Its builds are given inline."""
     today = services.seller_today()
-    file = from_file.read_quote(body_of(request), today=today)
-    quote = from_file.store_quote_file(file=file, user=cast(User, request.user))
-    return _answer(quote, today, 201)
+    priced = from_file.read_quote(body_of(request), today=today)
+    quote = from_file.store_quote_file(priced=priced, user=cast(User, request.user))
+    return Status(201, _stored(quote, today))
 
 
-@router.post("/price", response=response_schema(shapes.PricedQuote), openapi_extra=TAKES_QUOTE)
-def price_quote(request: HttpRequest) -> JsonResponse:
+@router.post("/price", response=response_schema(PricedQuoteSchema), openapi_extra=QUOTE_REQUEST)
+def price_quote(request: HttpRequest) -> PricedQuoteSchema:
     """Price a quote file without storing it, as `rigplan quote --json` does."""
-    file = from_file.read_quote(body_of(request), today=services.seller_today())
-    return JsonResponse(quote_json(file.priced.document))
+    priced = from_file.read_quote(body_of(request), today=services.seller_today())
+    return PricedQuoteSchema.of(priced.document)
 
 
-@router.get("/{id}", response=response_schema(shapes.Quote))
-def get_quote(request: HttpRequest, id: int) -> JsonResponse:
-    return _answer(get_object_or_404(Quote, pk=id), services.seller_today())
+@router.get("/{id}", response=response_schema(StoredQuoteSchema))
+def get_quote(request: HttpRequest, id: int) -> StoredQuoteSchema:
+    return _stored(get_object_or_404(Quote, pk=id), services.seller_today())
 
 
-@router.put("/{id}", response=response_schema(shapes.Quote), openapi_extra=TAKES_QUOTE)
-def replace_draft(request: HttpRequest, id: int, version: int) -> JsonResponse:
+@router.put("/{id}", response=response_schema(StoredQuoteSchema), openapi_extra=QUOTE_REQUEST)
+def replace_draft(request: HttpRequest, id: int, version: int) -> StoredQuoteSchema:
     """`version` is the one that was read. An option that keeps its name keeps its parts' prices."""
     quote, today = _draft(id), services.seller_today()
-    file = from_file.read_quote(body_of(request), today=today)
-    from_file.replace_with_file(quote=quote, file=file, version=version)
-    return _answer(quote, today)
+    priced = from_file.read_quote(body_of(request), today=today)
+    from_file.replace_with_file(quote=quote, priced=priced, version=version)
+    return _stored(quote, today)
 
 
 @router.delete("/{id}", response=response_schema(None, 204))
@@ -130,22 +111,22 @@ def discard_draft(request: HttpRequest, id: int) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-@router.get("/{id}/review", response=response_schema(shapes.Review))
-def review_draft(request: HttpRequest, id: int) -> JsonResponse:
+@router.get("/{id}/review", response=response_schema(ReviewSchema))
+def review_draft(request: HttpRequest, id: int) -> ReviewSchema:
     """What stands in the way of issuing, the warnings, and each option's cost and margin."""
     quote = _draft(id)
     priced = storage.priced_draft_of(quote, today=services.seller_today())
-    return JsonResponse(review_json(quote, priced))
+    return ReviewSchema.of(quote, priced)
 
 
-@router.post("/{id}/issue", response=response_schema(shapes.Quote))
+@router.post("/{id}/issue", response=response_schema(StoredQuoteSchema))
 def issue_quote(
     request: HttpRequest,
     id: int,
     confirm_prices: bool = False,
     confirm_accepted: bool = False,
     override_reason: str = "",
-) -> JsonResponse:
+) -> StoredQuoteSchema:
     """Take the next number and freeze the quote. Calling again changes nothing.
 
     The status is 409, with the causes, if the draft cannot be issued as it is.
@@ -163,32 +144,32 @@ def issue_quote(
         confirm_accepted=confirm_accepted,
         override_reason=override_reason or None,
     )
-    return _answer(quote, today)
+    return _stored(quote, today)
 
 
-@router.post("/{id}/revise", response=response_schema(shapes.Quote))
-def revise_quote(request: HttpRequest, id: int) -> JsonResponse:
+@router.post("/{id}/revise", response=response_schema(StoredQuoteSchema))
+def revise_quote(request: HttpRequest, id: int) -> StoredQuoteSchema:
     """The next revision, as a draft with an id of its own; or the newest, if there is one."""
     quote, today = get_object_or_404(Quote, pk=id), services.seller_today()
     if not quote.is_draft:
         quote = services.revise_quote(quote=quote, user=cast(User, request.user), today=today)
-    return _answer(quote, today)
+    return _stored(quote, today)
 
 
-@router.post("/{id}/copy", response=response_schema(shapes.Quote, 201))
-def copy_quote(request: HttpRequest, id: int) -> JsonResponse:
+@router.post("/{id}/copy", response=response_schema(StoredQuoteSchema, 201))
+def copy_quote(request: HttpRequest, id: int) -> Status[StoredQuoteSchema]:
     """A new draft with the same options and prices, and no customer, number or history."""
     quote, today = get_object_or_404(Quote, pk=id), services.seller_today()
     copy = services.copy_quote(quote=quote, user=cast(User, request.user), today=today)
-    return _answer(copy, today, 201)
+    return Status(201, _stored(copy, today))
 
 
-@router.post("/{id}/withdraw", response=response_schema(shapes.Quote))
-def withdraw_quote(request: HttpRequest, id: int) -> JsonResponse:
+@router.post("/{id}/withdraw", response=response_schema(StoredQuoteSchema))
+def withdraw_quote(request: HttpRequest, id: int) -> StoredQuoteSchema:
     """Take back an issued quote that has no answer; for any other, the status is 409."""
     quote = get_object_or_404(Quote, pk=id)
-    withdraw(quote=quote, user=cast(User, request.user))
-    return _answer(quote, services.seller_today())
+    acceptance.withdraw_quote(quote=quote, user=cast(User, request.user))
+    return _stored(quote, services.seller_today())
 
 
 @router.get(

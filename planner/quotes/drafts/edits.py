@@ -8,7 +8,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from planner.builds.buildfile import Document
-from planner.quotes.schema.draft import NAME_LENGTH, Draft, DraftLine, DraftOption, new_id
+from planner.quotes.schema.draft import Draft, DraftLine, DraftOption, new_id
+from planner.quotes.schema.limits import NAME_LENGTH
 
 
 def tier_names() -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.services import state
+from planner.common.text import search_text
 from planner.quotes.drafts import option_builds
 from planner.quotes.drafts.catalog_currency import in_catalog_currency
 from planner.quotes.drafts.quoted_parts import lock_catalog, record_parts, require_parts
@@ -171,7 +172,7 @@ def summary_of(draft: Draft, number: str) -> dict[str, Any]:
     return {
         "customer_id": draft.customer_id,
         "title": draft.title,
-        "search": "\n".join(words).casefold(),
+        "search": search_text(*words),
         "currency": draft.currency,
         "totals": totals_of(draft),
     }

@@ -15,15 +15,17 @@ from django.utils.translation import gettext as _
 
 from planner.builds.models import new_key
 from planner.builds.report_schema import ReportSchema
+from planner.common.text import search_text
 from planner.quotes.drafts import option_builds, storage
 from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.exports.pdf import quote_pdf
-from planner.quotes.fields import TextField
+from planner.quotes.fields import text_field
 from planner.quotes.issuing.review import reason_to_confirm, review
-from planner.quotes.models import REASON_LENGTH, Counter, Issue, Quote, Status
+from planner.quotes.models import Counter, Issue, Quote, Status
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import DOCUMENT_JSON, QuoteDocument
 from planner.quotes.schema.draft import Draft, DraftLine
+from planner.quotes.schema.limits import REASON_LENGTH
 
 # After this many numbers lost to other processes, the counter is locked for the rendering.
 UNLOCKED_ATTEMPTS = 3
@@ -56,10 +58,9 @@ def unconfirmed_acceptance(quote: Quote, previous: Quote | None) -> str:
     """Tells of an order that came after this revision began, and that issuing would supersede."""
     if previous is None or previous.state != Status.ACCEPTED or quote.revises_accepted:
         return ""
-    options = storage.issued_document(previous.pk).options
     values = {
         "name": previous.answered_by,
-        "option": next(option.name for option in options if option.id == previous.accepted_option),
+        "option": storage.issued_document(previous.pk).option_name(previous.accepted_option),
         "revision": previous.revision,
         "note": f" ({previous.answer_note})" if previous.answer_note else "",
     }
@@ -91,7 +92,7 @@ def issue_quote(
     priced = storage.priced_draft_of(quote, today=today)
     if override_reason is None:
         override_reason = priced.draft.override_reason
-    override_reason = TextField(max_length=REASON_LENGTH).clean(override_reason)
+    override_reason = text_field(max_length=REASON_LENGTH).clean(override_reason)
     try:
         if fingerprint not in (None, priced.fingerprint):
             raise StaleDraft
@@ -146,7 +147,7 @@ class _Issuing:
         quote, number = self.quote, document.number or ""
         stored = DOCUMENT_JSON.dump_python(document, mode="json")
         summary = storage.summary_of(self.draft, number)
-        summary["search"] += "\n" + document.customer.name.casefold()
+        summary["search"] = search_text(summary["search"], document.customer.name)
         with transaction.atomic():
             storage.compare_and_swap(
                 quote,

@@ -3,7 +3,6 @@
 from planner.quotes.models.conversions import Conversion
 from planner.quotes.models.parties import PAPERS, Company, Customer, Font, Logo, Service
 from planner.quotes.models.quotes import (
-    REASON_LENGTH,
     Counter,
     Issue,
     LostRevision,
@@ -18,7 +17,6 @@ from planner.quotes.models.quotes import (
 
 __all__ = [
     "PAPERS",
-    "REASON_LENGTH",
     "Company",
     "Conversion",
     "Counter",

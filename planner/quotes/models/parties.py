@@ -12,11 +12,11 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from planner.common.text import search_text
 from planner.quotes.schema.document import Party
-from planner.quotes.schema.draft import NAME_LENGTH, TEXT_LENGTH
+from planner.quotes.schema.limits import ADDRESS_LENGTH, NAME_LENGTH, TEXT_LENGTH
 
 PAPERS = [("a4", _("A4")), ("letter", _("Letter"))]
-ADDRESS_LENGTH = 500
 
 
 class Logo(models.Model):
@@ -152,14 +152,13 @@ class Service(models.Model):
 
 class Customer(Addressee):
     archived = models.BooleanField(_("archived"), default=False)
-    # Case-folded here, because SQLite folds only ASCII.
     search = models.TextField(editable=False)
 
     class Meta:
         verbose_name = _("customer")
 
     def save(self, *args: object, **kwargs: object) -> None:
-        self.search = f"{self.name}\n{self.contact}\n{self.email}".casefold()
+        self.search = search_text(self.name, self.contact, self.email)
         super().save(*args, **kwargs)  # type: ignore[arg-type]
 
     def get_absolute_url(self) -> str:

@@ -13,9 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from planner.builds.models import KEY_LENGTH, SavedBuild
 from planner.quotes.models.parties import Customer
-from planner.quotes.schema.draft import MAX_OPTION_UNITS, NAME_LENGTH
-
-REASON_LENGTH = 500
+from planner.quotes.schema.limits import MAX_OPTION_UNITS, NAME_LENGTH, REASON_LENGTH
 
 
 class Status(models.TextChoices):

@@ -79,20 +79,18 @@ class PricedDraft:
             dated=self.today,
             valid_until=self.valid_until,
             language=settings.LANGUAGE_CODE,
-            title=draft.title,
             seller=self.company.party(),
             logo=self.company.logo_id or "",
             customer=self.customer,
             currency=draft.currency,
             catalog_currency=draft.catalog_currency,
             exchange_rate=draft.exchange_rate if foreign else None,
-            zero_rate_reason=draft.zero_rate_reason if zero_rated else "",
-            lead_time=draft.lead_time,
-            note=draft.note,
-            terms=draft.terms,
             paper=draft.paper,
             options=quoted_options,
+            **draft.details(),
         )
+        if not zero_rated:
+            document = replace(document, zero_rate_reason="")
         if previous and not self.belongs_to:
             return replace(document, changes=changes_between(previous, document))
         return document

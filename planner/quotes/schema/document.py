@@ -11,6 +11,7 @@ from decimal import Decimal
 from pydantic import TypeAdapter
 
 from planner.quotes.pricing.money import Discount, Tax, Totals
+from planner.quotes.schema.details import QuoteDetails
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,28 +84,26 @@ class DocumentOption:
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuoteDocument:
+class QuoteDocument(QuoteDetails):
     number: str | None = None
     revision: int = 1
     issued: bool = False
     dated: date
     valid_until: date
     language: str
-    title: str = ""
     seller: Party
     logo: str = ""  # the digest of a stored `Logo`
     customer: Party
     currency: str
     catalog_currency: str
     exchange_rate: Decimal | None = None  # quote currency for one of the catalog's
-    zero_rate_reason: str = ""
-    lead_time: str = ""
-    note: str = ""
-    terms: str = ""
     paper: str = "a4"
     override_reason: str = ""
     changes: tuple[str, ...] = ()
     options: tuple[DocumentOption, ...] = ()
+
+    def option_name(self, option_id: str) -> str:
+        return next((option.name for option in self.options if option.id == option_id), "")
 
 
 DOCUMENT_JSON = TypeAdapter(QuoteDocument)

@@ -13,13 +13,8 @@ from pydantic import TypeAdapter
 
 from planner.common.rounding import rounded
 from planner.quotes.pricing.money import Discount, Tax, times
-
-# With six fields to a line, the editor's form stays under Django's limit of 1,000 fields.
-MAX_QUOTE_OPTIONS = 8
-MAX_OPTION_LINES = 150
-MAX_OPTION_UNITS = 10_000
-NAME_LENGTH = 200
-TEXT_LENGTH = 10_000
+from planner.quotes.schema.details import QuoteDetails
+from planner.quotes.schema.limits import MAX_OPTION_LINES, MAX_QUOTE_OPTIONS
 
 
 def new_id() -> str:
@@ -80,18 +75,13 @@ class DraftOption:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Draft:
-    title: str = ""
+class Draft(QuoteDetails):
     customer_id: int | None = None
     currency: str
     catalog_currency: str
     exchange_rate: Decimal | None = None
     taxes: tuple[Tax, ...] = ()
-    zero_rate_reason: str = ""
     valid_until: date | None = None  # `None` counts the company's usual days from the issue
-    lead_time: str = ""
-    note: str = ""
-    terms: str = ""
     itemised: bool = True
     paper: str = "a4"
     override_reason: str = ""  # from a quote file, for its next issue alone

@@ -16,10 +16,11 @@ from planner.accounts.limits import limited
 from planner.quotes import services
 from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.logo import data_address, logo_address
-from planner.quotes.fields import TextField
+from planner.quotes.fields import text_field
 from planner.quotes.issuing import acceptance, links
-from planner.quotes.models import REASON_LENGTH, Quote, Status
+from planner.quotes.models import Quote, Status
 from planner.quotes.schema.document import QuoteDocument
+from planner.quotes.schema.limits import REASON_LENGTH
 from planner.quotes.views.downloads import quote_download
 
 
@@ -35,8 +36,8 @@ class AnswerForm(forms.Form):
                 initial=choices[0][0] if len(choices) == 1 else None,
                 required=not (data and "decline" in data),
             ),
-            "name": TextField(label=_("Name of the person who decides"), required=True),
-            "note": TextField(label=_("Order number or remark"), max_length=REASON_LENGTH),
+            "name": text_field(label=_("Name of the person who decides"), required=True),
+            "note": text_field(label=_("Order number or remark"), max_length=REASON_LENGTH),
         }
 
     def answer(self, quote: Quote) -> bool:
@@ -81,7 +82,7 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
         "key": key,
         "form": form,
         "closed": acceptance.closed_reason(quote, today),
-        "accepted": quote.state == Status.ACCEPTED and services.accepted_name(quote, document),
+        "accepted": quote.state == Status.ACCEPTED and document.option_name(quote.accepted_option),
         "answered_by": quote.answered_by,
         "newest_key": newest.link_key if newest else "",
     }

@@ -1,8 +1,7 @@
 """The customers that sales keep."""
 
-from typing import cast
+from typing import Any, cast
 
-from django import forms
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import ProtectedError
@@ -13,21 +12,11 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from planner.accounts.roles import sales_required
 from planner.quotes import services
-from planner.quotes.fields import plain_text
+from planner.quotes.customer_form import CustomerForm
 from planner.quotes.models import Customer
 from planner.quotes.search import find_customers, find_quotes
 from planner.quotes.views.listing import quote_rows
 from planner.quotes.views.paging import page_of
-
-
-class CustomerForm(forms.ModelForm):
-    class Meta:
-        model = Customer
-        fields = ["name", "contact", "email", "phone", "tax_id", "address"]
-        widgets = {"address": forms.Textarea({"rows": 3})}
-
-    def clean(self) -> dict[str, str]:
-        return {name: plain_text(text) for name, text in (super().clean() or {}).items()}
 
 
 class CustomerPageForm(CustomerForm):
@@ -52,7 +41,7 @@ class CustomerPageForm(CustomerForm):
             self.clashes[name] = stored
         data[seen_as] = stored
 
-    def clean(self) -> dict[str, str]:
+    def clean(self) -> dict[str, Any] | None:
         message = _("Someone else has changed this to “%s”. Save again to replace it with yours.")
         for name, stored in self.clashes.items():
             self.add_error(name, message % stored)

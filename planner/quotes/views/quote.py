@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -20,14 +20,15 @@ from planner.accounts.roles import sales_required
 from planner.common.htmx import HtmxRequest
 from planner.quotes import services
 from planner.quotes.drafts import storage
-from planner.quotes.fields import TextField
+from planner.quotes.fields import text_field
 from planner.quotes.issuing import acceptance, links
 from planner.quotes.issuing.issue import issue_quote, unconfirmed_acceptance
 from planner.quotes.issuing.review import font_warnings, review
-from planner.quotes.models import REASON_LENGTH, Company, Issue, Quote, Status
+from planner.quotes.models import Company, Issue, Quote, Status
 from planner.quotes.pricing.options import margin_of
 from planner.quotes.schema.document import QuoteDocument
 from planner.quotes.schema.draft import Draft
+from planner.quotes.schema.limits import REASON_LENGTH
 from planner.quotes.views.customer_link import AnswerForm, paper_context
 from planner.quotes.views.downloads import quote_download
 from planner.quotes.views.editor import actions
@@ -45,7 +46,7 @@ class IssueForm(forms.Form):
     confirm_accepted = forms.BooleanField(
         label=gettext_lazy("Supersede the accepted revision"), required=False
     )
-    override_reason = TextField(
+    override_reason = text_field(
         label=gettext_lazy("Reason for quoting it anyway"),
         help_text=gettext_lazy("The quote states this."),
         max_length=REASON_LENGTH,
@@ -55,7 +56,7 @@ class IssueForm(forms.Form):
 @sales_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def page(request: HtmxRequest, pk: int) -> HttpResponse:
+def page(request: HtmxRequest, pk: int) -> HttpResponseBase:
     if request.method == "POST":
         return actions.autosave(request, pk) if request.htmx else actions.save(request, pk)
     quote = get_object_or_404(Quote, pk=pk)
@@ -85,7 +86,7 @@ def _issued(request: HttpRequest, quote: Quote) -> HttpResponse:
         "link": settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path),
         "link_is_local": not settings.SITE_URL
         and split_domain_port(request.get_host())[0] in LOCAL,
-        "accepted": services.accepted_name(quote, document),
+        "accepted": document.option_name(quote.accepted_option),
         "revisions": quote_rows(services.revisions_of(quote), today),
         "follows_other_customer": links.follows_other_customer(quote),
         **_margins(storage.stored_draft(quote), document),

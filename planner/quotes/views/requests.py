@@ -17,6 +17,7 @@ from planner.accounts.roles import sales_required
 from planner.builds.access import readable_build_or_404
 from planner.builds.page.summaries import summaries
 from planner.builds.services import keep
+from planner.common.fields import TextField
 from planner.engine.report import Report
 from planner.quotes import services
 from planner.quotes.models import QuoteRequest
@@ -28,6 +29,7 @@ class RequestForm(forms.ModelForm):
     class Meta:
         model = QuoteRequest
         fields = ["contact", "email", "organisation", "units", "message"]
+        field_classes = {"contact": TextField, "organisation": TextField}
         widgets = {"message": forms.Textarea({"rows": 4})}
 
 

@@ -9,9 +9,9 @@ from catalog.imports.costs import best_costs
 from catalog.imports.models import Offer, Supplier
 from catalog.models import Part
 from planner.builds.buildfile import normalise
-from planner.quotes.exports.json import quote_json
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer
+from planner.quotes.schema.responses import PricedQuoteSchema
 from planner.quotes.services import create_quote, document_of
 from tests.catalog.factories import GpuFactory
 from tests.catalog.imports.files import costs, outcome, price_of, synnex_row, xlsx
@@ -215,7 +215,10 @@ def test_a_repeated_load_holds_until_both_are_undone(parts, load, rigplan, sales
     assert rigplan("undo-import", again["batch"])[0] == 0
     assert (costs(), price_of("a1")) == ({"a1": "100.00"}, "100.00")
     quote.refresh_from_db()
-    assert quote_json(document_of(quote, today=TODAY))["options"][0]["net"] == "110.00"
+    assert (
+        PricedQuoteSchema.of(document_of(quote, today=TODAY)).model_dump()["options"][0]["net"]
+        == "110.00"
+    )
 
 
 def test_a_card_of_77_slots_is_refused(db, rigplan, write):

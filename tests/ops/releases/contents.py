@@ -16,9 +16,9 @@ from planner.builds.examples import examples
 from planner.builds.models import SavedBuild
 from planner.builds.services import create_build, share, update_build
 from planner.quotes import services
-from planner.quotes.exports.json import quote_json
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Customer, Quote
+from planner.quotes.schema.responses import PricedQuoteSchema
 
 DAY = date(2026, 12, 25)
 
@@ -54,7 +54,7 @@ def summary():
         "cost": str(best_costs(["samsung-990-pro-2tb"], today=DAY)["samsung-990-pro-2tb"]),
         "number": issued.number,
         "totals": [
-            [option["total"] for option in quote_json(document)["options"]]
+            [option["total"] for option in PricedQuoteSchema.of(document).model_dump()["options"]]
             for document in (services.document_of(quote, today=DAY) for quote in quotes)
         ],
         "pdf": hashlib.sha256(services.export(issued, "pdf", today=DAY)).hexdigest(),

@@ -13,12 +13,13 @@ from planner.builds.access import builds_of
 from planner.builds.buildfile import Document
 from planner.builds.examples import examples
 from planner.quotes import fields
+from planner.quotes.customer_form import CustomerForm
 from planner.quotes.drafts import edits
 from planner.quotes.models import Customer, Service
-from planner.quotes.schema.draft import TEXT_LENGTH, Draft, DraftLine
+from planner.quotes.schema.draft import Draft, DraftLine
+from planner.quotes.schema.limits import TEXT_LENGTH
 from planner.quotes.search import find_customers
-from planner.quotes.views.customers import CustomerForm
-from planner.quotes.views.editor.inputs import refuse_large_discount, units_field
+from planner.quotes.views.editor.inputs import refuse_large_discount
 
 OWN_BUILDS_OFFERED = 50
 MATCHES_OFFERED = 20
@@ -29,7 +30,7 @@ class AllOptionsForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, currency: str) -> None:
         super().__init__(data)
-        self.fields["units"] = units_field(label=_("Units"), required=False)
+        self.fields["units"] = fields.units_field(label=_("Units"), required=False)
         self.fields["discount"] = fields.DiscountField(label=_("Discount"), currency=currency)
         self.fields["discount"].widget.attrs["placeholder"] = _("5% or amount")
 
@@ -53,12 +54,12 @@ class LineForm(forms.Form):
         self.shown = shown
         self.notices: list[str] = []
         self.fields = {
-            "description": fields.TextField(
+            "description": fields.text_field(
                 label=_("Service or free text"), required=True, max_length=TEXT_LENGTH
             ),
             "quantity": fields.quantity_field(label=_("Quantity"), initial="1"),
-            "price": fields.AmountField(label=_("Unit price"), currency=currency, signed=True),
-            "cost": fields.AmountField(label=_("Unit cost"), currency=currency),
+            "price": fields.amount_field(label=_("Unit price"), currency=currency, signed=True),
+            "cost": fields.amount_field(label=_("Unit cost"), currency=currency),
             "once": forms.BooleanField(label=_("Once per order, not per unit"), required=False),
             "only_here": forms.BooleanField(label=_("Only in the option below"), required=False),
             "remember": forms.BooleanField(label=_("Keep for other quotes"), required=False),
@@ -111,7 +112,7 @@ class FindCustomerForm(forms.Form):
 
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
-        self.fields["words"] = fields.TextField(label=_("Name, contact person or email"))
+        self.fields["words"] = fields.text_field(label=_("Name, contact person or email"))
         words = self["words"].data
         found = find_customers(words or "").filter(archived=False)[:MATCHES_OFFERED]
         self.matches = {str(customer.pk): customer for customer in found} if words else {}

@@ -10,13 +10,15 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from planner.common.fields import QuantityField
+from planner.common.fields import CurrencyField, DateField
 from planner.quotes import fields
 from planner.quotes.drafts import edits
 from planner.quotes.issuing.customer_identity import other_customer_message
-from planner.quotes.models import PAPERS, REASON_LENGTH, Customer, Quote
+from planner.quotes.models import PAPERS, Customer, Quote
 from planner.quotes.pricing.options import price_option
-from planner.quotes.schema.draft import MAX_OPTION_UNITS, TEXT_LENGTH, Draft, DraftLine, DraftOption
+from planner.quotes.schema.details import DETAIL_FIELDS
+from planner.quotes.schema.draft import Draft, DraftLine, DraftOption
+from planner.quotes.schema.limits import TEXT_LENGTH
 
 RECENT_CUSTOMERS = 300
 
@@ -46,10 +48,6 @@ class StoredInput:
             return text == self.text or self.field.clean(text) == self.value
         except ValidationError:
             return False
-
-
-def units_field(**kwargs: Any) -> QuantityField:
-    return QuantityField(whole=True, low=1, high=MAX_OPTION_UNITS, **kwargs)
 
 
 def stored_inputs(quote: Quote, draft: Draft, shown: str) -> dict[str, StoredInput]:
@@ -107,28 +105,19 @@ def _quote_inputs(quote: Quote, draft: Draft) -> Iterator[tuple[str, StoredInput
     rate_help = _("What one %s buys.") % draft.catalog_currency
     quote_fields: dict[str, forms.Field] = {
         "customer_id": customer,
-        "title": fields.TextField(label=_("Subject")),
         "taxes": fields.TaxesField(label=_("Tax"), help_text=_("VAT 21, or GST 5 + QST 9.975")),
-        "zero_rate_reason": fields.TextField(label=_("Zero-rate reason"), max_length=REASON_LENGTH),
-        "currency": fields.CurrencyField(label=_("Currency"), required=True),
+        "currency": CurrencyField(label=_("Currency")),
         "exchange_rate": fields.exchange_rate_field(label=_("Exchange rate"), help_text=rate_help),
-        "valid_until": forms.DateField(
-            label=_("Valid until"),
-            required=False,
-            input_formats=["%Y-%m-%d"],
-            help_text=_("Empty: the usual period."),
+        "valid_until": DateField(
+            label=_("Valid until"), required=False, help_text=_("Empty: the usual period.")
         ),
-        "lead_time": fields.TextField(label=_("Lead time")),
         "itemised": forms.TypedChoiceField(
             label=_("Prices shown"),
             choices=[(True, _("For each part")), (False, _("One system price"))],
             coerce=lambda text: text == "True",
         ),
         "paper": forms.ChoiceField(label=_("Paper"), choices=PAPERS),
-        "note": fields.TextField(
-            label=_("Note to the customer"), max_length=TEXT_LENGTH, widget=forms.Textarea
-        ),
-        "terms": fields.TextField(label=_("Terms"), max_length=TEXT_LENGTH, widget=forms.Textarea),
+        **DETAIL_FIELDS,
     }
 
     def put(name: str, draft: Draft, value: Any) -> Draft:
@@ -148,8 +137,8 @@ def _option_inputs(option: DraftOption, currency: str) -> Iterator[tuple[str, St
         return draft
 
     for name, field in (
-        ("name", fields.TextField(label=_("Name"), required=True)),
-        ("units", units_field(label=_("Units"))),
+        ("name", fields.text_field(label=_("Name"), required=True)),
+        ("units", fields.units_field(label=_("Units"))),
         ("discount", fields.DiscountField(label=_("Discount"), currency=currency)),
     ):
         yield f"{option.id}-{name}", StoredInput(field, getattr(option, name), partial(put, name))
@@ -170,14 +159,14 @@ def _line_inputs(
         return draft
 
     line_fields: dict[str, forms.Field] = {
-        "price": fields.AmountField(label=_("Unit price"), currency=currency, signed=True),
+        "price": fields.amount_field(label=_("Unit price"), currency=currency, signed=True),
         "discount": fields.DiscountField(label=_("Discount"), currency=currency),
         "taxes": fields.TaxesField(label=_("Tax"), empty=None),
-        "cost": fields.AmountField(label=_("Unit cost"), currency=currency),
+        "cost": fields.amount_field(label=_("Unit cost"), currency=currency),
     }
     if not line.part:
         line_fields["quantity"] = fields.quantity_field(label=_("Quantity"))
-        line_fields["description"] = fields.TextField(
+        line_fields["description"] = fields.text_field(
             label=_("Description"), required=True, max_length=TEXT_LENGTH, widget=forms.Textarea
         )
     for name, field in line_fields.items():

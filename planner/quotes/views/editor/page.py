@@ -22,7 +22,8 @@ from planner.quotes.issuing.review import reason_to_confirm, review
 from planner.quotes.models import Quote, Service
 from planner.quotes.pricing.data_sheet import highlights, requirement, standing
 from planner.quotes.pricing.priced_draft import PricedDraft
-from planner.quotes.schema.draft import MAX_QUOTE_OPTIONS, DraftLine, DraftOption
+from planner.quotes.schema.draft import DraftLine, DraftOption
+from planner.quotes.schema.limits import MAX_QUOTE_OPTIONS
 from planner.quotes.views.editor.additions import Additions, build_choices
 from planner.quotes.views.editor.inputs import RECENT_CUSTOMERS, StoredInput, stored_inputs
 from planner.quotes.views.editor.merging import MergedForm, shown_option

@@ -8,7 +8,7 @@ from typing import Any, cast
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -37,7 +37,7 @@ class NotAllSaved(Exception):
         self.form, self.additions = form, additions
 
 
-def editor_action(action: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def editor_action(action: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
     """Makes a view for sales of `action(request, quote, ...)`, which gets only a draft."""
 
     @sales_required
