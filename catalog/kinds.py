@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from catalog.forms import components
-from catalog.forms.base import PartForm, Rows
+from catalog.forms.base import ChildRows, PartForm
 from catalog.forms.board import MotherboardForm
 from catalog.forms.case import CaseForm
 from catalog.models import Part
@@ -49,7 +49,7 @@ class Kind:
         return self.columns[len(COMMON_COLUMNS) :]
 
     @property
-    def rows(self) -> dict[str, Rows]:
+    def rows(self) -> dict[str, ChildRows]:
         return self.form.rows
 
     def label_of(self, fact: str) -> str:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from catalog.admin import layout, typed
+from catalog.admin import form_data, form_layout
 from catalog.admin.differences import differences
 from catalog.kinds import KINDS, Kind
 from catalog.models import Change, Part
@@ -24,7 +24,7 @@ from catalog.records.loading import Record, copy_of, record_of
 from catalog.records.merging import merged
 from catalog.records.prices import restamped
 from catalog.records.spellings import full_name
-from catalog.records.validation import Problems, examine
+from catalog.records.validation import FieldProblems, examine
 from catalog.services import editing, state
 from planner.common.money import parse_money
 from planner.common.numbers import ungrouped
@@ -46,17 +46,17 @@ def edit(request: HttpRequest, kind: Kind, part: Part | None) -> HttpResponse:
             return page.show(copy_of(record_of(original)))
         return page.show(page.stored or {})
     page.resume(request.POST.get("base", ""))
-    entered = typed.read(kind.form, request.POST)
+    entered = form_data.read(kind.form, request.POST)
     if "rows" in request.POST:
-        focus = typed.change_rows(kind.form, entered, request.POST["rows"].split("-"))
+        focus = form_data.change_rows(kind.form, entered, request.POST["rows"].split("-"))
         return trigger_client_event(page.show(entered, focus=focus), "rows-changed", after="settle")
-    return page.save(typed.without_blank_rows(kind.form, entered))
+    return page.save(form_data.without_blank_rows(kind.form, entered))
 
 
 @require_POST
 def preview_board(request: HttpRequest) -> HttpResponse:
     """The drawing of a board as it is being typed."""
-    context = _preview(typed.read(_BOARD.form, request.POST))
+    context = _preview(form_data.read(_BOARD.form, request.POST))
     response = render(request, "admin/catalog/board_preview.html", context)
     return (
         trigger_client_event(response, "previewed", after="settle") if context["svg"] else response
@@ -64,13 +64,13 @@ def preview_board(request: HttpRequest) -> HttpResponse:
 
 
 def _preview(entered: Record) -> dict[str, Any]:
-    entered = typed.without_blank_rows(_BOARD.form, entered)
+    entered = form_data.without_blank_rows(_BOARD.form, entered)
     # A board can be drawn and tried before it has a name or a price.
     facts = {key: entered.get(key) for key in (*_BOARD.own_columns, *_BOARD.rows)}
     name = entered.get("name") or _("This board")
     record, problems = examine(_BOARD.key, {**facts, "slug": "board-on-trial", "name": name})
     return {
-        "faults": layout.faults_of(_BOARD, problems),
+        "faults": form_layout.faults_of(_BOARD, problems),
         "svg": "" if problems else board_svg(record),
         "board_json": "" if problems else json.dumps(record),
     }
@@ -129,7 +129,7 @@ class _Editor:
         messages.success(self.request, _("Saved %s.") % part)
         return self._done(part)
 
-    def _examined(self, entered: Record) -> tuple[Record, Problems]:
+    def _examined(self, entered: Record) -> tuple[Record, FieldProblems]:
         entered["starter_price"] = bool(self.base and self.base["starter_price"])
         if self.part:
             entered["slug"] = self.part.slug
@@ -149,7 +149,7 @@ class _Editor:
             record["unconfirmed"] = (self.base if same else record)["unconfirmed"]
         return restamped(self.base, record, timezone.localdate()), problems
 
-    def _currency_problems(self, text: str, price: str) -> Problems:
+    def _currency_problems(self, text: str, price: str) -> FieldProblems:
         was, self.base_currency = self.base_currency, self.currency
         if was != self.currency and price != (self.base or {}).get("price"):
             cause = _("The catalog currency is now %s. Check the price.") % self.currency
@@ -178,11 +178,11 @@ class _Editor:
     def show(
         self,
         entered: Record,
-        problems: Problems | None = None,
+        problems: FieldProblems | None = None,
         focus: list[str] | None = None,
         **extra: Any,
     ) -> HttpResponse:
-        page = layout.layout_of(self.kind, entered, problems or [], focus or [], self.currency)
+        page = form_layout.layout_of(self.kind, entered, problems or [], focus or [], self.currency)
         if self.part:
             page.form.fields["slug"].widget.attrs["readonly"] = True
         else:
@@ -193,13 +193,13 @@ class _Editor:
             "part": self.part,
             "layout": page,
             "base": signing.dumps([self.base, self.base_currency], salt=_SALT, compress=True),
-            "successors": layout.suggestions(self.kind.key),
+            "successors": form_layout.suggestions(self.kind.key),
             **extra,
         }
         if self.kind is _BOARD:
             context["preview"] = _preview(entered)
-            context["gpus"] = layout.suggestions("gpu", gpu__form="pcie")
-            context["cases"] = layout.suggestions("case")
+            context["gpus"] = form_layout.suggestions("gpu", gpu__form="pcie")
+            context["cases"] = form_layout.suggestions("case")
         return render(self.request, "admin/catalog/editor.html", context)
 
 

@@ -20,7 +20,7 @@ from catalog.admin import editor, removal
 from catalog.admin.dashboard import dashboard
 from catalog.kinds import KINDS
 from catalog.models import Part
-from catalog.models.words import STATES
+from catalog.models.choices import STATES
 from catalog.pages.display import shown
 from catalog.search.results import found_parts
 from catalog.services import editing, state
@@ -101,9 +101,9 @@ class PartAdmin(admin.ModelAdmin):
 
     @admin.action(description=_("Retire the selected parts…"), permissions=["change"])
     def retire(self, request: HttpRequest, queryset: QuerySet[Part]) -> HttpResponse | None:
-        slugs = list(queryset.values_list("slug", flat=True)[: removal.MOST_RETIRED + 1])
-        if len(slugs) > removal.MOST_RETIRED:
-            messages.error(request, _("Retire at most %d parts at a time.") % removal.MOST_RETIRED)
+        slugs = list(queryset.values_list("slug", flat=True)[: removal.MAX_RETIRED + 1])
+        if len(slugs) > removal.MAX_RETIRED:
+            messages.error(request, _("Retire at most %d parts at a time.") % removal.MAX_RETIRED)
             return None
         return redirect(reverse("admin:catalog_retire", query={"part": slugs}))
 

@@ -10,13 +10,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.admin.layout import suggestions
+from catalog.admin.form_layout import suggestions
 from catalog.forms.base import PartForm
 from catalog.models import Part
 from catalog.records.loading import records
 from catalog.services import editing
 
-MOST_RETIRED = 50
+MAX_RETIRED = 50
 
 
 class RetireForm(forms.Form):
@@ -24,7 +24,7 @@ class RetireForm(forms.Form):
 
 
 def retire(request: HttpRequest) -> HttpResponse:
-    parts = records(request.GET.getlist("part")[:MOST_RETIRED])
+    parts = records(request.GET.getlist("part")[:MAX_RETIRED])
     if not parts:
         raise Http404
     kinds = {part["kind"] for part in parts}

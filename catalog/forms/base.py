@@ -9,7 +9,7 @@ from django.db import models
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from catalog.models.columns import Column
+from catalog.models.columns import TypedColumn
 from catalog.models.part import slug_spelling
 from planner.common.fields import TextField
 from planner.common.text import nearest
@@ -23,7 +23,7 @@ class RecordForm(forms.Form):
     """The columns of a part or of a child row."""
 
     model: ClassVar[type[models.Model]]
-    rows: ClassVar[dict[str, "Rows"]] = {}
+    rows: ClassVar[dict[str, "ChildRows"]] = {}
 
     @classmethod
     def faults(cls, record: Record) -> Faults:
@@ -32,7 +32,7 @@ class RecordForm(forms.Form):
 
 
 @dataclass(frozen=True)
-class Rows:
+class ChildRows:
     """A list of child rows. If `optional`, None in a record says that they are not on file."""
 
     form: type[RecordForm]
@@ -54,7 +54,7 @@ def columns_of(model: type[models.Model]) -> Callable[[FormClass], FormClass]:
         for field in model._meta.fields:
             if field.name in form.declared_fields:
                 form.base_fields[field.name] = form.declared_fields[field.name]
-            elif isinstance(field, Column) and field.editable:
+            elif isinstance(field, TypedColumn) and field.editable:
                 form.base_fields[field.name] = field.formfield()
         return form
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog import models
-from catalog.forms.base import Faults, PartForm, Record, RecordForm, Rows, columns_of, exceeds
+from catalog.forms.base import ChildRows, Faults, PartForm, Record, RecordForm, columns_of, exceeds
 from planner.common.text import nearest
 
 
@@ -49,7 +49,7 @@ class EffectForm(RecordForm):
 
 @columns_of(models.SharingRule)
 class SharingRuleForm(RecordForm):
-    rows = {"effects": Rows(EffectForm, gettext_lazy("Then"), gettext_lazy("effect"))}
+    rows = {"effects": ChildRows(EffectForm, gettext_lazy("Then"), gettext_lazy("effect"))}
 
     @classmethod
     def faults(cls, record: Record) -> Faults:
@@ -81,7 +81,7 @@ class MotherboardForm(PartForm):
         "sharing",
     )
     rows = {
-        "slots": Rows(
+        "slots": ChildRows(
             SlotForm,
             gettext_lazy("PCIe slots"),
             gettext_lazy("slot"),
@@ -93,7 +93,7 @@ class MotherboardForm(PartForm):
             ),
             optional=True,
         ),
-        "sharing": Rows(
+        "sharing": ChildRows(
             SharingRuleForm,
             gettext_lazy("Lane sharing"),
             gettext_lazy("rule"),
@@ -103,13 +103,13 @@ class MotherboardForm(PartForm):
             ),
             optional=True,
         ),
-        "m2_sockets": Rows(
+        "m2_sockets": ChildRows(
             M2SocketForm,
             gettext_lazy("Named M.2 sockets"),
             gettext_lazy("M.2 socket"),
             gettext_lazy("Those that a sharing rule mentions, or whose feed is known."),
         ),
-        "switches": Rows(SwitchForm, gettext_lazy("PCIe switches"), gettext_lazy("switch")),
+        "switches": ChildRows(SwitchForm, gettext_lazy("PCIe switches"), gettext_lazy("switch")),
     }
 
     @classmethod

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog import models
-from catalog.forms.base import Faults, PartForm, Record, RecordForm, Rows, columns_of, exceeds
+from catalog.forms.base import ChildRows, Faults, PartForm, Record, RecordForm, columns_of, exceeds
 
 
 @columns_of(models.RiserMount)
@@ -38,21 +38,21 @@ class CaseForm(PartForm):
     )
     needless = dict.fromkeys(("max_gpu_length_mm", "max_cooler_height_mm"), Q(style="open_frame"))
     rows = {
-        "riser_mounts": Rows(
+        "riser_mounts": ChildRows(
             RiserMountForm,
             gettext_lazy("Riser mounts"),
             gettext_lazy("riser mount"),
             gettext_lazy("Where a card on a riser can be fixed."),
             optional=True,
         ),
-        "radiator_mounts": Rows(
+        "radiator_mounts": ChildRows(
             RadiatorMountForm,
             gettext_lazy("Radiator mounts"),
             gettext_lazy("radiator mount"),
             gettext_lazy("Nominal sizes: 360 is three 120 mm fans."),
             optional=True,
         ),
-        "fan_mounts": Rows(
+        "fan_mounts": ChildRows(
             FanMountForm,
             gettext_lazy("Fan mounts"),
             gettext_lazy("fan mount"),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from catalog.imports.models import Link, MakerAlias, Offer, Supplier
 from catalog.imports.prices.headings import ROLES
-from catalog.imports.profile_form import FORMAT, TERMS, ProfileForm
+from catalog.imports.profile_form import FORMAT_FIELDS, PRICING_FIELDS, ProfileForm
 from catalog.services import state
 from planner.common.locales import format_money
 
@@ -22,8 +22,11 @@ class SupplierAdmin(admin.ModelAdmin):
     search_fields = ("name",)
     readonly_fields = ("chosen_columns",)
     fieldsets = (
-        (None, {"fields": ("name", *TERMS)}),
-        (_("Files (what is left blank is detected)"), {"fields": (*FORMAT, "chosen_columns")}),
+        (None, {"fields": ("name", *PRICING_FIELDS)}),
+        (
+            _("Files (what is left blank is detected)"),
+            {"fields": (*FORMAT_FIELDS, "chosen_columns")},
+        ),
     )
 
     @admin.display(description=_("Columns, as chosen on a preview"))
@@ -32,7 +35,7 @@ class SupplierAdmin(admin.ModelAdmin):
         return "; ".join(f"{ROLES[role]}: {column}" for role, column in chosen if column) or "–"
 
 
-class LearntFromLoads(admin.ModelAdmin):
+class ImportedRowsAdmin(admin.ModelAdmin):
     """Made by loads, so there is nothing to add or edit; a wrong one is deleted."""
 
     list_filter = ("supplier",)
@@ -46,7 +49,7 @@ class LearntFromLoads(admin.ModelAdmin):
 
 
 @admin.register(Offer)
-class OfferAdmin(LearntFromLoads):
+class OfferAdmin(ImportedRowsAdmin):
     search_fields = (*PART_SEARCH, "sku")
     ordering = ("part__slug", "cost")
 
@@ -65,7 +68,7 @@ class OfferAdmin(LearntFromLoads):
 
 
 @admin.register(Link)
-class LinkAdmin(LearntFromLoads):
+class LinkAdmin(ImportedRowsAdmin):
     list_display = ("key", "supplier", "part")
     search_fields = (*PART_SEARCH, "key")
 

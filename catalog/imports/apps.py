@@ -8,7 +8,7 @@ class ImportsConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog.imports.costs import convert_costs
-        from catalog.imports.ledger import log_conversion
+        from catalog.imports.import_log import log_conversion
         from catalog.imports.opendb.links import link_loaded_cards
         from catalog.signals import currency_changed, starter_parts_loaded
 

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from catalog.imports.models import Job, Row
+from catalog.imports.models import ImportJob, PreviewRow
 from planner.common.bulk import chunks
 
 
-def record_decision(job: Job, row: Row, *, hold: bool) -> None:
+def record_decision(job: ImportJob, row: PreviewRow, *, hold: bool) -> None:
     decision = {"hold": hold, **_what_it_takes(row)}
     job.options.setdefault("decisions", {})[f"{row.line} {row.slug}"] = decision
 
 
-def repeat_decisions(job: Job) -> None:
+def repeat_decisions(job: ImportJob) -> None:
     """Every hold stands. A release stands while the row would do what it did then."""
     decisions = job.options.get("decisions", {})
     for lines in chunks(int(key.split()[0]) for key in decisions):
@@ -19,13 +19,13 @@ def repeat_decisions(job: Job) -> None:
         for row in rows:
             decision = decisions.get(f"{row.line} {row.slug}", {})
             if decision.get("hold"):
-                row.status = Row.Status.HELD
+                row.status = PreviewRow.Status.HELD
             elif decision == {"hold": False, **_what_it_takes(row)}:
                 row.status = row.data["free"]
-        Row.objects.bulk_update(rows, ["status"], batch_size=500)
+        PreviewRow.objects.bulk_update(rows, ["status"], batch_size=500)
 
 
-def _what_it_takes(row: Row) -> dict[str, Any]:
+def _what_it_takes(row: PreviewRow) -> dict[str, Any]:
     if "cost" in row.data:
         return {"cost": row.data["cost"]}
     return {"before": row.data.get("before"), "record": row.data.get("record")}

@@ -14,26 +14,26 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from catalog.imports import limits, worker
-from catalog.imports.blocks import contents, store_upload
-from catalog.imports.lease import Lease, new_claim
-from catalog.imports.models import Block, Job, Row, Supplier
+from catalog.imports.job_run import JobRun, new_claim
+from catalog.imports.models import ImportJob, PreviewRow, StoredChunk, Supplier
 from catalog.imports.prices.profile import profile_of
+from catalog.imports.stored_files import read_chunks, store_upload
 from catalog.imports.undo import LoadReversal
 from catalog.services import state
 
-State = Job.State
-UNAPPLIED = (State.READING, State.QUESTION, State.READY, State.APPLYING, State.FAILED)
-CARRIED_OVER = ("supplier", "kind", "encoding", "decisions")
+State = ImportJob.State
+UNAPPLIED_STATES = (State.READING, State.QUESTION, State.READY, State.APPLYING, State.FAILED)
+OPTIONS_CARRIED_OVER = ("supplier", "kind", "encoding", "decisions")
 KEEP_FILES_FOR = timedelta(days=14)
 
 
 def _start(
     kind: str, name: str, user: Any, supplier: Supplier | None, options: dict[str, Any]
-) -> Lease:
+) -> JobRun:
     """A new job, held by the caller."""
     if supplier:
         options = {"supplier": supplier.name, **options}
-    job = Job.objects.create(
+    job = ImportJob.objects.create(
         kind=kind,
         name="".join(filter(str.isprintable, name))[-200:],
         user=user,
@@ -42,7 +42,7 @@ def _start(
         options=options,
         claim=new_claim(),
     )
-    return Lease(job)
+    return JobRun(job)
 
 
 def submit(
@@ -53,13 +53,13 @@ def submit(
     user: Any,
     supplier: Supplier | None = None,
     options: dict[str, Any] | None = None,
-) -> Job:
+) -> ImportJob:
     """Store a file and leave it to a worker."""
-    lease = _start(kind, name, user, supplier, options or {})
-    store_upload(lease.job, chunks, lease.progress)
-    lease.update(claim="")
+    run = _start(kind, name, user, supplier, options or {})
+    store_upload(run.job, chunks, run.progress)
+    run.update(claim="")
     transaction.on_commit(worker.wake)
-    return lease.job
+    return run.job
 
 
 @contextmanager
@@ -71,35 +71,38 @@ def run_now(
     today: date,
     supplier: Supplier | None = None,
     options: dict[str, Any] | None = None,
-) -> Iterator[Job]:
+) -> Iterator[ImportJob]:
     """Read, and perhaps apply, in this thread. A job that is not applied leaves no trace."""
-    if kind != Job.Kind.OPENDB or not path.is_dir():
+    if kind != ImportJob.Kind.OPENDB or not path.is_dir():
         limits.check_file_size(path.name, path.stat().st_size)
-    lease = _start(kind, path.resolve().name, None, supplier, options or {})
+    run = _start(kind, path.resolve().name, None, supplier, options or {})
     try:
-        worker.stage(lease, path, today)
+        worker.stage(run, path, today)
         if apply:
-            if kind == Job.Kind.PRICES or lease.job.rows.filter(status=Row.Status.HELD).exists():
+            if (
+                kind == ImportJob.Kind.PRICES
+                or run.job.rows.filter(status=PreviewRow.Status.HELD).exists()
+            ):
                 # So that someone can review a scheduled load's held rows in the browser.
                 with path.open("rb") as file:
                     chunks = iter(partial(file.read, limits.MB), b"")
-                    store_upload(lease.job, chunks, lease.progress)
-            lease.update(state=State.APPLYING)
-            worker.publish(lease, today)
-        yield lease.job
+                    store_upload(run.job, chunks, run.progress)
+            run.update(state=State.APPLYING)
+            worker.publish(run, today)
+        yield run.job
     finally:
-        Job.objects.filter(pk=lease.job.pk, state__in=UNAPPLIED).delete()
+        ImportJob.objects.filter(pk=run.job.pk, state__in=UNAPPLIED_STATES).delete()
 
 
-def locked(job: Job, *states: str) -> Job:
+def locked(job: ImportJob, *states: str) -> ImportJob:
     """The job as it is now, locked until the caller's transaction ends."""
-    current = Job.objects.select_for_update().filter(pk=job.pk, state__in=states).first()
+    current = ImportJob.objects.select_for_update().filter(pk=job.pk, state__in=states).first()
     if current is None:
         raise ValidationError(_("This import has moved on meanwhile. Here it is as it stands."))
     return current
 
 
-def _queue(job: Job, to: str) -> None:
+def _queue(job: ImportJob, to: str) -> None:
     job.state, job.claim, job.percent, job.message = to, "", 0, ""
     job.heard_at = timezone.now()
     job.save()
@@ -108,62 +111,62 @@ def _queue(job: Job, to: str) -> None:
 
 @transaction.atomic
 def read_again(
-    *, job: Job, profile: dict[str, Any] | None = None, options: dict[str, Any] | None = None
+    *, job: ImportJob, profile: dict[str, Any] | None = None, options: dict[str, Any] | None = None
 ) -> None:
     """With more choices for the supplier's profile or the job. A worker that has it loses it."""
-    job = locked(job, *UNAPPLIED)
+    job = locked(job, *UNAPPLIED_STATES)
     job.options |= options or {}
     job.options["profile"] = job.options.get("profile", {}) | (profile or {})
     _queue(job, State.READING)
 
 
-def review_again(*, job: Job, user: Any) -> Job:
+def review_again(*, job: ImportJob, user: Any) -> ImportJob:
     """A new preview of an applied file, in which its held rows can be released."""
     if not job.options.get("stored"):
         raise ValidationError(_("%(file)s is no longer here. Load it again.") % {"file": job.name})
     return submit(
         kind=job.kind,
         name=job.name,
-        chunks=contents(job, Block.UPLOAD),
+        chunks=read_chunks(job, StoredChunk.UPLOAD),
         user=user,
         supplier=job.supplier,
-        options={key: job.options[key] for key in CARRIED_OVER if key in job.options},
+        options={key: job.options[key] for key in OPTIONS_CARRIED_OVER if key in job.options},
     )
 
 
 @transaction.atomic
-def request_apply(*, job: Job, reading: str, user: Any) -> None:
+def request_apply(*, job: ImportJob, reading: str, user: Any) -> None:
     """`reading` is the claim of the preview that the person saw."""
     job = locked(job, State.READY)
     if reading != job.claim:
         raise ValidationError(_("The file was read again meanwhile. Check this preview first."))
-    if job.kind == Job.Kind.PRICES and not profile_of(job).rule:
+    if job.kind == ImportJob.Kind.PRICES and not profile_of(job).rule:
         raise ValidationError(_("First say how this supplier’s costs become selling prices."))
     job.user = user
     _queue(job, State.APPLYING)
 
 
 @transaction.atomic
-def discard(*, job: Job) -> None:
-    locked(job, *UNAPPLIED).delete()
+def discard(*, job: ImportJob) -> None:
+    locked(job, *UNAPPLIED_STATES).delete()
 
 
-def job_of_batch(batch: str) -> Job:
+def job_of_batch(batch: str) -> ImportJob:
     number = re.fullmatch(r"(?:import-)?([0-9]{1,9})", batch)
-    job = Job.objects.filter(pk=number[1]).first() if number else None
-    if job is None or job.state in UNAPPLIED:
+    job = ImportJob.objects.filter(pk=number[1]).first() if number else None
+    if job is None or job.state in UNAPPLIED_STATES:
         raise ValidationError(_("There is no applied import “%(batch)s”.") % {"batch": batch})
     return job
 
 
-def undo(*, job: Job, user: Any = None) -> list[str]:
+def undo(*, job: ImportJob, user: Any = None) -> list[str]:
     """Take a load back. Gives the parts that have been changed again since, and are left so.
 
     The rest of what it did is then in `job.found`.
     """
     reversal = LoadReversal(job=job, user=user)
     with state.writing():
-        if not Job.objects.filter(pk=job.pk, state=State.APPLIED).update(state=State.UNDONE):
+        if not ImportJob.objects.filter(pk=job.pk, state=State.APPLIED).update(state=State.UNDONE):
             raise ValidationError(
                 _("%(batch)s is not applied, or is undone already.") % {"batch": job.batch}
             )
@@ -181,9 +184,9 @@ def undo(*, job: Job, user: Any = None) -> list[str]:
 
 def forget_old_files(*, now: datetime) -> None:
     """An applied job keeps its rows, which undo needs."""
-    old = Job.objects.filter(heard_at__lt=now - KEEP_FILES_FOR)
-    old.filter(state__in=UNAPPLIED).delete()
+    old = ImportJob.objects.filter(heard_at__lt=now - KEEP_FILES_FOR)
+    old.filter(state__in=UNAPPLIED_STATES).delete()
     for job in old.filter(options__has_key="stored"):
         del job.options["stored"]
         job.save(update_fields=["options"])
-    Block.objects.filter(job__in=old).delete()
+    StoredChunk.objects.filter(job__in=old).delete()

@@ -8,15 +8,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog.imports.models import Supplier
-from catalog.imports.models.suppliers import DECIMAL_MARKS, QUOTING, RULES
+from catalog.imports.models.suppliers import DECIMAL_MARKS, PRICING_RULES, QUOTING
 from catalog.services.currency import HIGHEST_RATE, LOWEST_RATE
 from planner.common.encodings import EncodingField
 from planner.common.fields import CurrencyField, NumberField
 
-TERMS = ("rule", "percent", "hold_percent", "currency", "rate")
-FORMAT = ("decimal_mark", "separator", "quoting", "encoding", "sheet")
+PRICING_FIELDS = ("rule", "percent", "hold_percent", "currency", "rate")
+FORMAT_FIELDS = ("decimal_mark", "separator", "quoting", "encoding", "sheet")
 NAMED_SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
-CHOICES = {"rule": RULES, "decimal_mark": DECIMAL_MARKS, "quoting": QUOTING}
+CHOICES = {"rule": PRICING_RULES, "decimal_mark": DECIMAL_MARKS, "quoting": QUOTING}
 MAX_MARKUP = 1000
 DECIMAL_INPUT = forms.TextInput({"inputmode": "decimal"})
 
@@ -68,7 +68,7 @@ class ProfileForm(forms.ModelForm):
 
     class Meta:
         model = Supplier
-        fields = ("name", *TERMS, *FORMAT)
+        fields = ("name", *PRICING_FIELDS, *FORMAT_FIELDS)
 
     def __init__(self, *args: Any, detected_encoding: str = "", **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from catalog.imports.models import Job, LedgerEntry, Offer, Row
-from catalog.imports.opendb.edits import THE_SHOPS
+from catalog.imports.models import ImportJob, ImportLogEntry, Offer, PreviewRow
+from catalog.imports.opendb.edits import SHOP_OWNED_COLUMNS
 from catalog.imports.prices.publishing import (
-    Values,
+    OfferValues,
     costs_of,
     offers_of,
     remove_offers,
@@ -19,16 +19,16 @@ from catalog.imports.prices.review import OFFER_FIELDS
 from catalog.records.prices import PRICE_COLUMNS, restamped
 from catalog.services.batch_write import stored
 from catalog.services.history import BatchReversal
-from catalog.services.replay import Entry, PartReplay, groups_of
+from catalog.services.replay import ChangeValues, PartReplay, groups_of
 from planner.common.bulk import among
 
-TAKEN = (Row.Status.NEW, Row.Status.CHANGED, Row.Status.UNCHANGED)
+TAKEN = (PreviewRow.Status.NEW, PreviewRow.Status.CHANGED, PreviewRow.Status.UNCHANGED)
 
 
 class LoadReversal(BatchReversal):
     """Loads are replayed from their rows, since a row that changed nothing then may matter now."""
 
-    def __init__(self, *, job: Job, user: Any = None) -> None:
+    def __init__(self, *, job: ImportJob, user: Any = None) -> None:
         self.job = job
         super().__init__(batch=job.batch, user=user)
 
@@ -36,59 +36,59 @@ class LoadReversal(BatchReversal):
         return self.marks != self._marks() or super()._is_outdated()
 
     def _marks(self) -> tuple[int, ...]:
-        undone = Job.objects.filter(state=Job.State.UNDONE).exclude(pk=self.job.pk)
-        return LedgerEntry.objects.count(), undone.count(), Offer.objects.count()
+        undone = ImportJob.objects.filter(state=ImportJob.State.UNDONE).exclude(pk=self.job.pk)
+        return ImportLogEntry.objects.count(), undone.count(), Offer.objects.count()
 
     def _prepare(self) -> None:
         self.marks = self._marks()
-        self.ledger = list(LedgerEntry.objects.select_related("job").defer("job__found"))
-        jobs = [entry.job for entry in self.ledger if entry.job]
+        self.import_log = list(ImportLogEntry.objects.select_related("job").defer("job__found"))
+        jobs = [entry.job for entry in self.import_log if entry.job]
         self.loads = {job.batch for job in jobs}
-        self.undone |= {job.batch for job in jobs if job.state == Job.State.UNDONE}
+        self.undone |= {job.batch for job in jobs if job.state == ImportJob.State.UNDONE}
         self.offers: dict[str, OfferReplay] = {}
         super()._prepare()
         self._prepare_offers()
 
     def _parts_concerned(self) -> set[str]:
-        rows = self.job.rows.filter(status__in=(*TAKEN, Row.Status.HELD))
+        rows = self.job.rows.filter(status__in=(*TAKEN, PreviewRow.Status.HELD))
         return super()._parts_concerned().union(rows.values_list("slug", flat=True))
 
-    def _skips(self, entry: Entry) -> bool:
+    def _skips(self, entry: ChangeValues) -> bool:
         return entry.action == "converted" or entry.batch in self.loads or super()._skips(entry)
 
     def _may_delete(self) -> bool:
-        return self.job.kind != Job.Kind.PRICES
+        return self.job.kind != ImportJob.Kind.PRICES
 
     def _replay(self, parts: dict[str, PartReplay]) -> None:
         self.keys = stored(parts, "pk")
-        now: dict[int, dict[int, Values]] = defaultdict(dict)
+        now: dict[int, dict[int, OfferValues]] = defaultdict(dict)
         for supplier in set(Offer.objects.values_list("supplier", flat=True).distinct()):
             for key, offer in offers_of(supplier).items():
                 now[key][supplier] = offer
         self.offers = {slug: OfferReplay(parts[slug], now[key]) for slug, key in self.keys.items()}
-        for entry in self.ledger:
+        for entry in self.import_log:
             if entry.job is None:
                 self._replay_conversion(entry)
-            elif entry.job.kind == Job.Kind.PRICES:
+            elif entry.job.kind == ImportJob.Kind.PRICES:
                 self._replay_prices(entry, entry.job)
             else:
                 self._replay_parts(entry, entry.job)
         super()._replay(parts)
 
-    def _replay_conversion(self, entry: LedgerEntry) -> None:
+    def _replay_conversion(self, entry: ImportLogEntry) -> None:
         for offers in self.offers.values():
             if offers.part.since <= entry.last_change:
                 offers.part.advance(entry.last_change)
                 offers.part.convert(Decimal(entry.rate), entry.currency)
                 offers.convert(Decimal(entry.rate), entry.currency)
 
-    def _replay_prices(self, entry: LedgerEntry, job: Job) -> None:
+    def _replay_prices(self, entry: ImportLogEntry, job: ImportJob) -> None:
         load = PriceLoad.of(entry, job.supplier_id, job.found["columns"])
         remains = job.batch not in self.undone
-        for row in self._rows(entry, job, (*TAKEN, Row.Status.HELD)):
+        for row in self._rows(entry, job, (*TAKEN, PreviewRow.Status.HELD)):
             self.offers[row.slug].take(load, row, remains=remains, is_target=job == self.job)
 
-    def _replay_parts(self, entry: LedgerEntry, job: Job) -> None:
+    def _replay_parts(self, entry: ImportLogEntry, job: ImportJob) -> None:
         for row in self._rows(entry, job, TAKEN):
             part = self.offers[row.slug].part
             columns = _stated_columns(job, row, part)
@@ -102,7 +102,9 @@ class LoadReversal(BatchReversal):
                     after = restamped(part.result, after, entry.day)
                 part.result = after
 
-    def _rows(self, entry: LedgerEntry, job: Job, statuses: tuple[str, ...]) -> Iterator[Row]:
+    def _rows(
+        self, entry: ImportLogEntry, job: ImportJob, statuses: tuple[str, ...]
+    ) -> Iterator[PreviewRow]:
         """Those for the parts concerned, each of which is then at this step of its history."""
         for some in among(self.offers):
             for row in job.rows.filter(status__in=statuses, slug__in=some).order_by():
@@ -113,7 +115,7 @@ class LoadReversal(BatchReversal):
                     yield row
 
     def _prepare_offers(self) -> None:
-        self.new_offers: dict[int, Values] = {}
+        self.new_offers: dict[int, OfferValues] = {}
         self.lost_offers: list[int] = []
         for slug, offers in self.offers.items():
             if offers.supplier is None:
@@ -138,8 +140,8 @@ class LoadReversal(BatchReversal):
         super()._write()
 
 
-def _stated_columns(job: Job, row: Row, part: PartReplay) -> set[str]:
+def _stated_columns(job: ImportJob, row: PreviewRow, part: PartReplay) -> set[str]:
     """The columns to which the row gave a value, new or not."""
-    if job.kind == Job.Kind.OPENDB:
-        return part.actual.keys() - THE_SHOPS - {"kind"}
+    if job.kind == ImportJob.Kind.OPENDB:
+        return part.actual.keys() - SHOP_OWNED_COLUMNS - {"kind"}
     return part.actual.keys() & {*row.data.get("stated", row.data.get("record", ()))}

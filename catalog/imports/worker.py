@@ -11,16 +11,16 @@ from django.db import connections, transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from catalog.imports.blocks import upload_of
 from catalog.imports.decisions import repeat_decisions
-from catalog.imports.lease import Lease, LeaseLost
-from catalog.imports.models import Job
+from catalog.imports.job_run import JobRun, JobTakenOver
+from catalog.imports.models import ImportJob
 from catalog.imports.opendb.staging import stage_opendb
 from catalog.imports.parts.publishing import publish_parts
 from catalog.imports.parts.staging import stage_parts
-from catalog.imports.prices.layout import Question
+from catalog.imports.prices.layout import SettingNeeded
 from catalog.imports.prices.publishing import publish_prices
 from catalog.imports.prices.staging import stage_prices
+from catalog.imports.stored_files import upload_of
 
 STAGERS = {"prices": stage_prices, "parts": stage_parts, "opendb": stage_opendb}
 THREAD_NAME = "imports"
@@ -29,45 +29,47 @@ logger = logging.getLogger(__name__)
 _turn = threading.Lock()
 
 
-def stage(lease: Lease, path: Path | None, today: date) -> None:
+def stage(run: JobRun, path: Path | None, today: date) -> None:
     """Read `path`, or else the stored upload. The rows show only once the job is ready."""
-    job = lease.job
-    lease.clear()
+    job = run.job
+    run.clear()
     job.found = {}
     with nullcontext(path) if path else upload_of(job) as file:
-        STAGERS[job.kind](lease, file, today)
+        STAGERS[job.kind](run, file, today)
     with transaction.atomic():
-        lease.update(state=Job.State.READY, found=job.found, percent=100)
+        run.update(state=ImportJob.State.READY, found=job.found, percent=100)
         repeat_decisions(job)
 
 
-def publish(lease: Lease, today: date) -> None:
-    (publish_prices if lease.job.kind == Job.Kind.PRICES else publish_parts)(lease, today)
+def publish(run: JobRun, today: date) -> None:
+    (publish_prices if run.job.kind == ImportJob.Kind.PRICES else publish_parts)(run, today)
 
 
 def work() -> None:
-    while lease := Lease.take_next():
-        with suppress(LeaseLost), translation.override(lease.job.language or None):
-            _perform(lease)
+    while run := JobRun.take_next():
+        with suppress(JobTakenOver), translation.override(run.job.language or None):
+            _perform(run)
 
 
-def _perform(lease: Lease) -> None:
-    job, today = lease.job, timezone.localdate()
+def _perform(run: JobRun) -> None:
+    job, today = run.job, timezone.localdate()
     try:
-        if job.state == Job.State.READING:
-            stage(lease, None, today)
+        if job.state == ImportJob.State.READING:
+            stage(run, None, today)
         else:
-            publish(lease, today)
-    except Question as question:
+            publish(run, today)
+    except SettingNeeded as question:
         found = job.found | {"question": question.topic}
-        lease.update(state=Job.State.QUESTION, found=found, message=question.messages[0])
+        run.update(state=ImportJob.State.QUESTION, found=found, message=question.messages[0])
     except ValidationError as error:
-        lease.update(state=Job.State.FAILED, found=job.found, message=" ".join(error.messages))
-    except LeaseLost:
+        run.update(state=ImportJob.State.FAILED, found=job.found, message=" ".join(error.messages))
+    except JobTakenOver:
         raise
     except Exception:
         logger.exception("Import %s failed", job.batch)
-        lease.update(state=Job.State.FAILED, message=_("Something went wrong; the log says what."))
+        run.update(
+            state=ImportJob.State.FAILED, message=_("Something went wrong; the log says what.")
+        )
 
 
 def wake() -> None:

@@ -16,7 +16,7 @@ from planner.common import fields
 _STORAGE_OPTIONS = ("null", "default", "max_length", "max_digits", "decimal_places", "unique")
 
 
-class Column(models.Field):
+class TypedColumn(models.Field):
     """The shared half of each column below."""
 
     unit = ""
@@ -46,7 +46,7 @@ class Column(models.Field):
         raise NotImplementedError
 
 
-class _Quantity(Column):
+class _Quantity(TypedColumn):
     def __init__(self, label: Any, low: float, high: float, unit: str = "", **kwargs: Any) -> None:
         self.low, self.high, self.unit = low, high, unit
         super().__init__(label, **kwargs)
@@ -58,15 +58,15 @@ class _Quantity(Column):
         )
 
 
-class Whole(_Quantity, models.IntegerField):
+class Integer(_Quantity, models.IntegerField):
     pass
 
 
-class Measure(_Quantity, models.FloatField):
+class Float(_Quantity, models.FloatField):
     pass
 
 
-class Money(Column, models.DecimalField):
+class Amount(TypedColumn, models.DecimalField):
     def __init__(self, label: Any, **kwargs: Any) -> None:
         super().__init__(label, max_digits=14, decimal_places=2, **kwargs)
 
@@ -74,17 +74,17 @@ class Money(Column, models.DecimalField):
         return fields.MoneyField(in_file=True, **common)
 
 
-class Day(Column, models.DateField):
+class Date(TypedColumn, models.DateField):
     def form_field(self, **common: Any) -> forms.Field:
         return fields.DateField(**common)
 
 
-class YesNo(Column, models.BooleanField):
+class Boolean(TypedColumn, models.BooleanField):
     def form_field(self, **common: Any) -> forms.Field:
         return fields.YesNoField(fallback=common["initial"], **common)
 
 
-class Text(Column, models.CharField):
+class Text(TypedColumn, models.CharField):
     def __init__(
         self, label: Any, length: int, spelling: Callable[[str], str] | None = None, **kwargs: Any
     ) -> None:
@@ -98,12 +98,12 @@ class Text(Column, models.CharField):
         )
 
 
-class Prose(Column, models.TextField):
+class LongText(TypedColumn, models.TextField):
     def form_field(self, **common: Any) -> forms.Field:
         return fields.TextField(max_length=10_000, multiline=True, **common)
 
 
-class Word(Column, models.CharField):
+class OneOf(TypedColumn, models.CharField):
     def __init__(self, label: Any, words: Mapping[str, Any], **kwargs: Any) -> None:
         self.words = words
         super().__init__(label, max_length=24, choices=words, **kwargs)
@@ -112,10 +112,12 @@ class Word(Column, models.CharField):
         return fields.ChoiceField(words=self.words, fallback=common["initial"], **common)
 
 
-class Several(Column, models.JSONField):
+class ListOf(TypedColumn, models.JSONField):
     """A short list of values of the column `item`."""
 
-    def __init__(self, label: Any, item: Column, *, lines: bool = False, **kwargs: Any) -> None:
+    def __init__(
+        self, label: Any, item: TypedColumn, *, lines: bool = False, **kwargs: Any
+    ) -> None:
         self.item, self.lines = item, lines
         super().__init__(label, **kwargs)
 

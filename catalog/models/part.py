@@ -7,8 +7,8 @@ from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from catalog.models import words
-from catalog.models.columns import Day, Money, Prose, Several, Text, Word, YesNo
+from catalog.models import choices
+from catalog.models.columns import Amount, Boolean, Date, ListOf, LongText, OneOf, Text
 from catalog.models.settings import CatalogSettings
 from catalog.records import spellings
 
@@ -44,8 +44,11 @@ class Part(models.Model):
     name = Text(_("name"), 250, blank=False)
     mpn = Text(_("maker's part number"), 120, default="")
     barcode = Text(_("barcode"), 24, spellings.barcode, default="", help_text=_("EAN or UPC."))
-    state = Word(
-        _("state"), words.STATES, default="active", help_text=_("Pickers offer active parts only.")
+    state = OneOf(
+        _("state"),
+        choices.STATES,
+        default="active",
+        help_text=_("Pickers offer active parts only."),
     )
     successor = models.ForeignKey(
         "self",
@@ -56,20 +59,20 @@ class Part(models.Model):
         related_name="predecessors",
         verbose_name=_("successor"),
     )
-    price = Money(_("selling price"), help_text=_("Blank means price on request."))
-    price_date = Day(_("price date"))
-    price_basis = Word(_("price basis"), words.PRICE_BASES)
+    price = Amount(_("selling price"), help_text=_("Blank means price on request."))
+    price_date = Date(_("price date"))
+    price_basis = OneOf(_("price basis"), choices.PRICE_BASES)
     price_method = Text(
         _("price method"), 500, default="", help_text=_("How it was found. An estimate needs one.")
     )
-    starter_price = YesNo(_("starter price"), default=False)
-    sources = Several(
+    starter_price = Boolean(_("starter price"), default=False)
+    sources = ListOf(
         _("sources"), Text("", 500), lines=True, default=list, help_text=_("One on each line.")
     )
-    unconfirmed = Several(_("unconfirmed facts"), Text("", 60), default=list)
-    notes = Prose(_("notes"), default="")
+    unconfirmed = ListOf(_("unconfirmed facts"), Text("", 60), default=list)
+    notes = LongText(_("notes"), default="")
 
-    origin = Word(_("origin"), words.ORIGINS, default="admin", editable=False)
+    origin = OneOf(_("origin"), choices.ORIGINS, default="admin", editable=False)
     version = models.PositiveIntegerField(default=1, editable=False)
     # New on every write. Unlike the version it never repeats after a restore, so caches use it.
     stamp = models.BigIntegerField(default=new_stamp, editable=False)

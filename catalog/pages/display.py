@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog.models.columns import Several, Word
+from catalog.models.columns import ListOf, OneOf
 from planner.common.locales import format_number
 from planner.common.units import convert, unit_symbol
 
@@ -17,9 +17,9 @@ def shown(column: Any, value: Any, *, inches: bool = False) -> str | None:
     """None where the fact is not on file."""
     if value in (None, ""):
         return None
-    if isinstance(column, Several):
+    if isinstance(column, ListOf):
         return ", ".join(str(shown(column.item, item)) for item in value) or _("none")
-    if isinstance(column, Word):
+    if isinstance(column, OneOf):
         return str(column.words.get(value, value))
     if isinstance(value, bool):
         return _("yes") if value else _("no")

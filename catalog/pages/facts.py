@@ -8,34 +8,36 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog.forms.base import Record, Rows
+from catalog.forms.base import ChildRows, Record
 from catalog.kinds import Kind
 from catalog.pages.display import is_length, shown
-from catalog.pages.tables import PER_GB
+from catalog.pages.list_columns import PER_GB
 from catalog.records.prices import is_stale
 from planner.common.locales import format_money
 
 
 @dataclass(frozen=True)
-class Cell:
+class FactCell:
     text: str | None
     numeric: bool = False
     remark: str = ""
     inherited: bool = False
 
 
-def cell(part: Any, name: str, *, currency: str, inches: bool) -> Cell:
+def cell(part: Any, name: str, *, currency: str, inches: bool) -> FactCell:
     value = getattr(part, name)
     if name == "price":
         price = _("on request") if value is None else format_money(value, currency)
-        return Cell(price, numeric=True, remark=price_remark(part))
+        return FactCell(price, numeric=True, remark=price_remark(part))
     if name == PER_GB:
-        return Cell(None if value is None else format_money(Decimal(value), currency), numeric=True)
+        return FactCell(
+            None if value is None else format_money(Decimal(value), currency), numeric=True
+        )
     column = part._meta.get_field(name)
     text = shown(column, value, inches=inches)
     remark = _("unconfirmed") if text and name in part.unconfirmed else ""
     inherited = name in getattr(part, "inherited", ())
-    return Cell(text, numeric=is_numeric(part, name), remark=remark, inherited=inherited)
+    return FactCell(text, numeric=is_numeric(part, name), remark=remark, inherited=inherited)
 
 
 def shown_columns(kind: Kind) -> list[str]:
@@ -55,9 +57,9 @@ def price_remark(part: Any) -> str:
     return _("over 90 days old") if is_stale(part.price_date, timezone.localdate()) else ""
 
 
-def sections(kind: Kind, part: Any) -> list[tuple[str, list[tuple[str, Cell]]]]:
+def sections(kind: Kind, part: Any) -> list[tuple[str, list[tuple[str, FactCell]]]]:
     """The part's own facts under the editor's headings. A missing one shows if checks need it."""
-    found: list[tuple[str, list[tuple[str, Cell]]]] = []
+    found: list[tuple[str, list[tuple[str, FactCell]]]] = []
     for name in kind.own_columns:
         if name in kind.form.sections or not found:
             found.append((kind.form.sections.get(name, _("Facts")), []))
@@ -90,11 +92,11 @@ def row_tables(kind: Kind, record: Record) -> Iterator[dict[str, Any]]:
             }
 
 
-def _row_label(rows: Rows, name: str) -> Any:
+def _row_label(rows: ChildRows, name: str) -> Any:
     return (rows.form.rows.get(name) or rows.form.base_fields[name]).label
 
 
-def _row_text(rows: Rows, row: Record, name: str) -> str | None:
+def _row_text(rows: ChildRows, row: Record, name: str) -> str | None:
     if name == "cabled" and not row[name]:
         return None
     if not (inner := rows.form.rows.get(name)):

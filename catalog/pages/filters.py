@@ -10,8 +10,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from catalog.kinds import Kind
-from catalog.models.columns import Word
-from catalog.pages.tables import PER_GB, PRICE_LABELS, parts_of, table_of
+from catalog.models.columns import OneOf
+from catalog.pages.list_columns import PER_GB, PRICE_LABELS, list_columns_of, parts_of
 from catalog.records.inheritance import effective
 from catalog.search.results import found_parts
 from planner.common.fields import MoneyField, QuantityField
@@ -28,7 +28,7 @@ class _MoneyFilter(django_filters.Filter):
 
 def sortable(kind: Kind) -> dict[str, Any]:
     """The list's columns and their headings."""
-    table = table_of(kind)
+    table = list_columns_of(kind)
     prices = [PER_GB] * (table.gigabytes is not None) + ["price"]
     return {
         "name": _("Name"),
@@ -47,14 +47,14 @@ def _sorted(parts: QuerySet[Any], _name: str, key: str) -> QuerySet[Any]:
 
 
 def _choices(kind: Kind, column: Any) -> list[tuple[str, Any]]:
-    if isinstance(column, Word):
+    if isinstance(column, OneOf):
         return list(column.words.items())
     known = kind.model._default_manager.exclude(**{column.name: None}).order_by(column.name)
     return [(value, value) for value in known.values_list(column.name, flat=True).distinct()]
 
 
 def part_filter(kind: Kind, query: QueryDict) -> django_filters.FilterSet:
-    table = table_of(kind)
+    table = list_columns_of(kind)
     column: Any = kind.model._meta.get_field
     filters = {
         "q": django_filters.CharFilter(

@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from catalog.imports.chart import price_chart
-from catalog.imports.credit import opendb_credit
+from catalog.imports.opendb.attribution import opendb_credit
+from catalog.imports.price_chart import price_chart
 from catalog.kinds import KINDS, Kind
 from catalog.models import Gpu, Part
 from catalog.pages import facts
 from catalog.pages.board_drawing import board_svg
 from catalog.pages.filters import filtered_parts, part_filter, sortable
-from catalog.pages.tables import PRICE_LABELS, parts_of
+from catalog.pages.list_columns import PRICE_LABELS, parts_of
 from catalog.records.inheritance import cards_of, fill_inherited
 from catalog.records.loading import record_of
 from catalog.search.results import found_parts
@@ -23,9 +23,9 @@ from catalog.services import state
 from planner.common.htmx import HtmxRequest
 from planner.common.paging import page_of
 
-PAGE_SIZE = 50
-MOST_COMPARED = 6
-MOST_CARDS_LISTED = 200
+PARTS_PER_PAGE = 50
+MAX_COMPARED = 6
+MAX_CARDS_LISTED = 200
 
 
 def _kind_or_404(key: str) -> Kind:
@@ -50,7 +50,7 @@ def index(request: HtmxRequest) -> HttpResponse:
     active, text = Part.objects.filter(state="active"), request.GET.get("q", "").strip()
     if text:
         found = found_parts(active.order_by(F("price").desc(nulls_last=True), "slug"), text)
-        page, reading = page_of(request, found, PAGE_SIZE), _reading(request)
+        page, reading = page_of(request, found, PARTS_PER_PAGE), _reading(request)
         rows = [(p, KINDS[p.kind].label, facts.cell(p, "price", **reading)) for p in page]
         return _render(request, "index", {"text": text, "page": page, "rows": rows})
     counts = dict(active.values_list("kind").annotate(Count("pk")))
@@ -64,7 +64,7 @@ def index(request: HtmxRequest) -> HttpResponse:
 def kind_list(request: HtmxRequest, kind: str) -> HttpResponse:
     chosen, reading = _kind_or_404(kind), _reading(request)
     found = part_filter(chosen, request.GET)
-    page = page_of(request, filtered_parts(found), PAGE_SIZE)
+    page = page_of(request, filtered_parts(found), PARTS_PER_PAGE)
     columns, sort = sortable(chosen), request.GET.get("sort")
     headings = [
         {
@@ -86,7 +86,7 @@ def kind_list(request: HtmxRequest, kind: str) -> HttpResponse:
 @require_safe
 def compare(request: HtmxRequest, kind: str) -> HttpResponse:
     chosen, asked = _kind_or_404(kind), request.GET.getlist("part")
-    slugs = asked[:MOST_COMPARED]
+    slugs = asked[:MAX_COMPARED]
     found = parts_of(chosen).exclude(state="draft").filter(slug__in=slugs)
     parts = sorted(found, key=lambda part: slugs.index(part.slug))
     fill_inherited(parts)
@@ -97,7 +97,7 @@ def compare(request: HtmxRequest, kind: str) -> HttpResponse:
         "parts": parts,
         "rows": list(facts.side_by_side(parts, labels, **_reading(request))),
         "boards": [board_svg(record_of(part)) for part in parts if kind == "motherboard"],
-        "cut_to": MOST_COMPARED if len(asked) > MOST_COMPARED else None,
+        "cut_to": MAX_COMPARED if len(asked) > MAX_COMPARED else None,
     }
     return _render(request, "compare", context)
 
@@ -129,6 +129,6 @@ def _model_and_cards(gpu: Gpu) -> dict[str, Any]:
     in_order = cards.order_by(F("price").asc(nulls_last=True), "maker", "name")
     return {
         "model": Part.objects.exclude(state="draft").filter(slug=gpu.model).first(),
-        "cards": in_order[:MOST_CARDS_LISTED],
+        "cards": in_order[:MAX_CARDS_LISTED],
         "card_count": cards.count(),
     }

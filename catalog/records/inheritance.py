@@ -9,7 +9,7 @@ from catalog.kinds import KINDS
 from catalog.models import Gpu, Part
 from planner.common.bulk import among
 
-Facts = Mapping[str, Any]
+GpuFacts = Mapping[str, Any]
 
 # Facts of one group are inherited together or not at all: a card with three 8-pin plugs must not
 # gain its model's 16-pin plug.
@@ -33,7 +33,7 @@ _LISTS_THE_DESIGN = Q(origin="opendb", maker__in=_SELLS_THE_DESIGN)
 INHERITABLE = (*SHARED, *OF_ONE_DESIGN)
 
 
-def with_inherited(records: Iterable[Facts], *, unsaved: Iterable[Facts] = ()) -> list[Any]:
+def with_inherited(records: Iterable[GpuFacts], *, unsaved: Iterable[GpuFacts] = ()) -> list[Any]:
     """The records, with each card's blanks filled and their names listed under `inherited`.
 
     An `unsaved` record stands in for the stored model of the same id.
@@ -94,7 +94,7 @@ def part_stamps(kind: str) -> dict[int, int]:
     return {pk: stamp ^ stamps.get(model, 0) for pk, _slug, model, stamp in rows}
 
 
-def part_rows(kind: str, pks: Sequence[int], columns: Iterable[str]) -> Iterator[Facts]:
+def part_rows(kind: str, pks: Sequence[int], columns: Iterable[str]) -> Iterator[GpuFacts]:
     """Some columns of these parts, inherited facts included, with `pk`, `slug` and `origin`."""
     needed = ("generic", "model", "unconfirmed", *INHERITABLE) if kind == "gpu" else ()
     names = dict.fromkeys(("pk", "slug", "origin", *columns, *needed))
@@ -103,7 +103,7 @@ def part_rows(kind: str, pks: Sequence[int], columns: Iterable[str]) -> Iterator
         yield from with_inherited(rows)
 
 
-def _models(slugs: set[str]) -> dict[str, Facts]:
+def _models(slugs: set[str]) -> dict[str, GpuFacts]:
     names = ("slug", "generic", "unconfirmed", *INHERITABLE)
     return {
         model["slug"]: model
@@ -112,7 +112,7 @@ def _models(slugs: set[str]) -> dict[str, Facts]:
     }
 
 
-def _filled(card: Facts, model: Facts, inheritable: Iterable[str]) -> Facts:
+def _filled(card: GpuFacts, model: GpuFacts, inheritable: Iterable[str]) -> GpuFacts:
     facts = {
         fact: model[fact]
         for fact in inheritable

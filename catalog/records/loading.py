@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.forms.base import Record, RecordForm
 from catalog.kinds import COMMON_COLUMNS, KINDS
 from catalog.models import Part
-from catalog.records.prices import Price
+from catalog.records.prices import DatedPrice
 from catalog.records.validation import clean_override, clean_record, plain
 from planner.common.bulk import among, chunks
 
@@ -55,7 +55,7 @@ def copy_of(record: Record) -> Record:
     """A draft with the same facts and child rows, but no id, part number, price or sources."""
     return {
         **record,
-        **Price(None, None, None).columns(),
+        **DatedPrice(None, None, None).columns(),
         **dict.fromkeys(("slug", "mpn", "barcode"), ""),
         "name": _("%s (copy)") % record["name"],
         "state": "draft",

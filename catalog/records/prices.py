@@ -14,7 +14,7 @@ STALE_AFTER = timedelta(days=90)
 PRICE_COLUMNS = ("price", "price_date", "price_basis", "price_method", "starter_price")
 
 
-class Price(NamedTuple):
+class DatedPrice(NamedTuple):
     amount: Decimal | None
     date: Date | None
     basis: str | None
@@ -39,9 +39,9 @@ def converted(amount: Decimal, rate: Decimal, currency: str) -> Decimal:
 
 def restamped(before: Record | None, after: Record, today: Date) -> Record:
     """`after`, where a new price does not go on wearing the old one's date, basis and method."""
-    old = before or Price(None, None, None).columns()
+    old = before or DatedPrice(None, None, None).columns()
     if after["price"] is None:
-        return {**after, **Price(None, None, None).columns()}
+        return {**after, **DatedPrice(None, None, None).columns()}
     if after["price"] == old["price"]:
         return (
             after if after["price_date"] == old["price_date"] else {**after, "starter_price": False}

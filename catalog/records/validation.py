@@ -15,10 +15,10 @@ from typing import Any
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.forms.base import Record, RecordForm, Rows
+from catalog.forms.base import ChildRows, Record, RecordForm
 from catalog.forms.components import BANDS
 from catalog.kinds import kind_named
-from planner.common.fields import MAX_ITEMS
+from planner.common.fields import MAX_LIST_ITEMS
 from planner.common.text import excerpt, nearest
 
 _UNIT_SUFFIX = re.compile(r"_(gb_s|mt_s|mm|w|gb|kg|tflops)$")
@@ -31,7 +31,7 @@ _SHORT_NAMES: dict[str, dict[str, tuple[str, ...]]] = {
 _MAX_SUGGESTIONS = 20
 
 # Where in the record, and why.
-Problems = list[tuple[tuple[str, ...], str]]
+FieldProblems = list[tuple[tuple[str, ...], str]]
 
 
 def plain(value: Any) -> Any:
@@ -50,10 +50,10 @@ def clean_record(kind: str, record: Mapping[str, Any]) -> Record:
     return cleaned
 
 
-def examine(kind: str, record: Mapping[str, Any]) -> tuple[Record, Problems]:
+def examine(kind: str, record: Mapping[str, Any]) -> tuple[Record, FieldProblems]:
     """As `clean_record`, giving the faults instead of raising. A field at fault is None."""
     form = kind_named(kind).form
-    problems: Problems = []
+    problems: FieldProblems = []
     if (stated := record.get("kind") or kind) != kind:
         cause = _("“%(stated)s” is not %(kind)s.") % {"stated": excerpt(stated), "kind": kind}
         problems.append((("kind",), cause))
@@ -65,7 +65,7 @@ def examine(kind: str, record: Mapping[str, Any]) -> tuple[Record, Problems]:
 def clean_override(kind: str, values: Mapping[str, Any]) -> Record:
     """Just the given fields, by column. A name may leave its unit off: `vram` is `vram_gb`."""
     form, names = kind_named(kind).form, _override_names(kind)
-    problems: Problems = []
+    problems: FieldProblems = []
     cleaned: Record = {}
     # A column's own name wins over a short name that covers it too.
     for key in sorted(values, key=lambda key: -len(names.get(key, ()))):
@@ -86,7 +86,7 @@ def _override_names(kind: str) -> dict[str, tuple[str, ...]]:
     return {**short, **{name: (name,) for name in columns}, **_SHORT_NAMES.get(kind, {})}
 
 
-def _refuse(problems: Problems) -> None:
+def _refuse(problems: FieldProblems) -> None:
     by_column = defaultdict(list)
     for place, cause in problems:
         by_column[place[0]].append(f"{' '.join(place)}: {cause}")
@@ -94,13 +94,16 @@ def _refuse(problems: Problems) -> None:
         raise ValidationError(dict(by_column))
 
 
-def _unknown(key: object, known: list[str], problems: Problems) -> str:
+def _unknown(key: object, known: list[str], problems: FieldProblems) -> str:
     hint = nearest(str(key), known) if len(problems) < _MAX_SUGGESTIONS else ""
     return _("There is no such field.") + hint
 
 
 def _clean(
-    form: type[RecordForm], given: Mapping[str, Any], place: tuple[str, ...], problems: Problems
+    form: type[RecordForm],
+    given: Mapping[str, Any],
+    place: tuple[str, ...],
+    problems: FieldProblems,
 ) -> Record:
     found = len(problems)
     known = [*form.base_fields, *form.rows]
@@ -114,7 +117,7 @@ def _clean(
 
 
 def _value(
-    form: type[RecordForm], key: str, value: Any, place: tuple[str, ...], problems: Problems
+    form: type[RecordForm], key: str, value: Any, place: tuple[str, ...], problems: FieldProblems
 ) -> Any:
     if rows := form.rows.get(key):
         if value is None or value == "":
@@ -127,12 +130,14 @@ def _value(
         return None
 
 
-def _rows(rows: Rows, value: Any, place: tuple[str, ...], problems: Problems) -> Iterator[Record]:
+def _rows(
+    rows: ChildRows, value: Any, place: tuple[str, ...], problems: FieldProblems
+) -> Iterator[Record]:
     if not isinstance(value, list | tuple) or not all(isinstance(row, Mapping) for row in value):
         cause = _("Give a list of rows, each with %s.") % ", ".join(rows.form.base_fields)
         problems.append((place, cause))
-    elif len(value) > MAX_ITEMS:
-        problems.append((place, _("A list holds at most %d entries.") % MAX_ITEMS))
+    elif len(value) > MAX_LIST_ITEMS:
+        problems.append((place, _("A list holds at most %d entries.") % MAX_LIST_ITEMS))
     else:
         for number, row in enumerate(value, 1):
             yield _clean(rows.form, row, (*place, str(number)), problems)

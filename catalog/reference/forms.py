@@ -32,7 +32,7 @@ SHAPE_FIELDS = (
     "sliding_window_layers",
     "native_precision",
 )
-OFFER_FIELDS = (
+CLOUD_OFFER_FIELDS = (
     "provider",
     "gpu",
     "chip",
@@ -103,7 +103,7 @@ class LanguageModelForm(ShapeForm):
 class CloudOfferForm(forms.ModelForm):
     class Meta:
         model = CloudOffer
-        fields = ("slug", *OFFER_FIELDS, "sources", "unconfirmed")
+        fields = ("slug", *CLOUD_OFFER_FIELDS, "sources", "unconfirmed")
 
     def clean_currency(self) -> str:
         code: str = self.cleaned_data["currency"].upper()

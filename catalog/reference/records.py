@@ -7,10 +7,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.reference.forms import OFFER_FIELDS, SHAPE_FIELDS, ShapeForm, validated
+from catalog.forms.base import Record
+from catalog.reference.forms import CLOUD_OFFER_FIELDS, SHAPE_FIELDS, ShapeForm, validated
 from catalog.reference.models import CloudOffer, LanguageModel
-
-Record = dict[str, Any]
 
 
 def _shape(model: LanguageModel) -> Record:
@@ -40,6 +39,6 @@ def model_record(model: str | Mapping[str, Any]) -> Record:
 def cloud_records() -> list[Record]:
     return [
         {"id": offer.slug, "unconfirmed": tuple(offer.unconfirmed.splitlines())}
-        | {name: getattr(offer, name) for name in OFFER_FIELDS}
+        | {name: getattr(offer, name) for name in CLOUD_OFFER_FIELDS}
         for offer in CloudOffer.objects.all()
     ]

@@ -5,7 +5,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from catalog.kinds import KINDS, kind_named
-from catalog.search.index import Index
+from catalog.search.index import SearchIndex
 from catalog.search.query import read_query
 from catalog.search.scoring import INSIDE_WORDS, Scores
 from catalog.search.words import words_of
@@ -13,7 +13,7 @@ from catalog.services import state
 
 __all__ = ["Hit", "search", "words_of"]
 
-_indexes = {kind: Index(kind) for kind in KINDS}
+_indexes = {kind: SearchIndex(kind) for kind in KINDS}
 # An index is updated in place, so it is read under the same lock.
 _locks = {kind: Lock() for kind in KINDS}
 

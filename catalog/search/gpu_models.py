@@ -8,10 +8,10 @@ from functools import lru_cache
 from itertools import pairwise
 
 from catalog.models import Gpu
-from catalog.search.words import VARIANTS, Token, is_number, tokens_of, words_of
+from catalog.search.words import VARIANTS, SearchToken, is_number, tokens_of, words_of
 from catalog.services import state
 
-MAX_CHARACTERS = 1000
+MAX_SCANNED_LENGTH = 1000
 _WORDS_BEFORE, _WORDS_AFTER = 3, 10
 
 # Prices, and CPUs such as the A10-7700K.
@@ -43,7 +43,7 @@ _NOT_ONE_CARD = frozenset(words_of("total ram ddr ssd nvme system combined"))
 
 
 @dataclass(frozen=True)
-class Model:
+class GpuModelName:
     slug: str
     vram_gb: int | None
     form: str
@@ -62,24 +62,26 @@ class _Mention:
     after: list[str]
 
 
-def catalog_models() -> "Models":
+def catalog_models() -> "GpuModelFinder":
     """For many look-ups in a row, each of which then needs no query."""
     return _models(state.current().token)
 
 
 @lru_cache(maxsize=1)
-def _models(token: str) -> "Models":
+def _models(token: str) -> "GpuModelFinder":
     rows = Gpu.objects.filter(model="").exclude(state="draft").exclude(origin="opendb")
-    return Models(rows.order_by("slug").values_list("slug", "name", "vram_gb", "form", "generic"))
+    return GpuModelFinder(
+        rows.order_by("slug").values_list("slug", "name", "vram_gb", "form", "generic")
+    )
 
 
-class Models:
+class GpuModelFinder:
     def __init__(self, rows: Iterable[tuple[str, str, int | None, str, bool]]) -> None:
         """Takes the id, name, memory, form and `generic` of each GPU that has no model."""
         read = [(_read_name(*row[:4]), row[4]) for row in rows]
         # A card that nobody has linked to its generic model is not a second model.
         generic = {(model.code, model.suffix) for model, is_generic in read if is_generic}
-        self.by_code: dict[str, list[Model]] = defaultdict(list)
+        self.by_code: dict[str, list[GpuModelName]] = defaultdict(list)
         for model, is_generic in read:
             if is_generic or (model.code, model.suffix) not in generic:
                 self.by_code[model.code].append(model)
@@ -88,7 +90,7 @@ class Models:
 
     def named(self, text: str, vram_gb: float | None = None) -> list[str]:
         """The ids of the models that the text names: several where it leaves size or form open."""
-        tokens = tokens_of(_RUN_TOGETHER.sub(r"\1 ", _NOT_GPUS.sub(" ", text[:MAX_CHARACTERS])))
+        tokens = tokens_of(_RUN_TOGETHER.sub(r"\1 ", _NOT_GPUS.sub(" ", text[:MAX_SCANNED_LENGTH])))
         words = [token.word for token in tokens]
         if _LAPTOP.intersection(words):
             return []
@@ -99,7 +101,7 @@ class Models:
             found += [model.slug for model in _best_described(models, mention)]
         return list(dict.fromkeys(found))
 
-    def _mentions(self, tokens: list[Token], words: list[str]) -> Iterator[_Mention]:
+    def _mentions(self, tokens: list[SearchToken], words: list[str]) -> Iterator[_Mention]:
         places = [(*coded, at) for at in range(len(tokens)) if (coded := self._code_at(tokens, at))]
         limits = [start for _code, start, _at in places[1:]] + [len(words)]
         for (code, start, at), limit in zip(places, limits, strict=False):
@@ -108,7 +110,7 @@ class Models:
             before = words[max(0, start - _WORDS_BEFORE) : start]
             yield _Mention(code, suffix, before, words[end : min(limit, end + _WORDS_AFTER)])
 
-    def _code_at(self, tokens: list[Token], at: int) -> tuple[str, int] | None:
+    def _code_at(self, tokens: list[SearchToken], at: int) -> tuple[str, int] | None:
         """The code that ends at this word, and where it starts."""
         word, attached = tokens[at]
         previous = tokens[at - 1].word if at else ""
@@ -127,24 +129,26 @@ class Models:
         return (word, at) if word in self.by_code else None
 
 
-def _read_name(slug: str, name: str, vram_gb: int | None, form: str) -> Model:
+def _read_name(slug: str, name: str, vram_gb: int | None, form: str) -> GpuModelName:
     tokens = tokens_of(name)
     words = [token.word for token in tokens]
     at = next((at for at, word in enumerate(words) if is_number(word)), None)
     if at is None:
         named = [word for word in words if word not in _SAYS_NOTHING and not _size_in(word)]
         code = " ".join(sorted(named[-2:]))
-        return Model(slug, vram_gb, form, code, (), frozenset(named), frozenset(), "")
+        return GpuModelName(slug, vram_gb, form, code, (), frozenset(named), frozenset(), "")
     start = at - tokens[at].attached
     suffix = _suffix(tokens[at + 1 :])
     others = frozenset(words[:start] + words[at + 1 + len(suffix) :]) - _SAYS_NOTHING
     code = "".join(words[start : at + 1])
     revision = _REVISION.search(name.lower())
     series = frozenset(words[:start])
-    return Model(slug, vram_gb, form, code, suffix, series, others, revision[0] if revision else "")
+    return GpuModelName(
+        slug, vram_gb, form, code, suffix, series, others, revision[0] if revision else ""
+    )
 
 
-def _suffix(following: list[Token]) -> tuple[str, ...]:
+def _suffix(following: list[SearchToken]) -> tuple[str, ...]:
     suffix: list[str] = []
     for at, (word, attached) in enumerate(following):
         rest = following[at + 1 : at + 3]
@@ -158,7 +162,7 @@ def _suffix(following: list[Token]) -> tuple[str, ...]:
     return tuple(suffix)
 
 
-def _may_be(model: Model, mention: _Mention) -> bool:
+def _may_be(model: GpuModelName, mention: _Mention) -> bool:
     said = {*mention.before, *mention.after}
     if not _suffix_agrees(model, mention.suffix) or _UNITS.intersection(mention.after[:1]):
         return False
@@ -181,14 +185,14 @@ def _may_be(model: Model, mention: _Mention) -> bool:
     return not is_round or bool(model.suffix or generations or model.series & beside)
 
 
-def _suffix_agrees(model: Model, suffix: tuple[str, ...]) -> bool:
+def _suffix_agrees(model: GpuModelName, suffix: tuple[str, ...]) -> bool:
     """A closing S is a plural, or short for SUPER."""
     if suffix == ("s",):
         return model.suffix in ((), ("s",), ("super",))
     return suffix == model.suffix
 
 
-def _form_agrees(model: Model, said: list[str]) -> bool:
+def _form_agrees(model: GpuModelName, said: list[str]) -> bool:
     if "sxm" in said:
         following = said[said.index("sxm") + 1 :][:1]
         version = following[0] if following and following[0] in "23456" else ""
@@ -201,8 +205,8 @@ def _form_agrees(model: Model, said: list[str]) -> bool:
 
 
 def _of_size(
-    models: list[Model], mention: _Mention, words: list[str], vram_gb: float | None
-) -> list[Model]:
+    models: list[GpuModelName], mention: _Mention, words: list[str], vram_gb: float | None
+) -> list[GpuModelName]:
     if vram_gb is not None:
         return [model for model in models if model.vram_gb in (vram_gb, None)]
     nearby = [*mention.after, "", *mention.before[-1:], ""]
@@ -218,7 +222,7 @@ def _of_size(
     return models
 
 
-def _best_described(models: list[Model], mention: _Mention) -> list[Model]:
+def _best_described(models: list[GpuModelName], mention: _Mention) -> list[GpuModelName]:
     if any(model.suffix == mention.suffix for model in models):
         models = [model for model in models if model.suffix == mention.suffix]
     said = {*mention.before, *mention.after}
@@ -235,7 +239,7 @@ def _best_described(models: list[Model], mention: _Mention) -> list[Model]:
     return plain if plain and len(forms) == 1 else models
 
 
-def _heard(model: Model, mention: _Mention) -> int:
+def _heard(model: GpuModelName, mention: _Mention) -> int:
     """How many of its words are said. The pieces of a revision count only together."""
     words = {word for word in model.words if len(word) > 1 and word.isalpha()}
     said = words.intersection(mention.before + mention.after) - set(words_of(model.revision))

@@ -10,7 +10,7 @@ from catalog.records.inheritance import part_rows, part_stamps
 from catalog.records.spellings import full_name
 from catalog.search.facts import FACTS, accepted_phrases, fact_phrases
 from catalog.search.query import essence_of, pairs_in
-from catalog.search.words import VARIANTS, Token, amount_of, is_number, tokens_of, words_of
+from catalog.search.words import VARIANTS, SearchToken, amount_of, is_number, tokens_of, words_of
 from planner.common.text import match_key
 
 _COLUMNS = ("maker", "name", "mpn", "state", "price")
@@ -19,7 +19,7 @@ _COLUMNS = ("maker", "name", "mpn", "state", "price")
 Postings = dict[str, list[int]]
 
 
-class Entry(NamedTuple):
+class IndexedPart(NamedTuple):
     slug: str
     stamp: int
     state: str
@@ -27,11 +27,11 @@ class Entry(NamedTuple):
     essences: tuple[int, ...]
 
 
-class Index:
+class SearchIndex:
     def __init__(self, kind: str) -> None:
         self.kind = kind
         self.token: str | None = None
-        self.entries: dict[int, Entry] = {}
+        self.entries: dict[int, IndexedPart] = {}
         # The name, the part number and the id, each without its spaces.
         self.match_keys: dict[int, str] = {}
         self.names: Postings = defaultdict(list)
@@ -83,7 +83,7 @@ class Index:
         if row["origin"] != "opendb":
             # OpenDB has many a "Zotac GeForce RTX 3090", which is not what "3090" names.
             essences.append(essence_of(words - _phrase_words(maker)))
-        self.entries[pk] = Entry(
+        self.entries[pk] = IndexedPart(
             row["slug"],
             stamp,
             sys.intern(row["state"]),
@@ -107,7 +107,7 @@ def _phrase_words(phrase: str) -> frozenset[str]:
     return frozenset(_searchable(words_of(phrase)))
 
 
-def _variants(tokens: list[Token]) -> Iterator[tuple[str, str]]:
+def _variants(tokens: list[SearchToken]) -> Iterator[tuple[str, str]]:
     number = ""
     for word, attached in tokens:
         if number and (word in VARIANTS or (attached and not amount_of(word))):

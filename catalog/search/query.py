@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from catalog.search.words import VARIANTS, Token, amount_of, is_number, tokens_of, words_of
+from catalog.search.words import VARIANTS, SearchToken, amount_of, is_number, tokens_of, words_of
 from planner.common.text import match_key
 
-MAX_CHARACTERS = 500
+MAX_SEARCH_LENGTH = 500
 MAX_TERMS = 24
 _MAX_FRAGMENTS = 12
 _PART_NUMBER_LENGTH = 10
 
 # Words of lists and adverts, which tell one part from another too seldom to count against it.
-FILLER = frozenset(
+STOP_WORDS = frozenset(
     words_of(
         "a an the and or with for of from in to my used new refurbished refurb second hand ebay "
         "cheap each total pcs qty graphics graphic video card cards gpu gpus vram edition "
@@ -25,7 +25,7 @@ _BRANDS = frozenset(
     words_of("nvidia amd intel geforce rtx gtx radeon rx arc tesla instinct ryzen epyc xeon core")
 )
 # The A of an E5-2697A is no article.
-_NOT_ESSENTIAL = (FILLER | _BRANDS) - {"a"}
+_NOT_ESSENTIAL = (STOP_WORDS | _BRANDS) - {"a"}
 # Counts, prices and clock rates look like model numbers.
 _NOISE = re.compile(
     r"^\s*[0-9]{1,2} ?[x×](?= |[a-z]{2}|[0-9]{4})|\s[x×] ?[0-9]\s*$|(?<=\b[0-9]{4})['’]?s\b"
@@ -53,7 +53,7 @@ class Query:
 
 
 def read_query(text: str) -> Query:
-    text = text[:MAX_CHARACTERS]
+    text = text[:MAX_SEARCH_LENGTH]
     tokens = tokens_of(_NOISE.sub(" ", text)) or tokens_of(text)
     runs = _runs(tokens)
     model_number = min(filter(_is_model_number, runs), key=_is_long, default=None)
@@ -64,7 +64,7 @@ def read_query(text: str) -> Query:
         for words in [_joined(run)]
         for place, word in enumerate(words, 1)
     ]
-    telling = [term for term in terms if term.required or term.word not in FILLER]
+    telling = [term for term in terms if term.required or term.word not in STOP_WORDS]
     return Query(
         terms=tuple(telling or terms)[:MAX_TERMS],
         words=frozenset(token.word for token in tokens),
@@ -92,9 +92,9 @@ def essence_of(words: frozenset[str]) -> int:
     return hash(frozenset(word for word in words - _NOT_ESSENTIAL if not amount_of(word)))
 
 
-def _runs(tokens: list[Token]) -> list[list[Token]]:
+def _runs(tokens: list[SearchToken]) -> list[list[SearchToken]]:
     """Words written as one, with the Ti or XT that follows a number. A size stands alone."""
-    runs: list[list[Token]] = []
+    runs: list[list[SearchToken]] = []
     for token in tokens:
         before = runs[-1][-1].word if runs else ""
         variant = token.word in VARIANTS and (is_number(before) or before in VARIANTS)
@@ -105,7 +105,7 @@ def _runs(tokens: list[Token]) -> list[list[Token]]:
     return runs
 
 
-def _joined(run: list[Token]) -> list[str]:
+def _joined(run: list[SearchToken]) -> list[str]:
     words: list[str] = []
     for token in run:
         if words and token.attached and is_code(words[-1], token.word):
@@ -115,13 +115,13 @@ def _joined(run: list[Token]) -> list[str]:
     return words
 
 
-def _is_model_number(run: list[Token]) -> bool:
+def _is_model_number(run: list[SearchToken]) -> bool:
     numbers = [token.word for token in run if is_number(token.word)]
     if any(len(number) >= 3 for number in numbers):
         return True
     return bool(numbers) and run[0].word.isalpha() and run[0].word not in _SPECIFICATIONS
 
 
-def _is_long(run: list[Token]) -> bool:
+def _is_long(run: list[SearchToken]) -> bool:
     """A part number that the catalog lacks should not hide a product that is named beside it."""
     return sum(len(token.word) for token in run) >= _PART_NUMBER_LENGTH

@@ -7,11 +7,11 @@ from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
 from catalog.search import Hit, search
-from catalog.search.query import MAX_CHARACTERS
+from catalog.search.query import MAX_SEARCH_LENGTH
 from catalog.search.words import words_of
 
 
-class Ranked:
+class RankedParts:
     """Rows in the order of their hits. Like a queryset, it reads only the slice asked for."""
 
     def __init__(self, parts: QuerySet[Any], pks: Sequence[int]) -> None:
@@ -32,13 +32,13 @@ def found_parts(
     parts: QuerySet[Any], text: str, *, states: Collection[str] = ("active",), ranked: bool = True
 ) -> Any:
     """Those of `parts` that the text finds: best first, or in their own order if not `ranked`."""
-    if not words_of(text[:MAX_CHARACTERS]):
+    if not words_of(text[:MAX_SEARCH_LENGTH]):
         return parts
     hits = search(parts.model.KIND or None, text, states=states)
     if not ranked:
         return among_hits(parts, hits)
     allowed = set(among_hits(parts, hits).order_by().values_list("pk", flat=True))
-    return Ranked(parts, [hit.pk for hit in hits if hit.pk in allowed])
+    return RankedParts(parts, [hit.pk for hit in hits if hit.pk in allowed])
 
 
 def among_hits(parts: QuerySet[Any], hits: Sequence[Hit]) -> QuerySet[Any]:

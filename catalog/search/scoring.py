@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from catalog.search.index import Index, Postings
+from catalog.search.index import Postings, SearchIndex
 from catalog.search.query import Query, Term, essence_of
 from catalog.search.words import amount_of, is_number
 
@@ -30,7 +30,7 @@ Groups = dict[tuple[int, int], set[int]]
 
 
 class Scores:
-    def __init__(self, index: Index, query: Query, states: Collection[str]) -> None:
+    def __init__(self, index: SearchIndex, query: Query, states: Collection[str]) -> None:
         self.index, self.query, self.states = index, query, states
         self.groups = self._groups()
         # Infinite when no part has enough of the words.
@@ -117,7 +117,7 @@ class Scores:
         return [pk for pk in pks if entries[pk].state in states]
 
 
-def _matches(index: Index, term: Term) -> dict[int, set[int]]:
+def _matches(index: SearchIndex, term: Term) -> dict[int, set[int]]:
     """The parts that have the word, or one which it starts or misspells, by what that costs."""
     word, alike = term.word, _alike(index.vocabulary, term)
     # One or two characters start some fact of nearly every part.

@@ -40,7 +40,7 @@ _MARKS = re.compile("[\u0300-\u036f™®©]|['’](?=s\\b)|\\b[dD]['’](?=[a-z]
 _SHORT_NUMBER = re.compile(r"[0-9]{1,3}(?![0-9])")
 
 
-class Token(NamedTuple):
+class SearchToken(NamedTuple):
     word: str
     attached: bool  # nothing stood between it and the word before
 
@@ -50,18 +50,18 @@ def words_of(text: str) -> list[str]:
     return [token.word for token in tokens_of(text)]
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokens_of(text: str) -> list[SearchToken]:
     plain = _unaccented(text)
     tokens, end = [], -1
     for found in _WORD.finditer(plain):
         word, attached, end = found[0], found.start() == end, found.end()
         if found["unit"]:
-            tokens.append(Token(_quantity(found["amount"], found["unit"]), attached))
+            tokens.append(SearchToken(_quantity(found["amount"], found["unit"]), attached))
         # TR5 is a socket and WD20EZBX a part number.
         elif word in SHORT_FORMS and not _SHORT_NUMBER.match(plain, end):
-            tokens += (Token(full, False) for full in SHORT_FORMS[word].split())
+            tokens += (SearchToken(full, False) for full in SHORT_FORMS[word].split())
         else:
-            tokens.append(Token(word, attached))
+            tokens.append(SearchToken(word, attached))
     return tokens
 
 

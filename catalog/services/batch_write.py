@@ -9,14 +9,14 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from catalog.forms.base import Record, Rows
+from catalog.forms.base import ChildRows, Record
 from catalog.kinds import COMMON_COLUMNS, KINDS
 from catalog.models import Change, Gpu, Part
 from catalog.models.part import new_stamp
 from catalog.records.loading import compact, records
 from catalog.records.prices import PRICE_COLUMNS
 from catalog.services import state
-from planner.common.bulk import Insert, among, purge
+from planner.common.bulk import BulkInsert, among, purge
 
 _COMMON = frozenset((*COMMON_COLUMNS, "kind"))
 
@@ -26,7 +26,7 @@ class StalePart(ValidationError):
 
 
 @dataclass
-class Outcome:
+class WriteResult:
     """The ids of the parts given, by what happened to them."""
 
     created: list[str] = field(default_factory=list)
@@ -80,7 +80,7 @@ class BatchWrite:
         self.expected = versions or {}
         self._prepare()
 
-    def commit(self) -> Outcome:
+    def commit(self) -> WriteResult:
         if not self.outcome.created and not self.outcome.changed:
             return self.outcome
         with state.writing() as settings:
@@ -113,9 +113,9 @@ class BatchWrite:
         old = {record["slug"]: record for record in records(self.versions, details=details)}
         self.origins = stored(old, "origin")
         self.signature = signature(self.user, self.batch, state.current().currency)
-        self.outcome = Outcome()
-        self.parts, self.changes = Insert(Part, update_on="slug"), Insert(Change)
-        self.details: dict[str, tuple[Insert, list[str]]] = {}
+        self.outcome = WriteResult()
+        self.parts, self.changes = BulkInsert(Part, update_on="slug"), BulkInsert(Change)
+        self.details: dict[str, tuple[BulkInsert, list[str]]] = {}
         self.row_lists: dict[str, dict[str, list[Record]]] = defaultdict(dict)
         self.successors: dict[str, Record] = {}
         self.models: dict[str, str] = {}
@@ -159,7 +159,7 @@ class BatchWrite:
     def _prepare_details(self, record: Record, changed: set[str]) -> None:
         kind = KINDS[record["kind"]]
         if kind.key not in self.details:
-            self.details[kind.key] = Insert(kind.model, update_on="part_ptr_id"), []
+            self.details[kind.key] = BulkInsert(kind.model, update_on="part_ptr_id"), []
         insert, slugs = self.details[kind.key]
         insert.add(record | {f"{name}_on_file": record[name] is not None for name in kind.rows})
         slugs.append(record["slug"])
@@ -223,12 +223,12 @@ def _action(before: Record | None, after: Record, changed: set[str]) -> str:
     return "priced" if changed.issubset(PRICE_COLUMNS) else "edited"
 
 
-def _replace_rows(rows: Rows, lists: dict[int, list[Record]]) -> None:
+def _replace_rows(rows: ChildRows, lists: dict[int, list[Record]]) -> None:
     """Give each parent, by its primary key, exactly these rows."""
     table = rows.form.model._default_manager
     for pks in among(lists):
         purge(table.filter(parent__in=pks))
-    insert = Insert(rows.form.model)
+    insert = BulkInsert(rows.form.model)
     for pk, listed in lists.items():
         for order, row in enumerate(listed):
             insert.add(row | {"parent": pk, "order": order})

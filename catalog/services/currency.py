@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from catalog import signals
 from catalog.models import CatalogSettings, Part
-from catalog.records.prices import PRICE_COLUMNS, Price, converted
+from catalog.records.prices import PRICE_COLUMNS, DatedPrice, converted
 from catalog.services import state
 from catalog.services.batch_write import BatchWrite
 from catalog.services.editing import price_records
@@ -38,7 +38,7 @@ def change_currency(*, old: str, new: str, rate: Decimal, user: Any = None) -> i
         check_change(settings, old=old, new=new, rate=rate)
         priced = Part.objects.exclude(price=None).values_list("slug", *PRICE_COLUMNS)
         prices = {
-            slug: Price(converted(amount, rate, new), *rest) for slug, amount, *rest in priced
+            slug: DatedPrice(converted(amount, rate, new), *rest) for slug, amount, *rest in priced
         }
         # The history reads the new currency back from this name.
         batch = f"{old} to {new} at {rate.normalize():f}"[:64]

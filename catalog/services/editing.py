@@ -9,18 +9,18 @@ from django.utils.translation import gettext as _
 from catalog import signals
 from catalog.models import CatalogSettings, Change, Gpu, Part
 from catalog.records.loading import Record, clean_record, compact, records
-from catalog.records.prices import Price
+from catalog.records.prices import DatedPrice
 from catalog.records.validation import plain
 from catalog.services import state
-from catalog.services.batch_write import BatchWrite, Outcome, StalePart, signature, stored
-from planner.common.bulk import Insert, among, chunks, purge
+from catalog.services.batch_write import BatchWrite, StalePart, WriteResult, signature, stored
+from planner.common.bulk import BulkInsert, among, chunks, purge
 from planner.common.money import MAX_MONEY
 
 __all__ = [
     "BatchWrite",
     "Deletion",
-    "Outcome",
     "StalePart",
+    "WriteResult",
     "delete_part",
     "hold_parts",
     "in_use",
@@ -53,14 +53,14 @@ def publish(
     batch: str = "",
     origin: str = "import",
     versions: Mapping[str, int] | None = None,
-) -> Outcome:
+) -> WriteResult:
     """Create or update parts from clean records, all or none. `origin` marks the new ones."""
     return BatchWrite(
         records=records, user=user, batch=batch, origin=origin, versions=versions
     ).commit()
 
 
-def price_records(prices: Mapping[str, Price]) -> list[Record]:
+def price_records(prices: Mapping[str, DatedPrice]) -> list[Record]:
     """What a BatchWrite needs to set these prices."""
     for slug, price in prices.items():
         if price.amount is not None and not (0 < round(price.amount, 2) <= MAX_MONEY):
@@ -78,7 +78,7 @@ def retire(
     user: Any = None,
     successor: str | None = None,
     batch: str = "",
-) -> Outcome:
+) -> WriteResult:
     """Builds keep a retired part and offer its successor. None leaves the successor as it is."""
     change = {"state": "retired"} | ({"successor": successor} if successor else {})
     edits = [{"slug": slug, **change} for slug in slugs]
@@ -136,7 +136,7 @@ class Deletion:
 
     def _prepare(self) -> None:
         self.stamps = stored(self.slugs, "stamp")
-        self.changes = Insert(Change)
+        self.changes = BulkInsert(Change)
         signed = signature(self.user, self.batch, state.current().currency)
         for some in chunks(self.slugs):
             for record in records(some):

@@ -15,7 +15,7 @@ from catalog.records.prices import PRICE_COLUMNS
 from catalog.records.validation import examine
 from catalog.services import editing, state
 from catalog.services.batch_write import BatchWrite
-from catalog.services.replay import MODEL_LINKS, Entry, PartReplay, groups_of
+from catalog.services.replay import MODEL_LINKS, ChangeValues, PartReplay, groups_of
 from planner.common.bulk import among
 
 
@@ -58,13 +58,13 @@ def newest_change() -> int:
     return Change.objects.values_list("pk", flat=True).first() or 0
 
 
-def histories(slugs: Iterable[str]) -> dict[str, list[Entry]]:
+def histories(slugs: Iterable[str]) -> dict[str, list[ChangeValues]]:
     """Each part's changes, oldest first."""
     found = defaultdict(list)
     for some in among(slugs):
         changes = Change.objects.filter(slug__in=some).order_by("pk")
-        for slug, *entry in changes.values_list("slug", *Entry._fields):
-            found[slug].append(Entry._make(entry))
+        for slug, *entry in changes.values_list("slug", *ChangeValues._fields):
+            found[slug].append(ChangeValues._make(entry))
     return found
 
 
@@ -109,7 +109,7 @@ class BatchReversal:
     def _parts_concerned(self) -> set[str]:
         return set(Change.objects.filter(batch=self.batch).values_list("slug", flat=True))
 
-    def _skips(self, entry: Entry) -> bool:
+    def _skips(self, entry: ChangeValues) -> bool:
         """A part that an undo had to retire stays retired."""
         return entry.batch.removeprefix("undo-") in self.undone and not (
             entry.batch.startswith("undo-") and entry.action == "retired"
@@ -174,7 +174,7 @@ class BatchReversal:
         return not is_wanted
 
 
-def _edited_columns(slugs: set[str], past: dict[str, list[Entry]]) -> list[Record]:
+def _edited_columns(slugs: set[str], past: dict[str, list[ChangeValues]]) -> list[Record]:
     """The parts' records. A kind's own columns are slow to read, and only matter once edited."""
     common = set(COMMON_COLUMNS)
     detailed = {

@@ -13,10 +13,10 @@ from catalog.records.validation import plain
 MODEL_LINKS = "gpu-model-links"
 
 # Columns that are only ever set together: a price with its date and basis, or one fact.
-Group = tuple[str, ...]
+ColumnGroup = tuple[str, ...]
 
 
-class Entry(NamedTuple):
+class ChangeValues(NamedTuple):
     """The columns of a Change that a replay reads."""
 
     pk: int
@@ -26,11 +26,11 @@ class Entry(NamedTuple):
     after: Any
 
 
-def groups_of(columns: Iterable[str]) -> set[Group]:
+def groups_of(columns: Iterable[str]) -> set[ColumnGroup]:
     return {PRICE_COLUMNS if column in PRICE_COLUMNS else (column,) for column in columns}
 
 
-def pick(record: Record, group: Group) -> Record:
+def pick(record: Record, group: ColumnGroup) -> Record:
     return {column: record[column] for column in group}
 
 
@@ -42,7 +42,12 @@ class PartReplay:
     """
 
     def __init__(
-        self, now: Record, history: list[Entry], *, batch: str, skips: Callable[[Entry], bool]
+        self,
+        now: Record,
+        history: list[ChangeValues],
+        *,
+        batch: str,
+        skips: Callable[[ChangeValues], bool],
     ) -> None:
         """`history` is oldest first."""
         self.now, self.batch, self.skips = now, batch, skips
@@ -54,12 +59,12 @@ class PartReplay:
             self.actual.update(entry.before)
         self.result = dict(self.actual)
         # What the batch gave a value, what of that it changed, and what of that changed again.
-        self.stated: set[Group] = set()
-        self.changed: set[Group] = set()
-        self.changed_again: set[Group] = set()
+        self.stated: set[ColumnGroup] = set()
+        self.changed: set[ColumnGroup] = set()
+        self.changed_again: set[ColumnGroup] = set()
         # Whether a person has edited the part, and whether another load would have made it.
         self.is_edited = self.is_loaded_again = False
-        self._earlier: dict[Group, list[tuple[Record, Record]]] = defaultdict(list)
+        self._earlier: dict[ColumnGroup, list[tuple[Record, Record]]] = defaultdict(list)
 
     def advance(self, last_change: float) -> None:
         while self.pending and self.pending[0].pk <= last_change:
@@ -81,7 +86,7 @@ class PartReplay:
             if self.result[column] != self.now[column]
         }
 
-    def _take(self, entry: Entry) -> None:
+    def _take(self, entry: ChangeValues) -> None:
         groups = groups_of(entry.after)
         for group in groups:
             self._earlier[group].append((pick(self.actual, group), pick(self.result, group)))
@@ -98,7 +103,7 @@ class PartReplay:
         is_automatic = entry.batch == MODEL_LINKS or entry.batch.startswith("undo-")
         self.is_edited |= not is_automatic and entry.action != "converted"
 
-    def _meant(self, entry: Entry, group: Group) -> Record:
+    def _meant(self, entry: ChangeValues, group: ColumnGroup) -> Record:
         """An edit means its values. A revert means whatever was there before."""
         written = pick(self.actual, group)
         if entry.action == "reverted":

@@ -18,9 +18,9 @@ from catalog.services.batch_write import link_faults, stored
 from catalog.services.history import edited_parts
 from planner.common import safe_yaml
 
-BATCH = "starter"
+STARTER_BATCH = "starter"
 # What the shop sells and at which price is never a release's to change.
-THE_SHOPS = (*PRICE_COLUMNS, "state", "successor")
+SALES_COLUMNS = (*PRICE_COLUMNS, "state", "successor")
 
 
 def load_starter_parts() -> None:
@@ -45,17 +45,17 @@ def load_starter_parts() -> None:
                 part["successor"] = None
         corrected = _corrections([part for part in parts if present.get(part["slug"]) == "starter"])
         _drop_broken_links(new + corrected)
-        editing.publish(records=new + corrected, origin="starter", batch=BATCH)
+        editing.publish(records=new + corrected, origin="starter", batch=STARTER_BATCH)
         signals.starter_parts_loaded.send(sender=CatalogSettings)
         CatalogSettings.objects.update(starter_digest=digest)
 
 
 def _corrections(parts: list[Record]) -> list[Record]:
     """Whole parts only: facts depend on each other, as sharing rules do on slots."""
-    edited = edited_parts(besides=[BATCH], ignoring=THE_SHOPS)
+    edited = edited_parts(besides=[STARTER_BATCH], ignoring=SALES_COLUMNS)
     kinds = stored((part["slug"] for part in parts), "kind")
     return [
-        {column: value for column, value in part.items() if column not in THE_SHOPS}
+        {column: value for column, value in part.items() if column not in SALES_COLUMNS}
         for part in parts
         if part["slug"] not in edited and part["kind"] == kinds[part["slug"]]
     ]

@@ -10,11 +10,11 @@ from catalog.models import Part
 
 register = template.Library()
 
-Entry = dict[str, Any]
+AdminLink = dict[str, Any]
 
 
 @register.filter
-def by_job(app_list: list[Entry]) -> list[tuple[str, list[Entry]]]:
+def by_job(app_list: list[AdminLink]) -> list[tuple[str, list[AdminLink]]]:
     """Takes Django's `app_list`, which holds only what the person may see."""
     places = {model: n for n, model in enumerate((Part, *(kind.model for kind in KINDS.values())))}
     parts, settings, others = [], [], []

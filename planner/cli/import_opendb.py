@@ -7,8 +7,8 @@ from pathlib import Path
 from django.utils import timezone
 
 from catalog.imports import jobs, results
-from catalog.imports.credit import opendb_credit
-from catalog.imports.models import Job
+from catalog.imports.models import ImportJob
+from catalog.imports.opendb.attribution import opendb_credit
 from planner.cli.import_output import add_output_arguments, describe_part, print_result
 
 
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with jobs.run_now(
-        kind=Job.Kind.OPENDB, path=args.path, apply=args.apply, today=timezone.localdate()
+        kind=ImportJob.Kind.OPENDB, path=args.path, apply=args.apply, today=timezone.localdate()
     ) as job:
         print_result(job, args, results.part_rows(job), describe_part)
     print(opendb_credit(), file=sys.stderr if args.json else sys.stdout)

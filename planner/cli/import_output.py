@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from catalog.imports import results
-from catalog.imports.models import Job, Row
+from catalog.imports.models import ImportJob, PreviewRow
 from catalog.imports.schema import ImportSummarySchema
 from planner.common.encodings import encoding_label
 from planner.common.schema import OutputSchema
@@ -25,9 +25,12 @@ def add_output_arguments(parser: ArgumentParser) -> None:
 
 
 def print_result(
-    job: Job, args: Namespace, rows: Iterable[OutputSchema], describe: Callable[[Row], str]
+    job: ImportJob,
+    args: Namespace,
+    rows: Iterable[OutputSchema],
+    describe: Callable[[PreviewRow], str],
 ) -> None:
-    batch = job.batch if job.state == Job.State.APPLIED else None
+    batch = job.batch if job.state == ImportJob.State.APPLIED else None
     counts, warnings = results.counts_of(job), job.found.get("warnings", [])
     if args.json:
         # Written row by row, since a million of them would not fit in memory as one value.
@@ -51,14 +54,18 @@ def print_result(
         args.rejected.write_bytes(results.rejected_csv(job))
 
 
-def describe_part(row: Row) -> str:
+def describe_part(row: PreviewRow) -> str:
     changes = row.data.get("before", {})
     return ", ".join(changes) or row.data.get("code", "")
 
 
-def _list_rows(job: Job, describe: Callable[[Row], str]) -> None:
-    statuses = Row.Status.values if job.kind != Job.Kind.OPENDB else [Row.Status.REJECTED]
-    worth_a_line = job.rows.filter(~Q(status=Row.Status.UNCHANGED) | Q(below_cost=True))
+def _list_rows(job: ImportJob, describe: Callable[[PreviewRow], str]) -> None:
+    statuses = (
+        PreviewRow.Status.values
+        if job.kind != ImportJob.Kind.OPENDB
+        else [PreviewRow.Status.REJECTED]
+    )
+    worth_a_line = job.rows.filter(~Q(status=PreviewRow.Status.UNCHANGED) | Q(below_cost=True))
     for status in statuses:
         rows = worth_a_line.filter(status=status)
         for row in rows[:ROWS_PER_STATUS]:

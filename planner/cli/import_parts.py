@@ -6,7 +6,7 @@ from pathlib import Path
 from django.utils import timezone
 
 from catalog.imports import jobs, results
-from catalog.imports.models import Job, Row
+from catalog.imports.models import ImportJob, PreviewRow
 from catalog.kinds import KINDS
 from planner.cli.import_output import add_output_arguments, describe_part, print_result
 from planner.common.encodings import EncodingField
@@ -23,11 +23,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with jobs.run_now(
-        kind=Job.Kind.PARTS,
+        kind=ImportJob.Kind.PARTS,
         path=args.file,
         apply=args.apply,
         today=timezone.localdate(),
         options={"kind": args.kind, "encoding": EncodingField().clean(args.encoding)},
     ) as job:
         print_result(job, args, results.part_rows(job), describe_part)
-        return int(job.rows.filter(status=Row.Status.REJECTED).exists())
+        return int(job.rows.filter(status=PreviewRow.Status.REJECTED).exists())

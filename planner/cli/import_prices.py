@@ -9,9 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog.imports import jobs, results
-from catalog.imports.models import Job, Row, Supplier
+from catalog.imports.models import ImportJob, PreviewRow, Supplier
 from catalog.imports.prices.headings import ROLES
-from catalog.imports.prices.layout import Question
+from catalog.imports.prices.layout import SettingNeeded
 from catalog.imports.prices.profile import supplier_named
 from catalog.imports.profile_form import part_of_profile
 from planner.cli.import_output import add_output_arguments, print_result
@@ -58,7 +58,7 @@ def run(args: Namespace) -> int:
     supplier = supplier_named(args.supplier)
     try:
         with jobs.run_now(
-            kind=Job.Kind.PRICES,
+            kind=ImportJob.Kind.PRICES,
             path=args.file,
             apply=args.apply,
             today=timezone.localdate(),
@@ -76,7 +76,7 @@ def run(args: Namespace) -> int:
                 note = _("Our parts that may be in the file under another name: %d.") % likely
                 job.found["warnings"].append(note + " " + _("Link them at /admin/files/."))
             print_result(job, args, results.price_rows(job), _describe)
-    except Question as question:
+    except SettingNeeded as question:
         hint = _("Answer with: %s") % ANSWERS[question.topic]
         raise ValidationError([*question.messages, hint]) from None
     return 0
@@ -122,7 +122,7 @@ def _column(text: str) -> tuple[str, str]:
     return role, column.strip()
 
 
-def _describe(row: Row) -> str:
+def _describe(row: PreviewRow) -> str:
     data = row.data
     if data.get("cost") is None:
         return ""

@@ -10,10 +10,10 @@ from django.db.models.expressions import RawSQL
 # Well under the number of parameters that either database takes.
 _CHUNK = 10_000
 
-Item = TypeVar("Item")
+T = TypeVar("Item")
 
 
-def chunks(items: Iterable[Item]) -> Iterator[list[Item]]:
+def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     listed = list(items)
     return (listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK))
 
@@ -43,7 +43,7 @@ def purge(rows: QuerySet[Any]) -> None:
             cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({keys.sql})", keys.params)
 
 
-class Insert:
+class BulkInsert:
     """Rows for one table, made ready before the transaction that writes them.
 
     `bulk_create` refuses child tables, and prepares its values while holding SQLite's write lock.

@@ -18,7 +18,7 @@ from planner.common.rounding import round_half_up
 from planner.common.text import excerpt, match_key
 from planner.common.units import convert, parse_quantity, unit_symbol
 
-MAX_ITEMS = 100
+MAX_LIST_ITEMS = 100
 EXACT_PLACES = 8
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
@@ -310,7 +310,7 @@ class ListField(forms.Field):
             if text.lower() == "none":
                 return []
             value = re.split("\n" if self.lines else "[,;|\n]", text)
-        if len(value) > MAX_ITEMS:
-            raise ValidationError(_("A list holds at most %d entries.") % MAX_ITEMS)
+        if len(value) > MAX_LIST_ITEMS:
+            raise ValidationError(_("A list holds at most %d entries.") % MAX_LIST_ITEMS)
         items = (self.item.clean(entry) for entry in value)
         return list(dict.fromkeys(item for item in items if item not in (None, "")))

@@ -1,4 +1,4 @@
-"""Reads YAML or JSON from strangers into plain values, within limits.
+"""Reads YAML or JSON from untrusted sources into plain values, within limits.
 
 Keys are always text. A bare scalar becomes a number only if it would print back the same, so the
 part numbers `0012345`, `12.10` and `1E10`, the price `450.00` and dates all stay as written.
@@ -17,8 +17,8 @@ from django.utils.translation import gettext as _
 
 from planner.common.text import excerpt
 
-MAX_BYTES = 1_000_000
-MAX_DEPTH = 20
+MAX_YAML_BYTES = 1_000_000
+MAX_YAML_DEPTH = 20
 MAX_ALIASED_VALUES = 100_000
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -40,7 +40,7 @@ _PLAIN_TAGS = {
 }
 
 
-def load(data: bytes | str, *, source: str, max_bytes: int = MAX_BYTES) -> Any:
+def load(data: bytes | str, *, source: str, max_bytes: int = MAX_YAML_BYTES) -> Any:
     """The one document in `data`, or None if it is empty. `source` names it in errors."""
     if len(data) > max_bytes:
         raise ValidationError(
@@ -87,7 +87,7 @@ def _load_json(content: bytes) -> Any:
 
     def check(value: Any, depth: int) -> None:
         if isinstance(value, dict | list):
-            if depth >= MAX_DEPTH:
+            if depth >= MAX_YAML_DEPTH:
                 raise ValueError
             for item in (*value, *value.values()) if isinstance(value, dict) else value:
                 check(item, depth + 1)
@@ -148,8 +148,8 @@ class _Reader:
         return _refusal(self.source, event.start_mark.line, cause)
 
     def _check_depth(self, event: Any, depth: int) -> None:
-        if depth >= MAX_DEPTH:
-            raise self._refuse(event, _("it is nested more than %d levels deep.") % MAX_DEPTH)
+        if depth >= MAX_YAML_DEPTH:
+            raise self._refuse(event, _("it is nested more than %d levels deep.") % MAX_YAML_DEPTH)
 
     def _value(self, event: Any, depth: int) -> Any:
         if isinstance(event, yaml.AliasEvent):

@@ -31,11 +31,11 @@ def load_opendb(path):
 
 def main(path):
     start_site()
-    from catalog.imports.opendb.source import entries_of
+    from catalog.imports.opendb.source import opendb_files
     from catalog.services import state
 
     start = time.perf_counter()
-    parsed = sum(bool(json.loads(entry.content)) for entry in entries_of(path, path.name, float))
+    parsed = sum(bool(json.loads(entry.content)) for entry in opendb_files(path, path.name, float))
     print(f"baseline, unpack and parse {parsed:,} records {time.perf_counter() - start:8.1f} s")
 
     locked = time_the_write_lock(state)

@@ -32,7 +32,7 @@ def main(path):
     start_site()
     from catalog.kinds import KINDS
     from catalog.search import search
-    from catalog.search.index import Index
+    from catalog.search.index import SearchIndex
     from catalog.services import editing, state
 
     print(load_opendb(path))
@@ -52,7 +52,7 @@ def main(path):
     show("first search after an edit of a GPU model", samples)
 
     tracemalloc.start()
-    indexes = [Index(kind) for kind in KINDS]
+    indexes = [SearchIndex(kind) for kind in KINDS]
     for index in indexes:
         index.refresh(state.current().token)
     parts = sum(len(index.entries) for index in indexes)

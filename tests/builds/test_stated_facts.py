@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from catalog.imports.credit import OPENDB_LICENCE
+from catalog.imports.opendb.attribution import OPENDB_LICENCE
 from catalog.kinds import KINDS
 from catalog.services import editing as catalog
 from planner.builds import buildfile, services

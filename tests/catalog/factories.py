@@ -7,7 +7,7 @@ import factory
 
 from catalog import models
 from catalog.records.loading import clean_record
-from catalog.records.prices import Price
+from catalog.records.prices import DatedPrice
 from catalog.services import editing
 from tests.clock import TODAY, day
 
@@ -226,5 +226,5 @@ class OtherFactory(PartFactory):
 
 
 def set_price(slug, amount):
-    price = Price(Decimal(amount), TODAY, "typed")
+    price = DatedPrice(Decimal(amount), TODAY, "typed")
     editing.publish(records=editing.price_records({slug: price}))

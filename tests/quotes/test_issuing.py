@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.models import F
 from django.urls import reverse
 
-from catalog.records.prices import Price
+from catalog.records.prices import DatedPrice
 from catalog.services import editing as catalog
 from planner.builds.examples import examples
 from planner.quotes import services
@@ -169,9 +169,9 @@ def test_every_output_states_an_override(card):
 @pytest.mark.parametrize(
     ("price", "reason"),
     [
-        (Price(Decimal(8000), TODAY, "street", starter=True), "starter price"),
-        (Price(Decimal(8000), TODAY, "estimate", "By size"), "estimated price"),
-        (Price(Decimal(8000), TODAY - timedelta(91), "street"), "stale price"),
+        (DatedPrice(Decimal(8000), TODAY, "street", starter=True), "starter price"),
+        (DatedPrice(Decimal(8000), TODAY, "estimate", "By size"), "estimated price"),
+        (DatedPrice(Decimal(8000), TODAY - timedelta(91), "street"), "stale price"),
     ],
 )
 def test_doubtful_prices_are_confirmed_once_or_retyped(card, desk, price, reason):

@@ -16,7 +16,7 @@ from PIL import Image
 
 from catalog.models import Part
 from catalog.records.loading import record_of
-from catalog.records.prices import Price
+from catalog.records.prices import DatedPrice
 from catalog.services import editing as catalog
 from planner.builds import services as builds
 from planner.builds.adapter import to_part
@@ -49,7 +49,9 @@ L1_TOTALS = ("16000.00", ["3360.00"], "19360.00")
 
 
 def set_price(amount):
-    catalog.publish(records=catalog.price_records({"card": Price(Decimal(amount), TODAY, "typed")}))
+    catalog.publish(
+        records=catalog.price_records({"card": DatedPrice(Decimal(amount), TODAY, "typed")})
+    )
 
 
 def set_company(administrator, colour, **details):

@@ -1,5 +1,14 @@
-from catalog.imports.models.jobs import Block, Job, Row
-from catalog.imports.models.ledger import LedgerEntry
+from catalog.imports.models.import_log import ImportLogEntry
+from catalog.imports.models.jobs import ImportJob, PreviewRow, StoredChunk
 from catalog.imports.models.suppliers import Link, MakerAlias, Offer, Supplier
 
-__all__ = ["Block", "Job", "LedgerEntry", "Link", "MakerAlias", "Offer", "Row", "Supplier"]
+__all__ = [
+    "ImportJob",
+    "ImportLogEntry",
+    "Link",
+    "MakerAlias",
+    "Offer",
+    "PreviewRow",
+    "StoredChunk",
+    "Supplier",
+]

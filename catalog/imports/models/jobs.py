@@ -18,7 +18,7 @@ from planner.common.bulk import chunks
 DEAD_AFTER = timedelta(minutes=3)
 
 
-class Job(models.Model):
+class ImportJob(models.Model):
     class Kind(models.TextChoices):
         PRICES = "prices", _("Price file")
         PARTS = "parts", _("Parts")
@@ -50,6 +50,7 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
+        db_table = "imports_job"
         ordering = ["-id"]
 
     def __str__(self) -> str:
@@ -64,11 +65,11 @@ class Job(models.Model):
 
     @property
     def is_dead(self) -> bool:
-        return self.state in BUSY and timezone.now() - self.heard_at > DEAD_AFTER
+        return self.state in BUSY_STATES and timezone.now() - self.heard_at > DEAD_AFTER
 
     @property
     def is_busy(self) -> bool:
-        return self.state in BUSY and not self.is_dead
+        return self.state in BUSY_STATES and not self.is_dead
 
     @property
     def has_rows(self) -> bool:
@@ -78,9 +79,9 @@ class Job(models.Model):
         reason = gettext("The part was changed after the preview, so this row was not applied.")
         rows = [row for some in chunks(row_keys) for row in self.rows.filter(pk__in=some)]
         for row in rows:
-            row.status, row.reason = Row.Status.HELD, reason
+            row.status, row.reason = PreviewRow.Status.HELD, reason
             row.data.pop("stock_only", None)
-        Row.objects.bulk_create(
+        PreviewRow.objects.bulk_create(
             rows,
             update_conflicts=True,
             update_fields=["status", "reason", "data"],
@@ -88,10 +89,10 @@ class Job(models.Model):
         )
 
 
-BUSY = (Job.State.READING, Job.State.APPLYING)
+BUSY_STATES = (ImportJob.State.READING, ImportJob.State.APPLYING)
 
 
-class Row(models.Model):
+class PreviewRow(models.Model):
     """One line of a preview: what the catalog has, and what it would have."""
 
     class Status(models.TextChoices):
@@ -102,7 +103,7 @@ class Row(models.Model):
         SKIPPED = "skipped", _("skipped")
         UNCHANGED = "unchanged", _("unchanged")
 
-    job = models.ForeignKey(Job, models.CASCADE, related_name="rows", db_index=False)
+    job = models.ForeignKey(ImportJob, models.CASCADE, related_name="rows", db_index=False)
     line = models.PositiveIntegerField()
     status = models.CharField(max_length=9, choices=Status)
     slug = models.CharField(max_length=120, blank=True)
@@ -112,6 +113,7 @@ class Row(models.Model):
     data = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
 
     class Meta:
+        db_table = "imports_row"
         ordering = ["line"]
         indexes = [models.Index(fields=["job", "status", "line"], name="row_by_status")]
 
@@ -119,17 +121,20 @@ class Row(models.Model):
         return f"{self.line}: {self.label}"
 
 
-class Block(models.Model):
+class StoredChunk(models.Model):
     """A compressed piece of the upload, or of its rows that are not ours.
 
     They are in the database so that any app process can take the job up.
     """
 
-    UPLOAD, STRANGERS = "upload", "strangers"
+    UPLOAD, UNMATCHED = "upload", "strangers"
 
-    job = models.ForeignKey(Job, models.CASCADE, related_name="blocks")
+    job = models.ForeignKey(ImportJob, models.CASCADE, related_name="chunks")
     role = models.CharField(max_length=9)
     content = models.BinaryField()
+
+    class Meta:
+        db_table = "imports_block"
 
     def __str__(self) -> str:
         return self.role

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from catalog.models import Part
 from planner.common.locales import format_number
 
-RULES = {
+PRICING_RULES = {
     "markup": _("Markup on the cost"),
     "margin": _("Margin of the selling price"),
     "keep": _("Leave selling prices alone"),
@@ -28,7 +28,9 @@ class Supplier(models.Model):
     rate = models.DecimalField(
         _("exchange rate"), max_digits=20, decimal_places=10, null=True, blank=True
     )
-    rule = models.CharField(_("selling price rule"), max_length=8, choices=RULES, blank=True)
+    rule = models.CharField(
+        _("selling price rule"), max_length=8, choices=PRICING_RULES, blank=True
+    )
     percent = models.DecimalField(
         _("per cent"), max_digits=6, decimal_places=2, null=True, blank=True
     )

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from catalog.imports.names import maker_key, words_of
+from catalog.imports.match_keys import maker_key, words_of
 from planner.common.text import match_key
 
 # Words that OpenDB adds to a product's name, and that do not make it another product.
@@ -14,7 +14,7 @@ PADDING = re.compile(
     r"|\b\d+-core\b|\b[\d.]+ ?(GHz|CFM)\b|\bM\.2-\d+|\b(with|tinted|tempered) .*",
     re.IGNORECASE,
 )
-FILLER = words_of(
+GENERIC_WORDS = words_of(
     "black silver gray grey green gold brown platinum titanium certified fully modular atx eatx "
     "eeb ceb ssi mid full tower graphics card video motherboard processor cpu cooler air water "
     "nvidia amd intel pny geforce radeon ryzen series generation gb ssd nvme oem tray"
@@ -54,8 +54,10 @@ class DuplicateFinder:
                     return slug
         # A name often gives the memory's size in one catalog and not in the other.
         for spelling in (name, re.sub(r"\b\d+ ?(GB?\b|(?=GDDR))", "", name) * (kind == "gpu")):
-            if spelling and (twin := self.by_name.get((kind, _essence(kind, maker, spelling)))):
-                return twin
+            if spelling and (
+                duplicate := self.by_name.get((kind, _essence(kind, maker, spelling)))
+            ):
+                return duplicate
         return None
 
 
@@ -64,7 +66,7 @@ def _number_key(number: str) -> str:
 
 
 def _essence(kind: str, maker: str, name: str) -> frozenset[str]:
-    filler = FILLER if kind in ("cpu", "motherboard") else FILLER | LETTERS
+    filler = GENERIC_WORDS if kind in ("cpu", "motherboard") else GENERIC_WORDS | LETTERS
     return words_of(f"{maker_key(maker)} {PADDING.sub(' ', name)}") - filler - words_of(maker) | {
         maker_key(maker).replace("pny", "nvidia")
     }

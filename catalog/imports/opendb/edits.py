@@ -1,16 +1,16 @@
 """What people have done to OpenDB's parts, which a load must then leave alone."""
 
-from catalog.imports.models import Job
+from catalog.imports.models import ImportJob
 from catalog.kinds import COMMON_COLUMNS
 from catalog.models import Change
 from catalog.services.history import edited_parts
 
 # What OpenDB has no say in: a later load keeps the shop's price and whether it sells the part.
-THE_SHOPS = set(COMMON_COLUMNS) - {"maker", "name", "mpn", "sources", "unconfirmed"}
+SHOP_OWNED_COLUMNS = set(COMMON_COLUMNS) - {"maker", "name", "mpn", "sources", "unconfirmed"}
 
 
 def edited_by_people() -> set[str]:
-    return edited_parts(besides=_batches(), ignoring=THE_SHOPS)
+    return edited_parts(besides=_batches(), ignoring=SHOP_OWNED_COLUMNS)
 
 
 def deleted_by_people() -> list[str]:
@@ -19,5 +19,5 @@ def deleted_by_people() -> list[str]:
 
 
 def _batches() -> list[str]:
-    loads = [job.batch for job in Job.objects.filter(kind=Job.Kind.OPENDB).only("pk")]
+    loads = [job.batch for job in ImportJob.objects.filter(kind=ImportJob.Kind.OPENDB).only("pk")]
     return loads + [f"undo-{batch}" for batch in loads]

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog.imports.opendb.facts import Facts
+from catalog.imports.opendb.record import OpenDbRecord
 
 SLOT_WATTS = 75
 PLUG_WATTS = {"plugs_6pin": 75, "plugs_8pin": 150, "plugs_16pin": 600}
@@ -32,7 +32,7 @@ OVERCLOCKED = re.compile(
 POWER_HUNGRY_WATTS = 250
 
 
-def gpu(facts: Facts) -> dict[str, Any]:
+def gpu(facts: OpenDbRecord) -> dict[str, Any]:
     tdp = facts.number("tdp")
     cooling = COOLING.get(facts.text("cooling"))
     if cooling == "open_air" and LIQUID.search(facts.name):
@@ -56,13 +56,13 @@ def gpu(facts: Facts) -> dict[str, Any]:
     }
 
 
-def _vram(facts: Facts) -> float | None:
+def _vram(facts: OpenDbRecord) -> float | None:
     memory = facts.number("memory")
     named = {int(size) for size in re.findall(r"\b(\d{1,3}) ?GB?\b", facts.name)}
     return memory if not named or named == {memory} else None
 
 
-def _slot_width(facts: Facts, tdp: float | None, cooling: str | None) -> float | None:
+def _slot_width(facts: OpenDbRecord, tdp: float | None, cooling: str | None) -> float | None:
     # The bracket is often narrower than the cooler, so it can only widen a known width.
     width = facts.number("total_slot_width")
     if width is None:
@@ -72,7 +72,7 @@ def _slot_width(facts: Facts, tdp: float | None, cooling: str | None) -> float |
     return max(width, facts.number("case_expansion_slot_width") or 0)
 
 
-def _plugs(facts: Facts, tdp: float | None) -> dict[str, Any]:
+def _plugs(facts: OpenDbRecord, tdp: float | None) -> dict[str, Any]:
     """Only plugs that could feed the card: many 450 W cards are listed with none."""
 
     def count(name: str) -> float:

@@ -5,12 +5,12 @@ from typing import Any
 
 from catalog.imports.opendb.edits import edited_by_people
 from catalog.models import Gpu
-from catalog.search.gpu_models import Models, catalog_models
+from catalog.search.gpu_models import GpuModelFinder, catalog_models
 from catalog.services import editing
 from catalog.services.history import MODEL_LINKS
 
 
-def model_of(card: Mapping[str, Any], models: Models) -> str:
+def model_of(card: Mapping[str, Any], models: GpuModelFinder) -> str:
     """The one model that the card's name and its chip agree on; blank if there is none."""
     named = set(models.named(card["name"], card["vram_gb"]))
     if card["chip"]:

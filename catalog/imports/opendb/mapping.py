@@ -7,9 +7,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.imports.opendb.facts import Facts
 from catalog.imports.opendb.gpus import gpu
-from catalog.models.words import BOARD_FORM_FACTORS, EFFICIENCIES, MEMORY_TYPES, PSU_FORM_FACTORS
+from catalog.imports.opendb.record import OpenDbRecord
+from catalog.models.choices import BOARD_FORM_FACTORS, EFFICIENCIES, MEMORY_TYPES, PSU_FORM_FACTORS
 from planner.common.text import match_key
 
 Columns = dict[str, Any]
@@ -49,12 +49,12 @@ def _most_memory(gigabytes: float | None) -> float | None:
     return gigabytes if gigabytes and gigabytes >= 8 else None
 
 
-def motherboard(facts: Facts) -> Columns:
+def motherboard(facts: OpenDbRecord) -> Columns:
     """M.2 counts, slot generations and lanes are mostly filler, and slots have no positions."""
     several = re.fullmatch(r"(\d) x (.+)", facts.text("socket"))
     sizes = [
         size
-        for group in map(Facts, facts.items("pcie_slots"))
+        for group in map(OpenDbRecord, facts.items("pcie_slots"))
         if (size := group.number("lanes"))
         for _slot in range(int(min(group.number("quantity") or 0, 12)))
     ]
@@ -76,7 +76,7 @@ def motherboard(facts: Facts) -> Columns:
     }
 
 
-def cpu(facts: Facts) -> Columns:
+def cpu(facts: OpenDbRecord) -> Columns:
     tdp, peak = facts.number("specifications.tdp"), facts.number("specifications.ppt")
     if peak and tdp and peak < tdp:
         peak = None
@@ -105,7 +105,7 @@ def cpu(facts: Facts) -> Columns:
     }
 
 
-def cooler(facts: Facts) -> Columns:
+def cooler(facts: OpenDbRecord) -> Columns:
     radiator, water = facts.number("radiator_size"), facts.get("water_cooled")
     liquid_name = re.search(r"\b(water|liquid|aio)\b", facts.name, re.IGNORECASE)
     air = water is False and not radiator and not liquid_name
@@ -120,7 +120,7 @@ def cooler(facts: Facts) -> Columns:
     }
 
 
-def memory(facts: Facts) -> Columns:
+def memory(facts: OpenDbRecord) -> Columns:
     """Nearly every record says unbuffered and non-ECC, registered modules included."""
     modules, size = facts.number("modules.quantity"), facts.number("modules.capacity_gb")
     total, memory_type = facts.number("capacity"), facts.text("ram_type")
@@ -150,12 +150,12 @@ def memory(facts: Facts) -> Columns:
     }
 
 
-def _may_be_server_memory(facts: Facts) -> bool:
+def _may_be_server_memory(facts: OpenDbRecord) -> bool:
     numbers = " ".join([facts.name, *facts.texts("metadata.part_numbers")])
     return bool(SERVER_MEMORY.search(facts.name) or SERVER_NUMBER.search(numbers))
 
 
-def storage(facts: Facts) -> Columns:
+def storage(facts: OpenDbRecord) -> Columns:
     connector, form = facts.text("interface"), facts.text("form_factor")
     interface = None
     if connector.startswith("M.2 PCIe") and form.startswith("M.2"):
@@ -180,7 +180,7 @@ def storage(facts: Facts) -> Columns:
     }
 
 
-def psu(facts: Facts) -> Columns:
+def psu(facts: OpenDbRecord) -> Columns:
     """No voltage is given, and many supplies give less on 115 V or do not start there."""
     watts = facts.number("wattage")
     named = {int(number) for number in re.findall(r"\b(\d{3,4}) ?W\b", facts.name)}
@@ -199,7 +199,7 @@ def psu(facts: Facts) -> Columns:
     }
 
 
-def case(facts: Facts) -> Columns:
+def case(facts: OpenDbRecord) -> Columns:
     shape, slots = facts.text("form_factor"), facts.number("expansion_slots")
     tower = shape.endswith("Tower") and not re.search(r"rack|\b\dU\b", facts.name, re.IGNORECASE)
     # The count may take in vertical slots, or mean half-height ones that hold no graphics card.
@@ -220,7 +220,7 @@ def case(facts: Facts) -> Columns:
     }
 
 
-def network_card(facts: Facts) -> Columns:
+def network_card(facts: OpenDbRecord) -> Columns:
     """These records have nothing but a name."""
     link = re.search(r"PCIe x(1|2|4|8|16)\b", facts.name)
     if not link:
@@ -228,7 +228,7 @@ def network_card(facts: Facts) -> Columns:
     return {"purpose": "network_card", "pcie_lanes": int(link[1])}
 
 
-CATEGORIES: dict[str, tuple[str, Callable[[Facts], Columns]]] = {
+CATEGORIES: dict[str, tuple[str, Callable[[OpenDbRecord], Columns]]] = {
     "GPU": ("gpu", gpu),
     "Motherboard": ("motherboard", motherboard),
     "CPU": ("cpu", cpu),

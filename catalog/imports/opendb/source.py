@@ -16,10 +16,10 @@ from catalog.imports.tables.opening import archive_errors
 from catalog.imports.tables.table import Progress
 
 RECORD_BYTES = limits.MB
-Member = tuple[str, int, Callable[[], bytes]]
+ArchiveMember = tuple[str, int, Callable[[], bytes]]
 
 
-class Entry(NamedTuple):
+class OpenDbFile(NamedTuple):
     """`content` is None for a file too large to be a record."""
 
     category: str
@@ -27,19 +27,21 @@ class Entry(NamedTuple):
     content: bytes | None
 
 
-def entries_of(path: Path, name: str, progress: Progress) -> Iterator[Entry]:
+def opendb_files(path: Path, name: str, progress: Progress) -> Iterator[OpenDbFile]:
     """The records of the categories that Rigplan has a kind for."""
     found = unpacked = 0
     with archive_errors(name):
         for count, (member, size, read) in enumerate(_members(path, name, progress), 1):
             unpacked += size
             limits.check_unpacked_size(name, unpacked)
-            limits.check_count(name, count, limits.ROWS)
+            limits.check_count(name, count, limits.MAX_ROWS)
             file = PurePosixPath(member)
             if file.parent.name in CATEGORIES and file.suffix == ".json" and file.name[0] != ".":
                 found += 1
-                limits.check_count(name, found, limits.PARTS)
-                yield Entry(file.parent.name, file.name, read() if size <= RECORD_BYTES else None)
+                limits.check_count(name, found, limits.MAX_IMPORTED_PARTS)
+                yield OpenDbFile(
+                    file.parent.name, file.name, read() if size <= RECORD_BYTES else None
+                )
     if not found:
         raise _not_opendb(name)
 
@@ -50,7 +52,7 @@ def _not_opendb(name: str) -> ValidationError:
     )
 
 
-def _members(path: Path, name: str, progress: Progress) -> Iterator[Member]:
+def _members(path: Path, name: str, progress: Progress) -> Iterator[ArchiveMember]:
     if path.is_dir():
         files = sorted(
             file
@@ -74,7 +76,7 @@ def _members(path: Path, name: str, progress: Progress) -> Iterator[Member]:
         raise _not_opendb(name)
 
 
-def _tar_members(path: Path, name: str, progress: Progress) -> Iterator[Member]:
+def _tar_members(path: Path, name: str, progress: Progress) -> Iterator[ArchiveMember]:
     size = path.stat().st_size
     with path.open("rb") as raw:
         try:

@@ -12,17 +12,17 @@ from django.core.exceptions import ValidationError
 from django.utils.text import Truncator, slugify
 from django.utils.translation import gettext as _
 
-from catalog.imports.credit import OPENDB_LICENCE, OPENDB_URL
-from catalog.imports.lease import Lease
-from catalog.imports.models import Row
-from catalog.imports.names import code_key, maker_key
+from catalog.imports.job_run import JobRun
+from catalog.imports.match_keys import code_key, maker_key
+from catalog.imports.models import PreviewRow
+from catalog.imports.opendb.attribution import OPENDB_LICENCE, OPENDB_URL
 from catalog.imports.opendb.duplicates import DuplicateFinder, part_numbers
-from catalog.imports.opendb.edits import THE_SHOPS, deleted_by_people, edited_by_people
-from catalog.imports.opendb.facts import Facts
+from catalog.imports.opendb.edits import SHOP_OWNED_COLUMNS, deleted_by_people, edited_by_people
 from catalog.imports.opendb.gpus import drop_doubtful_power
 from catalog.imports.opendb.links import model_of
 from catalog.imports.opendb.mapping import CATEGORIES
-from catalog.imports.opendb.source import Entry, entries_of
+from catalog.imports.opendb.record import OpenDbRecord
+from catalog.imports.opendb.source import OpenDbFile, opendb_files
 from catalog.imports.parts.publishing import staged_row
 from catalog.kinds import COMMON_COLUMNS
 from catalog.models import Part
@@ -36,7 +36,7 @@ SIZES = ("capacity_gb", "module_gb", "modules", "vram_gb", "output_230v_w", "chi
 
 
 @dataclass
-class Candidate:
+class IncomingPart:
     """`key` ends the part's id, and knows the record again after OpenDB renames it."""
 
     file: str
@@ -46,25 +46,25 @@ class Candidate:
     fault: str = ""
 
 
-def stage_opendb(lease: Lease, path: Path, today: date) -> None:
-    entries = entries_of(path, lease.job.name, lambda share: lease.progress(share * 0.3))
+def stage_opendb(run: JobRun, path: Path, today: date) -> None:
+    entries = opendb_files(path, run.job.name, lambda share: run.progress(share * 0.3))
     candidates = sorted(map(_candidate, entries), key=lambda candidate: candidate.file)
     drop_doubtful_power(c.record for c in candidates if not c.fault and c.record["kind"] == "gpu")
     _choose_part_numbers(candidates)
     catalog = _Catalog()
     rows = []
     for line, candidate in enumerate(candidates, 1):
-        lease.progress(0.3 + 0.6 * line / len(candidates))
+        run.progress(0.3 + 0.6 * line / len(candidates))
         rows.append(catalog.row_for(line, candidate))
         rows[-1].data["code"] = candidate.file
-    lease.stage(rows)
-    lease.job.found["total"] = len(rows)
+    run.stage(rows)
+    run.job.found["total"] = len(rows)
 
 
-def _candidate(entry: Entry) -> Candidate:
-    candidate = Candidate(f"{entry.category}/{excerpt(entry.file)}")
+def _candidate(entry: OpenDbFile) -> IncomingPart:
+    candidate = IncomingPart(f"{entry.category}/{excerpt(entry.file)}")
     try:
-        facts = Facts(json.loads(entry.content or b""))
+        facts = OpenDbRecord(json.loads(entry.content or b""))
     except (ValueError, RecursionError):
         candidate.fault = _("The file is not JSON, or is too large to be a record.")
         return candidate
@@ -88,7 +88,7 @@ def _candidate(entry: Entry) -> Candidate:
     return candidate
 
 
-def _choose_part_numbers(candidates: list[Candidate]) -> None:
+def _choose_part_numbers(candidates: list[IncomingPart]) -> None:
     """A number on records that differ in size names a range, and would match the wrong prices."""
     seen = defaultdict(set)
     for candidate in candidates:
@@ -109,10 +109,10 @@ class _Catalog:
         self.edited, self.deleted = edited_by_people(), set(map(_key_of, deleted_by_people()))
         self.gpu_models = catalog_models()
         curated = Part.objects.exclude(origin="opendb").order_by("slug")
-        # A GPU model is no product, so no card is its twin.
+        # A GPU model is no product, so no card is its duplicate.
         products = curated.exclude(gpu__generic=True)
         columns = ("slug", "kind", "maker", "name", "mpn", "motherboard__chipset")
-        self.twins = DuplicateFinder(products.values_list(*columns))
+        self.duplicates = DuplicateFinder(products.values_list(*columns))
         # A part may cite its OpenDB record, or have come from one by way of an export.
         self.curated = {
             _key(cited[1]): slug
@@ -124,14 +124,17 @@ class _Catalog:
         self.products = {_product(record): key for key, record in self.loaded.items()}
         self.seen: set[str] = set()
 
-    def row_for(self, line: int, candidate: Candidate) -> Row:
+    def row_for(self, line: int, candidate: IncomingPart) -> PreviewRow:
         record = candidate.record
         label = full_name(record.get("maker", ""), record.get("name", "")) or candidate.file
-        row = Row(line=line, label=label, status=Row.Status.SKIPPED)
+        row = PreviewRow(line=line, label=label, status=PreviewRow.Status.SKIPPED)
         before = self.loaded.get(candidate.key)
         try:
-            if twin := self._kept_part(candidate, before):
-                row.slug, row.reason = twin, _("The catalog keeps its own record of this part.")
+            if duplicate := self._kept_part(candidate, before):
+                row.slug, row.reason = (
+                    duplicate,
+                    _("The catalog keeps its own record of this part."),
+                )
             elif before is None and candidate.key in self.deleted:
                 row.reason = _("Someone has deleted this part from the catalog.")
             elif self._is_repeat(candidate, after := self._cleaned(candidate, before), before):
@@ -139,20 +142,20 @@ class _Catalog:
             else:
                 return staged_row(line, before, after, self.versions.get(after["slug"], 0))
         except ValidationError as error:
-            row.status, row.reason = Row.Status.REJECTED, " ".join(error.messages)
+            row.status, row.reason = PreviewRow.Status.REJECTED, " ".join(error.messages)
         return row
 
-    def _kept_part(self, candidate: Candidate, before: Record | None) -> str | None:
+    def _kept_part(self, candidate: IncomingPart, before: Record | None) -> str | None:
         if before:
             return before["slug"] if before["slug"] in self.edited else None
         if not candidate.key:
             return None
         record = candidate.record
-        return self.curated.get(candidate.key) or self.twins.find(
+        return self.curated.get(candidate.key) or self.duplicates.find(
             record["kind"], record["maker"], record["name"], candidate.numbers
         )
 
-    def _cleaned(self, candidate: Candidate, before: Record | None) -> Record:
+    def _cleaned(self, candidate: IncomingPart, before: Record | None) -> Record:
         if candidate.fault:
             raise ValidationError(candidate.fault)
         record = candidate.record
@@ -164,13 +167,13 @@ class _Catalog:
             for column, value in record.items()
             if value not in (None, "") and column not in (*COMMON_COLUMNS, "kind")
         ]
-        kept = {column: before[column] for column in THE_SHOPS} if before else {}
+        kept = {column: before[column] for column in SHOP_OWNED_COLUMNS} if before else {}
         own = {"slug": f"{stem}-{candidate.key}", "unconfirmed": facts}
         if record["kind"] == "gpu":
             own["model"] = model_of(record, self.gpu_models)
         return clean_record(record["kind"], record | own | kept)
 
-    def _is_repeat(self, candidate: Candidate, record: Record, before: Record | None) -> bool:
+    def _is_repeat(self, candidate: IncomingPart, record: Record, before: Record | None) -> bool:
         if candidate.key in self.seen:
             return True
         self.seen.add(candidate.key)

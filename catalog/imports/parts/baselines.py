@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 
 from catalog.records.loading import Record, compact
 from catalog.records.validation import examine
-from catalog.services.replay import Entry
+from catalog.services.replay import ChangeValues
 
 BASELINE = "baseline"
 
@@ -24,7 +24,7 @@ def digest_of(record: Record) -> str:
     return f"v{digest[:12]}"
 
 
-def states_of(now: Record, history: list[Entry]) -> Iterator[Record]:
+def states_of(now: Record, history: list[ChangeValues]) -> Iterator[Record]:
     """The part as it is and as it has been, newest first."""
     yield now
     state: Record | None = now
@@ -39,7 +39,7 @@ def states_of(now: Record, history: list[Entry]) -> Iterator[Record]:
             yield state
 
 
-def exact_baseline(digest: str, now: Record, history: list[Entry]) -> Record | None:
+def exact_baseline(digest: str, now: Record, history: list[ChangeValues]) -> Record | None:
     """None for a row from another catalog, or one that was copied from another part's."""
     return next((state for state in states_of(now, history) if digest_of(state) == digest), None)
 

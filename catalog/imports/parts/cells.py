@@ -10,8 +10,8 @@ from typing import Any
 
 import yaml
 
-from catalog.imports.prices.cells import identifier_of, plain_day, plain_number
-from catalog.imports.tables.table import Number
+from catalog.imports.prices.cells import identifier_of, plain_date, plain_number
+from catalog.imports.tables.table import NumberCell
 from catalog.kinds import Kind
 from planner.common import safe_yaml
 from planner.common.fields import DateField, ListField, MoneyField, QuantityField
@@ -19,10 +19,10 @@ from planner.common.numbers import NUMBER
 from planner.common.spreadsheet_text import plain_cell
 
 DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
-Cell = str | int | float | Decimal
+CellValue = str | int | float | Decimal
 
 
-def cell_of(kind: Kind, column: str, value: Any) -> Cell:
+def cell_of(kind: Kind, column: str, value: Any) -> CellValue:
     if value is None:
         return ""
     if isinstance(value, bool):
@@ -49,12 +49,12 @@ def value_of(kind: Kind, column: str, cell: str, unit: str) -> Any:
     """What `clean_record` takes for the cell. `unit` is the one that its column states."""
     field = kind.form.base_fields.get(column)
     if isinstance(field, DateField):
-        return plain_day(cell)
+        return plain_date(cell)
     if isinstance(field, QuantityField | MoneyField):
         cell = plain_number(cell)
     if unit and is_measured(field) and re.fullmatch(NUMBER, cell):
         return f"{cell} {unit}"
-    if isinstance(cell, Number):
+    if isinstance(cell, NumberCell):
         return Decimal(cell) if column == "price" else str(cell)
     text = plain_cell(cell)
     if column in kind.rows:

@@ -8,7 +8,7 @@ import xlsxwriter
 import yaml
 
 from catalog.imports.parts.baselines import BASELINE, digest_of
-from catalog.imports.parts.cells import DUMPER, Cell, cell_of
+from catalog.imports.parts.cells import DUMPER, CellValue, cell_of
 from catalog.kinds import COMMON_COLUMNS, KINDS, kind_named
 from catalog.models import Part
 from catalog.records.loading import Record, compact, records
@@ -51,7 +51,7 @@ def _for_export(record: Record, currency: str) -> Record:
     return record | rows | {"currency": currency, BASELINE: digest_of(record)}
 
 
-def _csv(columns: list[str], rows: Iterator[list[Cell]]) -> bytes:
+def _csv(columns: list[str], rows: Iterator[list[CellValue]]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(columns)
@@ -62,7 +62,7 @@ def _csv(columns: list[str], rows: Iterator[list[Cell]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _xlsx(columns: list[str], rows: Iterator[list[Cell]]) -> bytes:
+def _xlsx(columns: list[str], rows: Iterator[list[CellValue]]) -> bytes:
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet = book.add_worksheet("Parts")

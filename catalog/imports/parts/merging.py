@@ -9,7 +9,7 @@ from catalog.kinds import KINDS
 from catalog.records.loading import Record
 from catalog.records.prices import PRICE_COLUMNS
 
-PRICE_LABELS = PRICE_COLUMNS[1:]
+PRICE_DETAILS = PRICE_COLUMNS[1:]
 
 
 @dataclass
@@ -27,11 +27,11 @@ def merge_export(row: Record, given: list[str], *, base: Record, now: Record) ->
     clashes = [column for column in edits if now[column] not in (base[column], row[column])]
     if "price" in edits:
         # A new price brings its own date and basis.
-        clashes = [column for column in clashes if column not in PRICE_LABELS]
+        clashes = [column for column in clashes if column not in PRICE_DETAILS]
     elif now["price"] != base["price"] and any(
-        row[c] != now[c] for c in {*edits} & {*PRICE_LABELS}
+        row[c] != now[c] for c in {*edits} & {*PRICE_DETAILS}
     ):
-        clashes = [*(column for column in clashes if column not in PRICE_LABELS), "price"]
+        clashes = [*(column for column in clashes if column not in PRICE_DETAILS), "price"]
     merge = Merge(edits)
     if clashes:
         text = _("Changed both in the file and in the catalog: %s. Releasing takes the file’s.")
@@ -70,7 +70,7 @@ def merge_written(row: Record, given: list[str], states: list[Record], now: Reco
 
 def _differing(row: Record, now: Record, columns: list[str]) -> list[str]:
     """A price's date and basis are not worth naming."""
-    return [c for c in columns if row[c] != now[c] and c not in PRICE_LABELS]
+    return [c for c in columns if row[c] != now[c] and c not in PRICE_DETAILS]
 
 
 def _labels(record: Record, columns: list[str]) -> str:

@@ -5,37 +5,37 @@ from datetime import date
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.imports.lease import Lease
-from catalog.imports.ledger import log_load
-from catalog.imports.models import Job, Row
+from catalog.imports.import_log import log_load
+from catalog.imports.job_run import JobRun
+from catalog.imports.models import ImportJob, PreviewRow
 from catalog.records.loading import Record
 from catalog.records.spellings import full_name
 from catalog.services import state
 from catalog.services.batch_write import BatchWrite, stored
 
 
-def staged_row(line: int, before: Record | None, after: Record, version: int) -> Row:
+def staged_row(line: int, before: Record | None, after: Record, version: int) -> PreviewRow:
     """`version` is that of the part when `before` was read."""
-    row = Row(line=line, slug=after["slug"], label=full_name(after["maker"], after["name"]))
+    row = PreviewRow(line=line, slug=after["slug"], label=full_name(after["maker"], after["name"]))
     row.data = {"kind": after["kind"], "version": version}
     if before is None:
-        row.status, row.data["record"] = Row.Status.NEW, after
+        row.status, row.data["record"] = PreviewRow.Status.NEW, after
     elif changed := {key: value for key, value in after.items() if before[key] != value}:
-        row.status = Row.Status.CHANGED
+        row.status = PreviewRow.Status.CHANGED
         row.data |= {"record": changed, "before": {key: before[key] for key in changed}}
     else:
-        row.status = Row.Status.UNCHANGED
+        row.status = PreviewRow.Status.UNCHANGED
         return row
     # What the row is when nothing holds it.
     row.data["free"] = row.status
     return row
 
 
-def publish_parts(lease: Lease, today: date) -> None:
+def publish_parts(run: JobRun, today: date) -> None:
     """A part that someone has edited or made since the preview is held rather than overwritten."""
-    job = lease.job
-    rows = list(job.rows.filter(status__in=(Row.Status.NEW, Row.Status.CHANGED)))
-    lease.update(percent=20)
+    job = run.job
+    rows = list(job.rows.filter(status__in=(PreviewRow.Status.NEW, PreviewRow.Status.CHANGED)))
+    run.update(percent=20)
     versions = stored((row.slug for row in rows), "version")
     overtaken = {row.pk for row in rows if versions.get(row.slug, 0) != row.data["version"]}
     rows = [row for row in rows if row.pk not in overtaken]
@@ -44,12 +44,12 @@ def publish_parts(lease: Lease, today: date) -> None:
         records=({"slug": row.slug, **row.data["record"]} for row in rows),
         user=job.user,
         batch=job.batch,
-        origin="opendb" if job.kind == Job.Kind.OPENDB else "import",
+        origin="opendb" if job.kind == ImportJob.Kind.OPENDB else "import",
         versions={row.slug: row.data["version"] for row in rows},
     )
-    lease.update(percent=70)
+    run.update(percent=70)
     with state.writing() as settings:
-        lease.update(state=Job.State.APPLIED, percent=100)
+        run.update(state=ImportJob.State.APPLIED, percent=100)
         if settings.currency != job.found.get("catalog_currency", settings.currency):
             raise ValidationError(_("The catalog’s currency has changed. Read the file again."))
         job.hold_overtaken(overtaken)
@@ -57,9 +57,9 @@ def publish_parts(lease: Lease, today: date) -> None:
         log_load(job=job, currency=settings.currency, today=today)
 
 
-def _no_longer_confirmed(job: Job) -> set[int]:
+def _no_longer_confirmed(job: ImportJob) -> set[int]:
     """An undo takes an unchanged row to vouch for the part's values, so they must be those seen."""
-    unchanged = job.rows.filter(status=Row.Status.UNCHANGED)
+    unchanged = job.rows.filter(status=PreviewRow.Status.UNCHANGED)
     seen = list(unchanged.values_list("pk", "slug", "data"))
     versions = stored((slug for _key, slug, _data in seen), "version")
     return {

@@ -12,11 +12,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.imports import limits
-from catalog.imports.models import Job
+from catalog.imports.models import ImportJob
 from catalog.imports.parts.baselines import BASELINE
 from catalog.imports.parts.cells import is_measured
 from catalog.imports.tables.opening import open_table, unpacked
-from catalog.imports.tables.table import HEAD_ROWS, Dialect, Progress, Record, Table
+from catalog.imports.tables.table import HEAD_ROWS, Dialect, Progress, TableFile, TableRow
 from catalog.kinds import KINDS
 from planner.common import safe_yaml
 from planner.common.text import match_key, nearest
@@ -24,7 +24,7 @@ from planner.common.text import match_key, nearest
 YAML_BYTES = 64 * limits.MB
 YAML_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*#.*\n)*\s*(?:---|- |[\[{]|[a-z_]+:\s)")
 OTHER_NAMES = {"manufacturer": "maker", "brand": "maker", "partnumber": "mpn", "ean": "barcode"}
-IDENTITY = ("slug", "maker", "name", "mpn", "barcode")
+IDENTITY_COLUMNS = ("slug", "maker", "name", "mpn", "barcode")
 TOTAL = re.compile(
     r"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|average|mean|count):?", re.IGNORECASE
 )
@@ -34,7 +34,7 @@ NO_UNIT = ("", "-", "–", "—")
 
 
 @dataclass
-class Entry:
+class PartInput:
     """`line` is a table's line or a YAML list's item. A table's values are still `cells`."""
 
     line: int
@@ -56,7 +56,7 @@ class Entry:
         self.is_export |= bool(self.baseline)
 
 
-def entries_of(path: Path, job: Job, progress: Progress) -> Iterator[Entry]:
+def read_parts(path: Path, job: ImportJob, progress: Progress) -> Iterator[PartInput]:
     """Notes the encoding and any warnings in `job.found`."""
     warnings: list[str] = job.found.setdefault("warnings", [])
     with unpacked(path, job.name) as (path, name):
@@ -79,23 +79,25 @@ def entries_of(path: Path, job: Job, progress: Progress) -> Iterator[Entry]:
             warnings += table.warnings
 
 
-def _from_yaml(path: Path, name: str, progress: Progress) -> Iterator[Entry]:
+def _from_yaml(path: Path, name: str, progress: Progress) -> Iterator[PartInput]:
     with path.open("rb") as file:
         data = safe_yaml.load(file.read(YAML_BYTES + 1), source=name, max_bytes=YAML_BYTES)
     if isinstance(data, dict):
         data = data.get("parts", [data])
     if not isinstance(data, list):
         raise ValidationError(_("%(file)s is not a list of parts.") % {"file": name})
-    limits.check_count(name, len(data), limits.PARTS)
+    limits.check_count(name, len(data), limits.MAX_IMPORTED_PARTS)
     for number, item in enumerate(data, 1):
         progress(number / len(data))
         if isinstance(item, dict):
-            yield Entry(number, {_column_named(key) or key: value for key, value in item.items()})
+            yield PartInput(
+                number, {_column_named(key) or key: value for key, value in item.items()}
+            )
         else:
-            yield Entry(number, {}, fault=_("A part is a mapping of fields to values."))
+            yield PartInput(number, {}, fault=_("A part is a mapping of fields to values."))
 
 
-def _from_table(table: Table, warnings: list[str], progress: Progress) -> Iterator[Entry]:
+def _from_table(table: TableFile, warnings: list[str], progress: Progress) -> Iterator[PartInput]:
     header = max(
         islice(table.records(), HEAD_ROWS),
         key=lambda record: _count_headings(record.cells),
@@ -126,7 +128,7 @@ def _from_table(table: Table, warnings: list[str], progress: Progress) -> Iterat
             }
         if is_units or _is_total(cells, values):
             continue
-        entry = Entry(record.line, values, cells=True, units=units)
+        entry = PartInput(record.line, values, cells=True, units=units)
         entry.in_workbook, entry.may_hide_errors = bool(table.sheet), errors is None
         if any(cells[width:]) or (record.unterminated and len(cells) < width):
             entry.fault = _("The row has %(found)d cells where %(expected)d are expected.") % {
@@ -137,17 +139,22 @@ def _from_table(table: Table, warnings: list[str], progress: Progress) -> Iterat
 
 
 def _are_units(values: dict[str, str]) -> bool:
-    unnamed = all(values.get(column, "") in NO_UNIT for column in (*IDENTITY, "kind", "state"))
+    unnamed = all(
+        values.get(column, "") in NO_UNIT for column in (*IDENTITY_COLUMNS, "kind", "state")
+    )
     has_unit = any(values.get(column, "") not in NO_UNIT for column in _measured())
     return unnamed and has_unit and not any(re.search(r"\d", cell) for cell in values.values())
 
 
 def _is_total(cells: list[str], values: dict[str, str]) -> bool:
     label = next(filter(None, cells))
-    return bool(TOTAL.fullmatch(label)) and {values.get(c, "") for c in IDENTITY} <= {"", label}
+    return bool(TOTAL.fullmatch(label)) and {values.get(c, "") for c in IDENTITY_COLUMNS} <= {
+        "",
+        label,
+    }
 
 
-def _columns(name: str, header: Record, warnings: list[str]) -> list[str]:
+def _columns(name: str, header: TableRow, warnings: list[str]) -> list[str]:
     columns = [_column_named(heading) for heading in header.cells]
     for heading, column in zip(header.cells, columns, strict=True):
         about = {"file": name, "line": header.line, "heading": heading[:60]}

@@ -6,9 +6,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.imports.models import Job, Row
+from catalog.imports.models import ImportJob, PreviewRow
 from catalog.imports.parts.baselines import exact_baseline, states_of
-from catalog.imports.parts.finding import PartFinder
+from catalog.imports.parts.matching import PartFinder
 from catalog.imports.parts.merging import (
     Merge,
     merge_export,
@@ -16,8 +16,8 @@ from catalog.imports.parts.merging import (
     merge_written,
 )
 from catalog.imports.parts.publishing import staged_row
-from catalog.imports.parts.reading import Entry
-from catalog.imports.parts.spreadsheets import DayOrder
+from catalog.imports.parts.reading import PartInput
+from catalog.imports.parts.spreadsheets import DateOrder
 from catalog.imports.parts.values import values_of
 from catalog.kinds import KINDS, Kind, kind_named
 from catalog.records.loading import Record, clean_record, records
@@ -28,12 +28,12 @@ from planner.common.money import parse_money
 from planner.common.text import excerpt, match_key
 
 
-class Reviewer:
+class PartReviewer:
     def __init__(self, kind: str, today: date) -> None:
         self.kind, self.today, self.currency = kind, today, state.current().currency
-        self.finder, self.days = PartFinder(), DayOrder()
+        self.finder, self.days = PartFinder(), DateOrder()
 
-    def review(self, entries: list[Entry]) -> list[Row]:
+    def review(self, entries: list[PartInput]) -> list[PreviewRow]:
         candidates = [self.finder.candidates(entry.values) for entry in entries]
         self._read_catalog(entries, [slugs[0] for slugs in candidates])
         rows = []
@@ -49,11 +49,16 @@ class Reviewer:
                 label = excerpt(entry.values.get("name") or slugs[0])
                 reason = " ".join(error.messages[:10])
                 rows.append(
-                    Row(line=entry.line, status=Row.Status.REJECTED, label=label, reason=reason)
+                    PreviewRow(
+                        line=entry.line,
+                        status=PreviewRow.Status.REJECTED,
+                        label=label,
+                        reason=reason,
+                    )
                 )
         return rows
 
-    def _read_catalog(self, entries: list[Entry], slugs: list[str]) -> None:
+    def _read_catalog(self, entries: list[PartInput], slugs: list[str]) -> None:
         self.current = {record["slug"]: record for record in records(slugs)}
         dated = [
             (slug, entry)
@@ -68,12 +73,14 @@ class Reviewer:
                 self.days.learn(entry.values.get("price_date", ""), known)
         gone = [slug for slug, _entry in dated if self.past[slug] and slug not in self.current]
         # An export may be loaded again after its own undo, and into a catalog that was emptied.
-        undone = Row.objects.filter(job__state=Job.State.UNDONE, slug__in=gone, data__exported=True)
+        undone = PreviewRow.objects.filter(
+            job__state=ImportJob.State.UNDONE, slug__in=gone, data__exported=True
+        )
         self.deleted = set(gone if self.finder.kinds else ()).difference(
             undone.values_list("slug", flat=True)
         )
 
-    def _row(self, entry: Entry, slug: str) -> Row:
+    def _row(self, entry: PartInput, slug: str) -> PreviewRow:
         now = self.current.get(slug)
         kind = self._kind(entry.kind, entry.values, now)
         base = None
@@ -92,10 +99,12 @@ class Reviewer:
             row.data["exported"] = entry.is_export
         doubt = merge.doubt or (_cleared_by_blanks(kind, row) if entry.may_hide_errors else "")
         if doubt and "free" in row.data:
-            row.status, row.reason = Row.Status.HELD, f"{doubt} {merge.note}".strip()
+            row.status, row.reason = PreviewRow.Status.HELD, f"{doubt} {merge.note}".strip()
         return row
 
-    def _merge(self, entry: Entry, row: Record, columns: list[str], base: Record | None) -> Merge:
+    def _merge(
+        self, entry: PartInput, row: Record, columns: list[str], base: Record | None
+    ) -> Merge:
         now = self.current.get(row["slug"])
         if now is None:
             if entry.is_export and row["slug"] in self.deleted:
@@ -117,7 +126,7 @@ class Reviewer:
             after = clean_record(after["kind"], after)
         return restamped(now, after, self.today)
 
-    def _check_currency(self, entry: Entry, price: Any) -> None:
+    def _check_currency(self, entry: PartInput, price: Any) -> None:
         if entry.currency not in ("", self.currency):
             raise ValidationError(
                 _("price: It is in %(other)s, and the catalog in %(currency)s.")
@@ -142,7 +151,7 @@ class Reviewer:
         return fitting[0]
 
 
-def _cleared_by_blanks(kind: Kind, row: Row) -> str:
+def _cleared_by_blanks(kind: Kind, row: PreviewRow) -> str:
     cleared = [
         kind.label_of(column)
         for column in row.data.get("before", ())

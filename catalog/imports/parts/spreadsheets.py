@@ -8,32 +8,32 @@ from decimal import Decimal
 from catalog.imports.tables.table import ErrorText
 
 # In several languages: #N/A, #NV, #REF!, #¡VALOR!, #NAME?, Err:502, and a column too narrow.
-ERROR = re.compile(r"#(?:N/[ABD]|NV|[A-ZÀ-Ü¡¿/0]{3,14}[!?]|#{2,})|Err:[0-9]{3}")
-NUMBER = re.compile(r"[0-9]{1,40}(?:[.,][0-9]{1,20})?(?:[Ee][-+]?[0-9]{1,3})?")
-DAY = re.compile(r"([0-9]{1,2})([-./])([0-9]{1,2})\2([0-9]{2}|[0-9]{4})(?: 0?0:00(?::00)?)?")
+ERROR_CELL = re.compile(r"#(?:N/[ABD]|NV|[A-ZÀ-Ü¡¿/0]{3,14}[!?]|#{2,})|Err:[0-9]{3}")
+NUMBER_CELL = re.compile(r"[0-9]{1,40}(?:[.,][0-9]{1,20})?(?:[Ee][-+]?[0-9]{1,3})?")
+DATE_CELL = re.compile(r"([0-9]{1,2})([-./])([0-9]{1,2})\2([0-9]{2}|[0-9]{4})(?: 0?0:00(?::00)?)?")
 # A part number such as `10-12` or `MAR1`, and the date that a spreadsheet shows for it.
-LIKE_A_DAY = re.compile(
+LIKE_A_DATE = re.compile(
     r"[0-9]{1,4}(?:[-/][0-9]{1,4}){1,2}|[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{2,4}"
     r"|(?:[0-9]{1,2}[-. ]{0,2})?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[- ]?[0-9]{0,4}",
     re.IGNORECASE,
 )
-SHOWN_AS_DAY = re.compile(
-    rf"{DAY.pattern}|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
+SHOWN_AS_DATE = re.compile(
+    rf"{DATE_CELL.pattern}|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}"
     r"|[0-9]{1,2}(?:-|\. )[^\W\d]{3}|[^\W\d]{3}[- ][0-9]{2}"
 )
 DIGITS_KEPT = 15
 
 
 def is_error(cell: str) -> bool:
-    return isinstance(cell, ErrorText) or bool(ERROR.fullmatch(cell))
+    return isinstance(cell, ErrorText) or bool(ERROR_CELL.fullmatch(cell))
 
 
 def is_respelt(cell: str, exported: str) -> bool:
     """Whether a spreadsheet may by itself have made `cell` of the text that it was given."""
-    if NUMBER.fullmatch(cell) and NUMBER.fullmatch(exported):
+    if NUMBER_CELL.fullmatch(cell) and NUMBER_CELL.fullmatch(exported):
         return _is_rounded(cell, exported)
-    if LIKE_A_DAY.fullmatch(exported):
-        return bool(SHOWN_AS_DAY.fullmatch(cell)) and _has_its_numbers(cell, exported)
+    if LIKE_A_DATE.fullmatch(exported):
+        return bool(SHOWN_AS_DATE.fullmatch(cell)) and _has_its_numbers(cell, exported)
     if exported.lower() in ("true", "false"):
         return cell.lower() == exported.lower()
     # Saved in a code page that lacks some of its letters.
@@ -58,7 +58,7 @@ def _is_rounded(cell: str, exported: str) -> bool:
     return abs(shown - exact) < last_digit
 
 
-class DayOrder:
+class DateOrder:
     """Whether a file writes the day or the month first, as far as its dates have shown."""
 
     def __init__(self) -> None:
@@ -78,7 +78,7 @@ class DayOrder:
 
 def readings_of(cell: str) -> dict[str, str]:
     """The dates that `1/12/26` may be, by what comes first."""
-    match = DAY.fullmatch(cell)
+    match = DATE_CELL.fullmatch(cell)
     # `26-12-01` may well begin with its year.
     if not match or (match[2] == "-" and len(match[4]) == 2):
         return {}

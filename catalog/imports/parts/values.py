@@ -5,19 +5,21 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.imports.names import code_key, maker_key
+from catalog.imports.match_keys import code_key, maker_key
 from catalog.imports.parts.cells import cell_of, value_of
-from catalog.imports.parts.finding import lost_zeros
-from catalog.imports.parts.reading import Entry
-from catalog.imports.parts.spreadsheets import DayOrder, is_error, is_respelt, readings_of
+from catalog.imports.parts.matching import lost_zeros
+from catalog.imports.parts.reading import PartInput
+from catalog.imports.parts.spreadsheets import DateOrder, is_error, is_respelt, readings_of
 from catalog.imports.prices.cells import is_damaged
-from catalog.imports.tables.table import Number
+from catalog.imports.tables.table import NumberCell
 from catalog.kinds import Kind
 from catalog.records.loading import Record
 from planner.common.text import excerpt
 
 
-def values_of(kind: Kind, entry: Entry, known: Record | None, days: DayOrder) -> dict[str, Any]:
+def values_of(
+    kind: Kind, entry: PartInput, known: Record | None, days: DateOrder
+) -> dict[str, Any]:
     """`known` is the part as it was exported or, failing that, as it is."""
     values = _from_cells(kind, entry, known or {}, days) if entry.cells else dict(entry.values)
     if known is None:
@@ -41,7 +43,7 @@ def _can_be_cleared(kind: Kind, column: str) -> bool:
     return not has_default and column not in ("price_date", "price_basis")
 
 
-def _from_cells(kind: Kind, entry: Entry, known: Record, days: DayOrder) -> dict[str, Any]:
+def _from_cells(kind: Kind, entry: PartInput, known: Record, days: DateOrder) -> dict[str, Any]:
     """A file of several kinds has blank cells under the other kinds' columns."""
     values: dict[str, Any] = {}
     for column, cell in entry.values.items():
@@ -56,7 +58,7 @@ def _from_cells(kind: Kind, entry: Entry, known: Record, days: DayOrder) -> dict
     return values
 
 
-def _is_untouched(kind: Kind, entry: Entry, column: str, value: Any) -> bool:
+def _is_untouched(kind: Kind, entry: PartInput, column: str, value: Any) -> bool:
     cell = entry.values[column]
     if not cell or column in kind.rows or entry.units.get(column):
         return False
@@ -66,12 +68,12 @@ def _is_untouched(kind: Kind, entry: Entry, column: str, value: Any) -> bool:
     return cell == exported or (not _is_typed_text(entry, cell) and is_respelt(cell, exported))
 
 
-def _is_typed_text(entry: Entry, cell: str) -> bool:
+def _is_typed_text(entry: PartInput, cell: str) -> bool:
     """A workbook's text cell holds what was typed. Its dates arrive as year-month-day."""
-    return entry.in_workbook and not isinstance(cell, Number) and cell[4:5] != "-"
+    return entry.in_workbook and not isinstance(cell, NumberCell) and cell[4:5] != "-"
 
 
-def _check(entry: Entry, column: str, old: Any) -> None:
+def _check(entry: PartInput, column: str, old: Any) -> None:
     cell = entry.values[column]
     if cell == old:
         return

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
-from catalog.imports.tables.table import Number
+from catalog.imports.tables.table import NumberCell
 from planner.common.fields import DateField
 from planner.common.money import currency_codes, parse_money
 
 POINT, COMMA = ".", ","
 # A sign that several currencies share stands for any of them; the first is the likeliest.
-SIGNS = {
+CURRENCY_SIGNS = {
     "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "CLP", "COP", "ARS"),
     "US$": ("USD",),
     "C$": ("CAD",),
@@ -44,10 +44,10 @@ PLAIN = re.compile(r"[0-9]{1,12}(?:\.[0-9]{1,2})?")
 SIGN = re.compile(r"[A-Za-z]{0,2}\$|[^\W\d_]+|[^\w\s]")
 DAMAGED = re.compile(r"[0-9](?:[.,][0-9]+)?[Ee]\+[0-9]+")
 EXPONENT = re.compile(r"[0-9](?:[.,][0-9]{1,17})?[Ee][-+]?[0-9]{1,2}")
-DAY = DateField(required=False)
+DATE_FIELD = DateField(required=False)
 
 
-class Amount(NamedTuple):
+class CellAmount(NamedTuple):
     value: Decimal
     currencies: tuple[str, ...] = ()
 
@@ -55,7 +55,7 @@ class Amount(NamedTuple):
 def currencies_of(text: str) -> tuple[str, ...]:
     """The currencies that a sign or a code may mean."""
     word = text.upper().rstrip(".")
-    return SIGNS.get(word) or ((word,) if word in currency_codes() else ())
+    return CURRENCY_SIGNS.get(word) or ((word,) if word in currency_codes() else ())
 
 
 def currencies_in(text: str) -> tuple[str, ...]:
@@ -69,32 +69,32 @@ def plain_number(cell: str) -> str:
     if EXPONENT.fullmatch(text):
         number = Decimal(text.replace(COMMA, POINT))
         if number.same_quantum(1) or POINT in f"{number:f}":
-            return Number(f"{number:f}")
+            return NumberCell(f"{number:f}")
     return cell if text == cell else text
 
 
-def plain_day(cell: str) -> str:
+def plain_date(cell: str) -> str:
     """A date that has lost its format shows as the days since the spreadsheets' day zero."""
     if re.fullmatch(r"[3-9][0-9]{4}", text := plain_number(cell)):
         return (date(1899, 12, 30) + timedelta(days=int(text))).isoformat()
     return text
 
 
-def amount_of(cell: str, mark: str) -> Amount | None:
+def amount_of(cell: str, mark: str) -> CellAmount | None:
     if mark == POINT and PLAIN.fullmatch(cell):
-        return Amount(Decimal(cell))
+        return CellAmount(Decimal(cell))
     cell = plain_number(cell)
     try:
-        value = parse_money(cell, POINT if isinstance(cell, Number) else mark)
-        return Amount(value, currencies_in(cell))
+        value = parse_money(cell, POINT if isinstance(cell, NumberCell) else mark)
+        return CellAmount(value, currencies_in(cell))
     except ValidationError:
         return None
 
 
-def day_of(cell: str) -> date | None:
+def date_of(cell: str) -> date | None:
     """None for 01/02/2027 too, which is two days."""
     try:
-        return DAY.to_python(plain_day(cell))
+        return DATE_FIELD.to_python(plain_date(cell))
     except ValidationError:
         return None
 

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from catalog.imports.models import Supplier
 from catalog.imports.prices.cells import (
     COMMA,
+    CURRENCY_SIGNS,
     POINT,
-    SIGNS,
     amount_of,
     currencies_in,
     currencies_of,
 )
-from catalog.imports.prices.layout import Layout, Question
-from catalog.imports.tables.table import Record, Table
+from catalog.imports.prices.layout import FileLayout, SettingNeeded
+from catalog.imports.tables.table import TableFile, TableRow
 
 TITLE = re.compile(
     r"\b(?:(?:pri[cjx]|prei|prec|prez|cost)\w*\b.{0,40}?\b(?:in|en)|currency|währung|devise)"
@@ -25,10 +25,10 @@ TITLE = re.compile(
     re.IGNORECASE,
 )
 # Many codes are words too, as in "prices in ALL regions".
-USUAL = {code for codes in SIGNS.values() for code in codes}
+USUAL = {code for codes in CURRENCY_SIGNS.values() for code in codes}
 
 
-def stated_currencies(head: list[Record], layout: Layout) -> tuple[str, ...]:
+def stated_currencies(head: list[TableRow], layout: FileLayout) -> tuple[str, ...]:
     """What the cost's heading, or most of the first rows, say that the currency is."""
     index = layout.columns["cost"]
     if named := currencies_in("".join(layout.headings[index : index + 1])):
@@ -42,7 +42,9 @@ def stated_currencies(head: list[Record], layout: Layout) -> tuple[str, ...]:
     return stated.most_common(1)[0][0] if stated else ()
 
 
-def hinted_currencies(head: list[Record], layout: Layout, table: Table) -> tuple[str, ...]:
+def hinted_currencies(
+    head: list[TableRow], layout: FileLayout, table: TableFile
+) -> tuple[str, ...]:
     """What a title or the cells' formats suggest. They may be about other columns than the cost."""
     titles = (r.cells for r in head if r.line < layout.first_line and r.cells != layout.headings)
     words = [word for cells in titles for word in TITLE.findall(" ".join(cells)[:500])]
@@ -75,4 +77,4 @@ def rate_of(
         question = _(
             "%(file)s is in %(currency)s and needs an exchange rate: %(ours)s per %(currency)s."
         )
-    raise Question("rate", question % about)
+    raise SettingNeeded("rate", question % about)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from catalog.imports.prices.cells import COMMA, POINT, amount_of
 from catalog.imports.prices.headings import IDENTIFIERS, PLAIN_PRICE, ROLES, discount_among, role_of
-from catalog.imports.tables.table import Number, Progress, Record, Table
+from catalog.imports.tables.table import NumberCell, Progress, TableFile, TableRow
 
 # TD SYNNEX's flat file has no header. Field 14 is the list price, which is never a cost.
 SYNNEX = {
@@ -27,10 +27,10 @@ SYNNEX = {
 }
 ENOUGH_VOTES = 200
 # What the supplier's last file showed outweighs a stray price or two, but not a whole file.
-HABIT_VOTES = 2.5
+LAST_FILE_VOTES = 2.5
 
 
-class Question(ValidationError):
+class SettingNeeded(ValidationError):
     """The file cannot be read until a person settles `topic`: columns, decimal or rate."""
 
     def __init__(self, topic: str, message: str) -> None:
@@ -39,7 +39,7 @@ class Question(ValidationError):
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     """`columns` maps a role to an index from 0. Rows start at `first_line`."""
 
     columns: dict[str, int]
@@ -47,10 +47,10 @@ class Layout:
     width: int
     headings: list[str] = field(default_factory=list)
 
-    def rows(self, table: Table, progress: Progress) -> Iterator[Record]:
+    def rows(self, table: TableFile, progress: Progress) -> Iterator[TableRow]:
         return dropwhile(lambda record: record.line < self.first_line, table.read(progress))
 
-    def cell(self, record: Record, role: str) -> str:
+    def cell(self, record: TableRow, role: str) -> str:
         index = self.columns.get(role, len(record.cells))
         return record.cells[index] if index < len(record.cells) else ""
 
@@ -67,8 +67,8 @@ def column_name(headings: list[str], index: int) -> str:
     )
 
 
-def header_of(head: list[Record], named: dict[str, str]) -> Record | None:
-    def known(record: Record) -> int:
+def header_of(head: list[TableRow], named: dict[str, str]) -> TableRow | None:
+    def known(record: TableRow) -> int:
         return sum(
             bool(role_of(cell)) or any(_same(cell, name) for name in names)
             for cell in set(record.cells) - {""}
@@ -83,13 +83,13 @@ def header_of(head: list[Record], named: dict[str, str]) -> Record | None:
 
 def find_layout(
     name: str,
-    head: list[Record],
+    head: list[TableRow],
     *,
     named: dict[str, str],
-    habit: dict[str, str],
+    usual: dict[str, str],
     is_ours: Callable[[str], bool],
-) -> Layout:
-    """`named` columns were chosen by a person; `habit` is what the last file had."""
+) -> FileLayout:
+    """`named` columns were chosen by a person; `usual` is what the last file had."""
     header = header_of(head, named)
     rows = [record for record in head if header is None or record.line > header.line]
     headings = header.cells if header else []
@@ -97,7 +97,7 @@ def find_layout(
         raise ValidationError(_("%(file)s has no rows of prices.") % {"file": name})
     columns = _by_heading(name, headings, named)
     if not header and "cost" not in columns:
-        columns = _without_header(rows, habit, is_ours)
+        columns = _without_header(rows, usual, is_ours)
     chosen = {role: _index(name, headings, column) for role, column in named.items() if column}
     columns = {
         role: index
@@ -113,7 +113,7 @@ def find_layout(
     _check_complete(name, columns)
     if not header:
         rows = _from_first_row(rows, columns, is_ours)
-    return Layout(columns, rows[0].line, _width(headings, rows), headings)
+    return FileLayout(columns, rows[0].line, _width(headings, rows), headings)
 
 
 def _same(one: str, other: str) -> bool:
@@ -126,7 +126,7 @@ def _index(name: str, headings: list[str], column: str) -> int:
     for index, heading in enumerate(headings):
         if _same(heading, column):
             return index
-    raise Question(
+    raise SettingNeeded(
         "columns", _("%(file)s has no column “%(column)s”.") % {"file": name, "column": column}
     )
 
@@ -140,13 +140,13 @@ def _by_heading(name: str, headings: list[str], named: dict[str, str]) -> dict[s
     costs = sorted(found.get("cost", []))
     if len(costs) > 1 and costs[0][0] == costs[1][0]:
         one, other = (column_name(headings, index) for _rank, index in costs[:2])
-        raise Question(
+        raise SettingNeeded(
             "columns",
             _("%(file)s: either column “%(one)s” or “%(other)s” could be the cost. Say which.")
             % {"file": name, "one": one, "other": other},
         )
     if costs and costs[0][0] == PLAIN_PRICE and (discount := discount_among(headings)):
-        raise Question(
+        raise SettingNeeded(
             "columns",
             _("%(file)s: “%(price)s” may be before “%(discount)s”. Say which column is the cost.")
             % {"file": name, "price": headings[costs[0][1]], "discount": discount},
@@ -155,12 +155,12 @@ def _by_heading(name: str, headings: list[str], named: dict[str, str]) -> dict[s
 
 
 def _without_header(
-    rows: list[Record], habit: dict[str, str], is_ours: Callable[[str], bool]
+    rows: list[TableRow], usual: dict[str, str], is_ours: Callable[[str], bool]
 ) -> dict[str, int]:
     if any(record.cells[1:2] == ["DTL"] and len(record.cells) > 20 for record in rows):
         return {role: number - 1 for role, number in SYNNEX.items()}
-    if habit and all(column.isdigit() for column in habit.values()):
-        return {role: int(column) - 1 for role, column in habit.items()}
+    if usual and all(column.isdigit() for column in usual.values()):
+        return {role: int(column) - 1 for role, column in usual.items()}
     columns = part_number_column(rows, is_ours)
     width = _width([], rows)
     full = [record.cells for record in rows if len(record.cells) == width]
@@ -181,7 +181,7 @@ def _without_header(
     return columns
 
 
-def part_number_column(rows: list[Record], is_ours: Callable[[str], bool]) -> dict[str, int]:
+def part_number_column(rows: list[TableRow], is_ours: Callable[[str], bool]) -> dict[str, int]:
     hits = Counter(
         index for record in rows for index, cell in enumerate(record.cells) if is_ours(cell)
     )
@@ -197,11 +197,11 @@ def _is_unknown_header(cells: list[str], is_ours: Callable[[str], bool]) -> bool
 
 
 def _from_first_row(
-    rows: list[Record], columns: dict[str, int], is_ours: Callable[[str], bool]
-) -> list[Record]:
+    rows: list[TableRow], columns: dict[str, int], is_ours: Callable[[str], bool]
+) -> list[TableRow]:
     """Without the titles, unknown headings or header record above the data."""
 
-    def is_preamble(record: Record) -> bool:
+    def is_preamble(record: TableRow) -> bool:
         short = len(record.cells) <= columns["cost"] and not any(map(is_ours, record.cells))
         return short or _is_unknown_header(record.cells, is_ours)
 
@@ -217,13 +217,13 @@ def _check_complete(name: str, columns: dict[str, int]) -> None:
         missing = str(ROLES[shared[0]]).lower()
     else:
         return
-    raise Question(
+    raise SettingNeeded(
         "columns",
         _("%(file)s: cannot tell which column holds %(what)s.") % {"file": name, "what": missing},
     )
 
 
-def _width(headings: list[str], rows: list[Record]) -> int:
+def _width(headings: list[str], rows: list[TableRow]) -> int:
     """How many cells a row may have: the header's, plus empty ones that every row ends with."""
     whole = [record for record in rows if len(record.cells) > 1] or rows
     usual = Counter(len(record.cells) for record in whole).most_common(1)[0][0]
@@ -233,15 +233,15 @@ def _width(headings: list[str], rows: list[Record]) -> int:
     return max(usual, len(headings)) if padded else len(headings)
 
 
-def find_decimal_mark(table: Table, layout: Layout, habit: str, progress: Progress) -> str:
+def find_decimal_mark(table: TableFile, layout: FileLayout, usual: str, progress: Progress) -> str:
     """The mark that most prices prove, or "" if all of them read the same with either."""
     votes = {POINT: 0.0, COMMA: 0.0}
-    if habit:
-        votes[habit] = HABIT_VOTES
+    if usual:
+        votes[usual] = LAST_FILE_VOTES
     doubtful = None
     for record in layout.rows(table, progress):
         for cell in (layout.cell(record, "cost"), layout.cell(record, "promo_cost")):
-            if isinstance(cell, Number) or (POINT not in cell and COMMA not in cell):
+            if isinstance(cell, NumberCell) or (POINT not in cell and COMMA not in cell):
                 continue
             point, comma = amount_of(cell, POINT), amount_of(cell, COMMA)
             if point != comma:
@@ -254,7 +254,7 @@ def find_decimal_mark(table: Table, layout: Layout, habit: str, progress: Progre
         return max(votes, key=lambda mark: votes[mark])
     if doubtful is None:
         return ""
-    raise Question(
+    raise SettingNeeded(
         "decimal",
         _(
             "%(file)s, line %(line)d: the prices, such as “%(price)s”, do not show whether the "

@@ -14,27 +14,27 @@ from catalog.imports.prices.cells import (
     POINT,
     amount_of,
     currencies_of,
-    day_of,
+    date_of,
     identifier_of,
 )
 from catalog.imports.prices.headings import ROLES
-from catalog.imports.prices.layout import Layout
-from catalog.imports.prices.stock import Stock, stock_of
-from catalog.imports.tables.table import Number, Record
+from catalog.imports.prices.layout import FileLayout
+from catalog.imports.prices.stock import StockLevel, stock_of
+from catalog.imports.tables.table import NumberCell, TableRow
 
 CENTS = re.compile(r"[.,]([0-9]{1,2})\D*$")
-_WORN = (
+_USED = (
     r"refurb\w*|recertified|renewed|open[ -]box|[bc][ -](?:stock|grade|ware)|ex[ -]demo"
     r"|pre-owned|damaged (?:box|packaging)|gebraucht|reconditionné"
 )
 # Nothing, a dash, or a quantity that starts at one or none: `1`, `1.00`, `1+`, `1-9`, `1 pc`.
 SINGLE = re.compile(r"[-–]?|(?:[>≥]=?|ab|from)?\s*[01](?:[.,]0{1,2})?(?![.,\s]?[0-9]).*")
-WORN = re.compile(rf"\b(?:{_WORN})\b|\(used\)", re.IGNORECASE)
-WORN_CONDITION = re.compile(rf"\b(?:{_WORN}|used|demo|grade [abc])\b", re.IGNORECASE)
+USED = re.compile(rf"\b(?:{_USED})\b|\(used\)", re.IGNORECASE)
+USED_CONDITION = re.compile(rf"\b(?:{_USED}|used|demo|grade [abc])\b", re.IGNORECASE)
 
 
 @dataclass(slots=True)
-class Line:
+class PriceLine:
     """A row's cells by role, as written. `broken` says why they cannot be trusted."""
 
     number: int
@@ -56,7 +56,7 @@ class Line:
     @property
     def wear(self) -> str:
         """The words that say that it is not new goods, which have the new ones' part number."""
-        said = WORN.search(self.description) or WORN_CONDITION.search(self.condition)
+        said = USED.search(self.description) or USED_CONDITION.search(self.condition)
         return said[0] if said else ""
 
     @property
@@ -66,18 +66,20 @@ class Line:
 
 
 @dataclass(slots=True)
-class Quoted:
+class QuotedPrice:
     """What a row offers, in the file's currency. `doubt` holds the row; `fault` rejects it."""
 
     cost: Decimal | None = None
     promo_cost: Decimal | None = None
     promo_ends: date | None = None
-    stock: Stock = None
+    stock: StockLevel = None
     doubt: str = ""
     fault: str = ""
 
 
-def lines_of(records: Iterable[Record], layout: Layout, *, usual_rows: int) -> Iterator[Line]:
+def lines_of(
+    records: Iterable[TableRow], layout: FileLayout, *, usual_rows: int
+) -> Iterator[PriceLine]:
     """`usual_rows` is the length of the supplier's last file, or 0."""
     span = max(layout.columns.values()) + 1
     pick = itemgetter(*(layout.columns.get(role, -1) for role in ROLES))
@@ -89,7 +91,7 @@ def lines_of(records: Iterable[Record], layout: Layout, *, usual_rows: int) -> I
         cells, width = record.cells, len(record.cells)
         if cells == layout.headings or cells[0].startswith("# "):
             continue
-        line = Line(record.line, *pick(cells + blanks))
+        line = PriceLine(record.line, *pick(cells + blanks))
         line.mpn, line.sku, line.barcode = map(identifier_of, (line.mpn, line.sku, line.barcode))
         if record.unterminated and rows:
             shrunk = rows < usual_rows * 0.75
@@ -127,8 +129,8 @@ def _places(cost: str) -> int:
     return len(cents[1]) if cents else 0
 
 
-def quoted_by(line: Line, mark: str, currency: str, today: date) -> Quoted:
-    quoted = Quoted(stock=stock_of(line.stock))
+def quoted_by(line: PriceLine, mark: str, currency: str, today: date) -> QuotedPrice:
+    quoted = QuotedPrice(stock=stock_of(line.stock))
     if not line.cost:
         quoted.doubt = _("The cost is blank.")
     elif not any(character.isdigit() for character in line.cost):
@@ -147,9 +149,11 @@ def quoted_by(line: Line, mark: str, currency: str, today: date) -> Quoted:
     return quoted
 
 
-def _add_promotion(quoted: Quoted, line: Line, mark: str, currency: str, today: date) -> None:
+def _add_promotion(
+    quoted: QuotedPrice, line: PriceLine, mark: str, currency: str, today: date
+) -> None:
     promo_cost, quoted.fault = _money(line.promo_cost, line.currency, mark, currency)
-    starts = day_of(line.promo_starts) if line.promo_starts else today
+    starts = date_of(line.promo_starts) if line.promo_starts else today
     if quoted.fault or not (promo_cost and quoted.cost) or promo_cost >= quoted.cost:
         return
     if starts is None or starts > today:
@@ -157,7 +161,7 @@ def _add_promotion(quoted: Quoted, line: Line, mark: str, currency: str, today: 
         return
     if not line.promo_ends:
         quoted.promo_cost = promo_cost
-    elif ends := day_of(line.promo_ends):
+    elif ends := date_of(line.promo_ends):
         quoted.promo_cost, quoted.promo_ends = promo_cost, ends
     else:
         quoted.doubt = _(
@@ -171,7 +175,7 @@ def _money(cell: str, stated: str, mark: str, currency: str) -> tuple[Decimal | 
     amount = amount_of(cell, mark or POINT)
     about = {"text": cell[:40], "currency": currency}
     if amount is None:
-        if isinstance(cell, Number) or not amount_of(cell, POINT if mark == COMMA else COMMA):
+        if isinstance(cell, NumberCell) or not amount_of(cell, POINT if mark == COMMA else COMMA):
             return None, _("“%(text)s” is not a price.") % about
         if mark == COMMA:
             return None, _("“%(text)s” is not a price with a decimal comma.") % about

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from catalog.imports.names import barcode_key, code_key, maker_key
+from catalog.imports.match_keys import barcode_key, code_key, maker_key
 from catalog.imports.prices.cells import is_damaged
-from catalog.imports.prices.lines import Line
-from catalog.imports.tables.table import Number
+from catalog.imports.prices.lines import PriceLine
+from catalog.imports.tables.table import NumberCell
 from catalog.records.spellings import full_name
 
 
-class Known(NamedTuple):
+class PartIdentity(NamedTuple):
     """A catalog part, as far as matching needs it."""
 
     id: int
@@ -28,14 +28,14 @@ class Known(NamedTuple):
         return full_name(self.maker, self.name)
 
 
-class Match(NamedTuple):
+class PartMatch(NamedTuple):
     """With a part, a `problem` holds the row; without one, it rejects the row."""
 
-    part: Known | None = None
+    part: PartIdentity | None = None
     problem: str = ""
 
 
-NO_MATCH = Match()
+NO_MATCH = PartMatch()
 
 
 def link_keys(*, sku: str, maker: str, mpn: str, barcode: str) -> list[str]:
@@ -50,10 +50,10 @@ def link_keys(*, sku: str, maker: str, mpn: str, barcode: str) -> list[str]:
     return keys
 
 
-class Matcher:
+class PartMatcher:
     def __init__(
         self,
-        parts: Iterable[Known],
+        parts: Iterable[PartIdentity],
         *,
         links: dict[str, int],
         skus: dict[str, int],
@@ -63,8 +63,8 @@ class Matcher:
         self.parts = {part.id: part for part in parts}
         self.links = links
         self.skus = {code_key(sku): part for sku, part in skus.items() if sku}
-        self.by_mpn: dict[str, list[Known]] = defaultdict(list)
-        self.by_barcode: dict[str, list[Known]] = defaultdict(list)
+        self.by_mpn: dict[str, list[PartIdentity]] = defaultdict(list)
+        self.by_barcode: dict[str, list[PartIdentity]] = defaultdict(list)
         for part in self.parts.values():
             if part.mpn:
                 self.by_mpn[code_key(part.mpn)].append(part)
@@ -78,35 +78,35 @@ class Matcher:
     def is_ours(self, mpn: str) -> bool:
         return code_key(mpn) in self.by_mpn
 
-    def match(self, line: Line) -> Match:
+    def match(self, line: PriceLine) -> PartMatch:
         if self.links:
             for key in link_keys(
                 sku=line.sku, maker=line.maker, mpn=line.mpn, barcode=line.barcode
             ):
                 if part := self.parts.get(self.links.get(key, 0)):
-                    return Match(part)
+                    return PartMatch(part)
         named = self._by_number(line)
         if (
             self.skus
             and line.sku
             and (part := self.parts.get(self.skus.get(code_key(line.sku), 0)))
         ):
-            return Match(part, _reused_sku(line, part, named))
+            return PartMatch(part, _reused_sku(line, part, named))
         has_barcodes = self.by_barcode and line.barcode
         coded = self.by_barcode.get(barcode_key(line.barcode), []) if has_barcodes else []
         candidates = (named and [part for part in named if part in coded]) or named or coded
         if len(candidates) == 1:
-            return Match(candidates[0], self._doubt(line, candidates[0], coded))
+            return PartMatch(candidates[0], self._doubt(line, candidates[0], coded))
         if candidates:
             names = ", ".join(part.slug for part in candidates[:4])
-            return Match(None, _("The row fits several parts: %(parts)s.") % {"parts": names})
+            return PartMatch(None, _("The row fits several parts: %(parts)s.") % {"parts": names})
         for code in (line.mpn, line.sku, line.barcode):
             if is_damaged(code):
                 problem = _("A spreadsheet has turned a code into “%(code)s” and lost its digits.")
-                return Match(None, problem % {"code": code[:40]})
+                return PartMatch(None, problem % {"code": code[:40]})
         return NO_MATCH
 
-    def _by_number(self, line: Line) -> list[Known]:
+    def _by_number(self, line: PriceLine) -> list[PartIdentity]:
         parts = self.by_mpn.get(code_key(line.mpn), [])
         if not parts or is_damaged(line.mpn):
             return []
@@ -117,15 +117,15 @@ class Matcher:
             part for part in parts if maker_key(part.maker) in self.aliases.get(maker, ())
         ]
 
-    def _doubt(self, line: Line, part: Known, coded: list[Known]) -> str:
+    def _doubt(self, line: PriceLine, part: PartIdentity, coded: list[PartIdentity]) -> str:
         if coded and part not in coded:
             return _("The barcode is that of %(part)s.") % {"part": coded[0].slug}
-        if isinstance(line.mpn, Number) and line.mpn in self.zero_led and not coded:
+        if isinstance(line.mpn, NumberCell) and line.mpn in self.zero_led and not coded:
             return _("The part number is a number cell, and may have lost leading zeros.")
         return ""
 
 
-def _reused_sku(line: Line, part: Known, named: list[Known]) -> str:
+def _reused_sku(line: PriceLine, part: PartIdentity, named: list[PartIdentity]) -> str:
     """Suppliers give old SKUs to new products."""
     if named and part not in named:
         return _("The SKU is this part’s, but the part number is that of %(part)s.") % {

@@ -3,7 +3,7 @@
 from copy import copy
 from typing import Any
 
-from catalog.imports.models import Job, Supplier
+from catalog.imports.models import ImportJob, Supplier
 
 
 def supplier_named(name: str) -> Supplier:
@@ -17,7 +17,7 @@ def saved_supplier(name: str) -> Supplier:
     return Supplier.objects.get_or_create(name=supplier_named(name).name)[0]
 
 
-def profile_of(job: Job) -> Supplier:
+def profile_of(job: ImportJob) -> Supplier:
     supplier = copy(job.supplier) or supplier_named(job.options["supplier"])
     chosen: dict[str, Any] = job.options.get("profile", {})
     for name, value in chosen.items():
@@ -25,7 +25,7 @@ def profile_of(job: Job) -> Supplier:
     return supplier
 
 
-def save_profile(job: Job) -> Supplier:
+def save_profile(job: ImportJob) -> Supplier:
     job.supplier = Supplier.objects.filter(pk=job.supplier_id or 0).first()
     supplier, found = profile_of(job), job.found
     if found["currency"] != found["catalog_currency"]:

@@ -8,31 +8,33 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.imports.lease import Lease
-from catalog.imports.ledger import log_load
-from catalog.imports.models import Job, Offer, Row
+from catalog.imports.import_log import log_load
+from catalog.imports.job_run import JobRun
+from catalog.imports.models import ImportJob, Offer, PreviewRow
 from catalog.imports.prices.profile import save_profile
 from catalog.imports.prices.review import COSTS, OFFER_FIELDS
 from catalog.models import Part
-from catalog.records.prices import Price
+from catalog.records.prices import DatedPrice
 from catalog.services import state
 from catalog.services.editing import BatchWrite, price_records
-from planner.common.bulk import Insert, chunks
+from planner.common.bulk import BulkInsert, chunks
 
-Values = dict[str, Any]
+OfferValues = dict[str, Any]
 
 
-def publish_prices(lease: Lease, today: date) -> None:
+def publish_prices(run: JobRun, today: date) -> None:
     """A row whose part someone has touched since the preview is held rather than applied."""
-    job = lease.job
-    rows = [row for row in job.rows.exclude(status=Row.Status.REJECTED) if written_offer(row)]
+    job = run.job
+    rows = [
+        row for row in job.rows.exclude(status=PreviewRow.Status.REJECTED) if written_offer(row)
+    ]
     prices = _new_prices(job, rows, today)
     with state.writing() as settings:
-        lease.update(state=Job.State.APPLIED, percent=100)
+        run.update(state=ImportJob.State.APPLIED, percent=100)
         if settings.currency != job.found["catalog_currency"]:
             raise ValidationError(_("The catalog’s currency has changed. Read the file again."))
         supplier = save_profile(job)
-        lease.update(supplier=supplier)
+        run.update(supplier=supplier)
         offers, selling = offers_of(supplier.pk), dict(Part.objects.values_list("pk", "price"))
         overtaken = {row.pk for row in rows if _is_overtaken(row, offers, selling)}
         if overtaken:
@@ -44,27 +46,27 @@ def publish_prices(lease: Lease, today: date) -> None:
         log_load(job=job, currency=settings.currency, today=today)
 
 
-def written_offer(row: Row) -> Values:
+def written_offer(row: PreviewRow) -> OfferValues:
     """The offer as applying the row leaves it; empty if the row changes nothing."""
-    if row.status != Row.Status.HELD:
+    if row.status != PreviewRow.Status.HELD:
         return row.data["after"]
     if "stock_only" in row.data:
         return row.data["before"] | {"stock": row.data["stock_only"]}
     return {}
 
 
-def _new_prices(job: Job, rows: list[Row], today: date) -> BatchWrite:
+def _new_prices(job: ImportJob, rows: list[PreviewRow], today: date) -> BatchWrite:
     prices = {
-        row.slug: Price(Decimal(row.data["price"]), today, "supplier")
+        row.slug: DatedPrice(Decimal(row.data["price"]), today, "supplier")
         for row in rows
-        if row.status != Row.Status.HELD and "price" in row.data
+        if row.status != PreviewRow.Status.HELD and "price" in row.data
     }
     existing = set(Part.objects.values_list("slug", flat=True)) if prices else set()
     records = price_records({slug: prices[slug] for slug in prices.keys() & existing})
     return BatchWrite(records=records, user=job.user, batch=job.batch)
 
 
-def offers_of(supplier: int) -> dict[int, Values]:
+def offers_of(supplier: int) -> dict[int, OfferValues]:
     """By part, with values as JSON holds them, like those of a staged row."""
     return {
         offer.pop("part"): {
@@ -75,14 +77,14 @@ def offers_of(supplier: int) -> dict[int, Values]:
     }
 
 
-def costs_of(offer: Values | None) -> tuple[Any, ...]:
+def costs_of(offer: OfferValues | None) -> tuple[Any, ...]:
     if offer is None:
         return ()
     cost, promo_cost, promo_ends = (offer[name] for name in COSTS)
     return Decimal(cost), promo_cost and Decimal(promo_cost), promo_ends
 
 
-def _is_overtaken(row: Row, offers: dict[int, Values], selling: dict[int, Any]) -> bool:
+def _is_overtaken(row: PreviewRow, offers: dict[int, OfferValues], selling: dict[int, Any]) -> bool:
     part, old_price = row.data["part"], row.data["old_price"]
     return (
         part not in selling
@@ -96,9 +98,9 @@ def remove_offers(supplier: int, parts: Iterable[int]) -> None:
         Offer.objects.filter(supplier=supplier, part__in=some).delete()
 
 
-def write_offers(supplier: int, offers: dict[int, Values]) -> None:
+def write_offers(supplier: int, offers: dict[int, OfferValues]) -> None:
     remove_offers(supplier, offers)
-    insert = Insert(Offer)
+    insert = BulkInsert(Offer)
     for part, values in offers.items():
         insert.add(values | {"supplier": supplier, "part": part})
     insert.run()

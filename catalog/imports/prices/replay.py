@@ -5,12 +5,12 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from catalog.imports.models import LedgerEntry, Offer, Row, Supplier
-from catalog.imports.prices.publishing import Values, costs_of, written_offer
+from catalog.imports.models import ImportLogEntry, Offer, PreviewRow, Supplier
+from catalog.imports.prices.publishing import OfferValues, costs_of, written_offer
 from catalog.imports.prices.selling import needs_new_date, selling_price
 from catalog.imports.prices.stock import stock_after
 from catalog.records.loading import Record
-from catalog.records.prices import PRICE_COLUMNS, Price, converted
+from catalog.records.prices import PRICE_COLUMNS, DatedPrice, converted
 from catalog.services.replay import PartReplay
 
 
@@ -25,7 +25,7 @@ class PriceLoad:
     currency: str
 
     @classmethod
-    def of(cls, entry: LedgerEntry, supplier: int | None, roles: list[str]) -> "PriceLoad":
+    def of(cls, entry: ImportLogEntry, supplier: int | None, roles: list[str]) -> "PriceLoad":
         suppliers = {
             int(key): Supplier(name=name, rule=rule, percent=percent and Decimal(percent))
             for key, (name, rule, percent) in entry.rules.items()
@@ -36,15 +36,15 @@ class PriceLoad:
 class OfferReplay:
     """One part's offers by supplier, as a staged row holds them, with their currency."""
 
-    def __init__(self, part: PartReplay, now: dict[int, Values]) -> None:
+    def __init__(self, part: PartReplay, now: dict[int, OfferValues]) -> None:
         self.part, self.now = part, now
-        self.result: dict[int, Values] = {}
+        self.result: dict[int, OfferValues] = {}
         self.seen: set[int] = set()
         # The supplier whose offer the load being taken back wrote, and what became of its costs.
         self.supplier: int | None = None
         self.changed = self.changed_again = False
 
-    def take(self, load: PriceLoad, row: Row, *, remains: bool, is_target: bool) -> None:
+    def take(self, load: PriceLoad, row: PreviewRow, *, remains: bool, is_target: bool) -> None:
         if not (written := written_offer(row)):
             return
         before = row.data["before"]
@@ -69,10 +69,10 @@ class OfferReplay:
                 if offer[name]:
                     offer[name] = f"{converted(Decimal(offer[name]), rate, currency):.2f}"
 
-    def _apply(self, load: PriceLoad, row: Row, written: Values) -> None:
+    def _apply(self, load: PriceLoad, row: PreviewRow, written: OfferValues) -> None:
         old = self.result.get(load.supplier, {})
         stock = stock_after(old.get("stock"), _said("stock", load, row, written))
-        if row.status == Row.Status.HELD:
+        if row.status == PreviewRow.Status.HELD:
             if old:
                 old["stock"] = stock
             return
@@ -81,10 +81,10 @@ class OfferReplay:
         self.result[load.supplier] = written | own
         price, record = self._price(load, row), self.part.result
         if price and _is_news(price, record, date.fromisoformat(written["seen_on"])):
-            record |= Price(None, None, "supplier").columns()
+            record |= DatedPrice(None, None, "supplier").columns()
             record |= {"price": f"{price:.2f}", "price_date": load.day.isoformat()}
 
-    def _price(self, load: PriceLoad, row: Row) -> Decimal | None:
+    def _price(self, load: PriceLoad, row: PreviewRow) -> Decimal | None:
         if "price" not in row.data and self.part.actual["price"] != row.data["old_price"]:
             # Someone set the price between the preview and the load, which left it alone.
             return None
@@ -107,7 +107,7 @@ class OfferReplay:
         return price if price == Decimal(row.data["old_price"] or 0) else None
 
 
-def _said(role: str, load: PriceLoad, row: Row, written: Values) -> Any:
+def _said(role: str, load: PriceLoad, row: PreviewRow, written: OfferValues) -> Any:
     """The rows that 0.1.0 stored do not tell a cell's value from one that was carried over."""
     return row.data.get(role, written[role] if role in load.roles else None)
 

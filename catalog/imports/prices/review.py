@@ -7,11 +7,11 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog.imports.models import Offer, Row, Supplier
-from catalog.imports.prices.lines import Line, Quoted
-from catalog.imports.prices.matching import Match
+from catalog.imports.models import Offer, PreviewRow, Supplier
+from catalog.imports.prices.lines import PriceLine, QuotedPrice
+from catalog.imports.prices.matching import PartMatch
 from catalog.imports.prices.selling import needs_new_date, selling_price
-from catalog.imports.prices.stock import UNREADABLE, stock_after
+from catalog.imports.prices.stock import UNREADABLE_STOCK, stock_after
 from catalog.models import Part
 from catalog.records.prices import converted
 from planner.common.locales import format_number
@@ -25,7 +25,7 @@ OFFER_FIELDS = (*COSTS, "sku", "stock", "seen_on")
 
 
 @dataclass(frozen=True)
-class Selling:
+class SellingPrice:
     price: Decimal | None
     dated: date | None
     basis: str | None
@@ -35,7 +35,7 @@ def values_of(offer: Offer | None) -> dict[str, Any] | None:
     return {name: getattr(offer, name) for name in OFFER_FIELDS} if offer else None
 
 
-class Reviewer:
+class PriceReviewer:
     def __init__(self, supplier: Supplier, *, rate: Decimal, currency: str, today: date) -> None:
         self.supplier, self.rate, self.currency, self.today = supplier, rate, currency, today
         self.offers: dict[int, Offer] = {}
@@ -50,18 +50,20 @@ class Reviewer:
         priced = Part.objects.exclude(price=None).values_list(
             "pk", "price", "price_date", "price_basis"
         )
-        self.selling = {key: Selling(price, dated, basis) for key, price, dated, basis in priced}
+        self.selling = {
+            key: SellingPrice(price, dated, basis) for key, price, dated, basis in priced
+        }
 
     def converted(self, amount: Decimal | None) -> Decimal | None:
         """With two places in any currency, as the database gives it back."""
         return None if amount is None else round(converted(amount, self.rate, self.currency), 2)
 
-    def review(self, line: Line, match: Match, quoted: Quoted) -> Row:
+    def review(self, line: PriceLine, match: PartMatch, quoted: QuotedPrice) -> PreviewRow:
         assert match.part
         old = self.offers.get(match.part.id)
-        selling = self.selling.get(match.part.id, Selling(None, None, None))
+        selling = self.selling.get(match.part.id, SellingPrice(None, None, None))
         cost = self.converted(quoted.cost)
-        row = Row(line=line.number, slug=match.part.slug, label=match.part.full_name)
+        row = PreviewRow(line=line.number, slug=match.part.slug, label=match.part.full_name)
         row.data = {
             "part": match.part.id,
             "before": values_of(old),
@@ -76,10 +78,10 @@ class Reviewer:
             "stock": quoted.stock,
         }
         if quoted.fault or (cost and cost >= LARGEST_COST):
-            row.status = Row.Status.REJECTED
+            row.status = PreviewRow.Status.REJECTED
             row.reason = quoted.fault or _("“%(text)s” is not a price.") % {"text": line.cost[:40]}
         elif not cost:
-            row.status, row.reason = Row.Status.HELD, quoted.doubt
+            row.status, row.reason = PreviewRow.Status.HELD, quoted.doubt
             if old and quoted.stock is not None and not (match.problem or line.wear):
                 row.data["stock_only"] = stock_after(old.stock, quoted.stock)
         else:
@@ -93,13 +95,13 @@ class Reviewer:
                 seen_on=self.today,
             )
             self._compare(row, old, new, selling, match.problem or quoted.doubt)
-        if quoted.stock == UNREADABLE:
+        if quoted.stock == UNREADABLE_STOCK:
             note = _("The stock reads “%s”, which is not understood.") % line.stock[:40]
             row.reason = f"{row.reason} {note}".strip()
         return row
 
     def _compare(
-        self, row: Row, old: Offer | None, new: Offer, selling: Selling, doubt: str
+        self, row: PreviewRow, old: Offer | None, new: Offer, selling: SellingPrice, doubt: str
     ) -> None:
         price, setter = selling_price(new, self.rivals.get(row.data["part"], []), self.currency)
         row.data |= {"after": values_of(new), "cost": new.cost_on(self.today)}
@@ -115,9 +117,9 @@ class Reviewer:
             row.below_cost = True
             notes.append(_("The selling price is below this cost."))
         # What the row is when nothing holds it.
-        row.data["free"] = Row.Status.UNCHANGED if same else Row.Status.CHANGED
+        row.data["free"] = PreviewRow.Status.UNCHANGED if same else PreviewRow.Status.CHANGED
         doubt = doubt or self._sharp_move(old, new, selling.price, price)
-        row.status = Row.Status.HELD if doubt else row.data["free"]
+        row.status = PreviewRow.Status.HELD if doubt else row.data["free"]
         row.reason = " ".join(filter(None, [doubt, *notes]))
 
     def _sharp_move(

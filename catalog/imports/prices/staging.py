@@ -13,9 +13,8 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.imports import limits
-from catalog.imports.blocks import strangers_block
-from catalog.imports.lease import Lease
-from catalog.imports.models import Link, MakerAlias, Offer, Row, Supplier
+from catalog.imports.job_run import JobRun
+from catalog.imports.models import Link, MakerAlias, Offer, PreviewRow, Supplier
 from catalog.imports.prices.currencies import (
     currency_of,
     hinted_currencies,
@@ -28,36 +27,37 @@ from catalog.imports.prices.layout import (
     find_layout,
     header_of,
 )
-from catalog.imports.prices.lines import Line, lines_of, quoted_by
-from catalog.imports.prices.matching import Known, Matcher
+from catalog.imports.prices.lines import PriceLine, lines_of, quoted_by
+from catalog.imports.prices.matching import PartIdentity, PartMatcher
 from catalog.imports.prices.profile import profile_of
-from catalog.imports.prices.review import Reviewer
+from catalog.imports.prices.review import PriceReviewer
 from catalog.imports.prices.suggestions import Suggester, UnmatchedRow
 from catalog.imports.prices.warnings import length_warnings, no_match_warning, stock_warnings
+from catalog.imports.stored_files import unmatched_chunk
 from catalog.imports.tables.opening import open_table
-from catalog.imports.tables.table import HEAD_ROWS, Dialect, Record
+from catalog.imports.tables.table import HEAD_ROWS, Dialect, TableRow
 from catalog.models import Part
 from catalog.services import state
 
-STRANGERS_PER_BLOCK = 5000
+UNMATCHED_PER_CHUNK = 5000
 SAMPLE_ROWS = 5
 SUGGESTED_PARTS = 300
 
 
 @dataclass
-class Sorted:
-    rows: list[Row] = field(default_factory=list)
-    strangers: int = 0
+class SortedLines:
+    rows: list[PreviewRow] = field(default_factory=list)
+    unmatched: int = 0
 
 
-def stage_prices(lease: Lease, path: Path, today: date) -> None:
+def stage_prices(run: JobRun, path: Path, today: date) -> None:
     """What it learns goes in `job.found` as it goes, so that a question can show the file."""
-    job, found = lease.job, lease.job.found
+    job, found = run.job, run.job.found
     supplier = profile_of(job)
     matcher = _matcher(supplier)
     dialect = Dialect(supplier.encoding, supplier.separator, supplier.quoting, supplier.sheet)
     with open_table(
-        path, job.name, count_headings=count_headings, dialect=dialect, progress=lease.progress
+        path, job.name, count_headings=count_headings, dialect=dialect, progress=run.progress
     ) as table:
         head = list(islice(table.records(), HEAD_ROWS))
         found |= _sample(head, supplier) | {"encoding": table.encoding}
@@ -65,29 +65,29 @@ def stage_prices(lease: Lease, path: Path, today: date) -> None:
             table.name,
             head,
             named=supplier.columns,
-            habit=supplier.usual_columns,
+            usual=supplier.usual_columns,
             is_ours=matcher.is_ours,
         )
         found["columns"] = layout.by_name()
         found["mark"] = supplier.decimal_mark or find_decimal_mark(
-            table, layout, supplier.usual_mark, lambda share: lease.progress(0)
+            table, layout, supplier.usual_mark, lambda share: run.progress(0)
         )
         found["catalog_currency"] = state.current().currency
         stated = stated_currencies(head, layout)
         shown = stated or hinted_currencies(head, layout, table)
         found["currency"] = currency_of(supplier, shown, found["catalog_currency"])
         found["rate"] = rate_of(table.name, supplier, stated, found)
-        reviewer = Reviewer(
+        reviewer = PriceReviewer(
             supplier, rate=found["rate"], currency=found["catalog_currency"], today=today
         )
-        lines = lines_of(layout.rows(table, lease.progress), layout, usual_rows=supplier.usual_rows)
+        lines = lines_of(layout.rows(table, run.progress), layout, usual_rows=supplier.usual_rows)
         suggester = _suggester(matcher)
-        result = _sort_lines(lease, lines, matcher, reviewer, suggester)
-    total = len(result.rows) + result.strangers
+        result = _sort_lines(run, lines, matcher, reviewer, suggester)
+    total = len(result.rows) + result.unmatched
     if not total:
         raise ValidationError(_("%(file)s has no rows of prices.") % {"file": job.name})
     _hold_duplicates(result.rows)
-    lease.stage(result.rows)
+    run.stage(result.rows)
     likely = suggester.likely_rows({row.data["part"] for row in result.rows if row.slug})
     warnings = length_warnings(supplier, total, result.rows)
     warnings += stock_warnings(supplier, layout, result.rows)
@@ -101,7 +101,7 @@ def stage_prices(lease: Lease, path: Path, today: date) -> None:
         warnings.append(no_match_warning(layout, head, matcher.is_ours))
     found |= {
         "total": total,
-        "unmatched": result.strangers,
+        "unmatched": result.unmatched,
         "warnings": warnings,
         "likely": [
             [matcher.parts[part].slug, rows]
@@ -110,7 +110,7 @@ def stage_prices(lease: Lease, path: Path, today: date) -> None:
     }
 
 
-def _sample(head: list[Record], supplier: Supplier) -> dict[str, Any]:
+def _sample(head: list[TableRow], supplier: Supplier) -> dict[str, Any]:
     """The file's first rows, from which a person can choose its columns."""
     widest = max((len(record.cells) for record in head), default=0)
     wide = [record for record in head if 2 * len(record.cells) > widest]
@@ -119,14 +119,16 @@ def _sample(head: list[Record], supplier: Supplier) -> dict[str, Any]:
     header = header_of(head, supplier.columns) or next(unknown, None)
     rows = [record.cells for record in wide if header is None or record.line > header.line]
     return {
-        "headings": header.cells[: limits.COLUMNS] if header else [],
-        "sample": [[cell[:60] for cell in cells[: limits.COLUMNS]] for cells in rows[:SAMPLE_ROWS]],
+        "headings": header.cells[: limits.MAX_FILE_COLUMNS] if header else [],
+        "sample": [
+            [cell[:60] for cell in cells[: limits.MAX_FILE_COLUMNS]] for cells in rows[:SAMPLE_ROWS]
+        ],
     }
 
 
-def _matcher(supplier: Supplier) -> Matcher:
-    return Matcher(
-        map(Known._make, Part.objects.values_list(*Known._fields)),
+def _matcher(supplier: Supplier) -> PartMatcher:
+    return PartMatcher(
+        map(PartIdentity._make, Part.objects.values_list(*PartIdentity._fields)),
         links=dict(Link.objects.filter(supplier=supplier.pk).values_list("key", "part")),
         skus=dict(
             Offer.objects.filter(supplier=supplier.pk)
@@ -137,7 +139,7 @@ def _matcher(supplier: Supplier) -> Matcher:
     )
 
 
-def _suggester(matcher: Matcher) -> Suggester:
+def _suggester(matcher: PartMatcher) -> Suggester:
     # A GPU model's name is inside that of every partner's card, whose price is not the model's.
     active = Part.objects.filter(state="active").exclude(gpu__generic=True)
     keys = dict(active.values_list("pk", "origin").order_by("pk"))
@@ -147,14 +149,14 @@ def _suggester(matcher: Matcher) -> Suggester:
 
 
 def _sort_lines(
-    lease: Lease,
-    lines: Iterable[Line],
-    matcher: Matcher,
-    reviewer: Reviewer,
+    run: JobRun,
+    lines: Iterable[PriceLine],
+    matcher: PartMatcher,
+    reviewer: PriceReviewer,
     suggester: Suggester,
-) -> Sorted:
-    job, result = lease.job, Sorted()
-    strangers: list[UnmatchedRow] = []
+) -> SortedLines:
+    job, result = run.job, SortedLines()
+    unmatched: list[UnmatchedRow] = []
     for line in lines:
         match = matcher.match(line)
         if line.broken or (match.problem and not match.part):
@@ -163,7 +165,7 @@ def _sort_lines(
             quoted = quoted_by(line, job.found["mark"], job.found["currency"], reviewer.today)
             result.rows.append(reviewer.review(line, match, quoted))
         else:
-            stranger = UnmatchedRow(
+            row = UnmatchedRow(
                 line.number,
                 line.sku,
                 line.maker,
@@ -172,26 +174,26 @@ def _sort_lines(
                 line.description,
                 line.cost,
             )
-            suggester.consider(stranger)
-            strangers.append(stranger)
-            result.strangers += 1
-            if len(strangers) == STRANGERS_PER_BLOCK:
-                lease.keep(strangers_block(job, strangers))
-                strangers = []
-        if len(result.rows) > limits.LISTED_ROWS:
+            suggester.consider(row)
+            unmatched.append(row)
+            result.unmatched += 1
+            if len(unmatched) == UNMATCHED_PER_CHUNK:
+                run.keep(unmatched_chunk(job, unmatched))
+                unmatched = []
+        if len(result.rows) > limits.MAX_PREVIEW_ROWS:
             raise ValidationError(
                 _("%(file)s has more than the limit of %(limit)s rows that are ours or rejected.")
                 % {"file": job.name, "limit": f"{limits.LISTED_ROWS:,}"}
             )
-    if strangers:
-        lease.keep(strangers_block(job, strangers))
+    if unmatched:
+        run.keep(unmatched_chunk(job, unmatched))
     return result
 
 
-def _rejected(line: Line, part: Known | None, reason: str) -> Row:
-    return Row(
+def _rejected(line: PriceLine, part: PartIdentity | None, reason: str) -> PreviewRow:
+    return PreviewRow(
         line=line.number,
-        status=Row.Status.REJECTED,
+        status=PreviewRow.Status.REJECTED,
         slug=part.slug if part else "",
         label=part.full_name if part else f"{line.maker} {line.description}".strip()[:200],
         reason=reason,
@@ -203,20 +205,20 @@ def _rejected(line: Line, part: Known | None, reason: str) -> Row:
     )
 
 
-def _hold_duplicates(rows: list[Row]) -> None:
+def _hold_duplicates(rows: list[PreviewRow]) -> None:
     by_part = defaultdict(list)
     for row in rows:
-        if row.status != Row.Status.REJECTED:
+        if row.status != PreviewRow.Status.REJECTED:
             by_part[row.slug].append(row)
-    for twins in by_part.values():
-        if len(twins) == 1:
+    for duplicates in by_part.values():
+        if len(duplicates) == 1:
             continue
-        for row in twins:
+        for row in duplicates:
             row.data.pop("stock_only", None)
         # A row for used goods or for a quantity is held anyway, and casts no doubt on the others.
-        new = [row for row in twins if not row.data["side_offer"]]
+        new = [row for row in duplicates if not row.data["side_offer"]]
         if len(new) > 1:
             lines = ", ".join(str(row.line) for row in new[:5]) + ", …" * (len(new) > 5)
             reason = _("The part is in the file more than once: lines %s.") % lines
             for row in new:
-                row.status, row.reason = Row.Status.HELD, f"{reason} {row.reason}".strip()
+                row.status, row.reason = PreviewRow.Status.HELD, f"{reason} {row.reason}".strip()

@@ -7,8 +7,8 @@ from catalog.imports.prices.cells import plain_number
 from planner.common.text import without_accents
 
 # What a cell says: a count, one of the two words below, or None if it is blank.
-Stock = int | str | None
-AVAILABLE, UNREADABLE = "available", "unreadable"
+StockLevel = int | str | None
+AVAILABLE, UNREADABLE_STOCK = "available", "unreadable"
 
 COUNT = re.compile(
     r"(?:[>≥+~]?=?|ca\.?|approx\.?|over|more than|über|mehr als|plus de|más de)\s*"
@@ -55,7 +55,7 @@ SOME_LEFT = re.compile(rf"{_SOME_WORDS}|{_SOME_PHRASES}")
 SOME_COUNTED = re.compile(rf"(?:{_SOME_PHRASES}) ([0-9]{{1,9}})")
 
 
-def stock_of(cell: str) -> Stock:
+def stock_of(cell: str) -> StockLevel:
     """`10+`, `>10` and `10-20` count as 10, and a backorder as none."""
     if not cell:
         return None
@@ -66,21 +66,23 @@ def stock_of(cell: str) -> Stock:
 
 
 @lru_cache(maxsize=1024)
-def _stock_in_words(cell: str) -> Stock:
+def _stock_in_words(cell: str) -> StockLevel:
     words = " ".join(re.findall(r"[^\W_]+", without_accents(cell.casefold())))
     if counted := SOME_COUNTED.fullmatch(words):
         return int(counted[1])
     # "In stock, more on order" is not out of stock.
     if NEGATIVE.fullmatch(cell) or (NONE_LEFT.search(words) and not re.match(_SOME_PHRASES, words)):
         return 0
-    return AVAILABLE if SOME_LEFT.fullmatch(words) or FEWER_THAN.fullmatch(cell) else UNREADABLE
+    return (
+        AVAILABLE if SOME_LEFT.fullmatch(words) or FEWER_THAN.fullmatch(cell) else UNREADABLE_STOCK
+    )
 
 
-def stock_after(old: int | None, said: Stock) -> int | None:
+def stock_after(old: int | None, said: StockLevel) -> int | None:
     """None is an unknown count, which is not out of stock."""
     if said is None:
         return old
     if isinstance(said, int):
         return said
     # Words that are not known outdate a count, but are no sign that goods have come in.
-    return 0 if said == UNREADABLE and old == 0 else None
+    return 0 if said == UNREADABLE_STOCK and old == 0 else None

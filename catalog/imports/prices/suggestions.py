@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from catalog.imports.names import words_of
-from catalog.imports.prices.matching import Known
+from catalog.imports.match_keys import words_of
+from catalog.imports.prices.matching import PartIdentity
 from catalog.records.spellings import full_name
 from planner.common.text import match_key
 
@@ -37,7 +37,7 @@ class UnmatchedRow(NamedTuple):
 
 
 class Suggester:
-    def __init__(self, parts: Iterable[Known], named: Iterable[Known]) -> None:
+    def __init__(self, parts: Iterable[PartIdentity], named: Iterable[PartIdentity]) -> None:
         """All `parts` are looked for by part number, the `named` ones by name too."""
         self.by_number: dict[str, list[int]] = defaultdict(list)
         for part in parts:

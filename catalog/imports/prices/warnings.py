@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
-from catalog.imports.models import Row, Supplier
+from catalog.imports.models import PreviewRow, Supplier
 from catalog.imports.prices.headings import is_about_stock
-from catalog.imports.prices.layout import Layout, column_name, part_number_column
-from catalog.imports.prices.stock import UNREADABLE
-from catalog.imports.tables.table import Record
+from catalog.imports.prices.layout import FileLayout, column_name, part_number_column
+from catalog.imports.prices.stock import UNREADABLE_STOCK
+from catalog.imports.tables.table import TableRow
 
-NAMED_AT_MOST = 8
+MAX_NAMED = 8
 
 
-def length_warnings(supplier: Supplier, total: int, rows: list[Row]) -> list[str]:
+def length_warnings(supplier: Supplier, total: int, rows: list[PreviewRow]) -> list[str]:
     warnings = []
     if rows and rows[-1].reason == _("The file ends in the middle of this row."):
         warnings.append(_("The file seems cut off, in line %(line)d.") % {"line": rows[-1].line})
@@ -28,7 +28,9 @@ def length_warnings(supplier: Supplier, total: int, rows: list[Row]) -> list[str
     return warnings
 
 
-def no_match_warning(layout: Layout, head: list[Record], is_ours: Callable[[str], bool]) -> str:
+def no_match_warning(
+    layout: FileLayout, head: list[TableRow], is_ours: Callable[[str], bool]
+) -> str:
     """A supplier's own code can equal a part number by chance, so the choice is a person's."""
     warning = _("Nothing matched, and no column is set as the maker’s part number.")
     if found := part_number_column(head, is_ours):
@@ -41,16 +43,16 @@ def no_match_warning(layout: Layout, head: list[Record], is_ours: Callable[[str]
     return warning
 
 
-def stock_warnings(supplier: Supplier, layout: Layout, rows: list[Row]) -> list[str]:
+def stock_warnings(supplier: Supplier, layout: FileLayout, rows: list[PreviewRow]) -> list[str]:
     warnings = []
     if "stock" not in supplier.columns and (about_columns := _unread_stock(supplier, layout)):
         warnings.append(about_columns)
-    if lines := [str(row.line) for row in rows if row.data.get("stock") == UNREADABLE]:
+    if lines := [str(row.line) for row in rows if row.data.get("stock") == UNREADABLE_STOCK]:
         warnings.append(_("The stock could not be read in these lines: %s.") % _listed(lines))
     return warnings
 
 
-def _unread_stock(supplier: Supplier, layout: Layout) -> str:
+def _unread_stock(supplier: Supplier, layout: FileLayout) -> str:
     unread = [
         f"“{heading[:60]}”"
         for index, heading in enumerate(layout.headings)
@@ -69,4 +71,4 @@ def _unread_stock(supplier: Supplier, layout: Layout) -> str:
 
 
 def _listed(names: list[str]) -> str:
-    return ", ".join(names[:NAMED_AT_MOST]) + ", …" * (len(names) > NAMED_AT_MOST)
+    return ", ".join(names[:MAX_NAMED]) + ", …" * (len(names) > MAX_NAMED)

@@ -23,8 +23,8 @@ from catalog.imports.tables.table import (
     CountHeadings,
     Dialect,
     Progress,
-    Record,
-    Table,
+    TableFile,
+    TableRow,
 )
 from planner.common.encodings import encoding_label, encoding_of
 
@@ -35,7 +35,9 @@ NOT_A_TABLE = re.compile(r"\s*(%PDF|<[?!a-zA-Z]|\{\s*\"|\[\s*\{)|[^\n]*[\x00-\x0
 EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
-def read_delimited(path: Path, name: str, count_headings: CountHeadings, said: Dialect) -> Table:
+def read_delimited(
+    path: Path, name: str, count_headings: CountHeadings, said: Dialect
+) -> TableFile:
     _check_length(path, name)
     with path.open("rb") as file:
         encoding = said.encoding or encoding_of(file, name)
@@ -49,12 +51,12 @@ def read_delimited(path: Path, name: str, count_headings: CountHeadings, said: D
     width = _usual_width(head, separator)[0]
     warnings: list[str] = []
 
-    def read(progress: Progress) -> Iterator[Record]:
+    def read(progress: Progress) -> Iterator[TableRow]:
         lines = _lines(path, name, encoding, progress, warnings)
         records = _records(lines, separator, width, said.quoting)
         return islice(records, 1 if hint else 0, None)
 
-    return Table(name, read, encoding=encoding, warnings=warnings)
+    return TableFile(name, read, encoding=encoding, warnings=warnings)
 
 
 def text_lines(path: Path, name: str, encoding: str) -> Iterator[str]:
@@ -67,7 +69,7 @@ def _check_length(path: Path, name: str) -> None:
     with path.open("rb") as file:
         while chunk := file.read(limits.MB):
             lines += chunk.count(b"\n") or chunk.count(b"\r")
-            limits.check_count(name, lines - 1, limits.ROWS)
+            limits.check_count(name, lines - 1, limits.MAX_ROWS)
 
 
 def _lines(
@@ -141,7 +143,7 @@ def _without_padding(text: str, separator: str) -> str:
     return re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text)
 
 
-def _records(lines: Iterable[str], separator: str, width: int, quoting: str) -> Iterator[Record]:
+def _records(lines: Iterable[str], separator: str, width: int, quoting: str) -> Iterator[TableRow]:
     """A quote mark that does not open a well-formed cell is text, as in `3.5" tray`."""
     source = iter(lines)
     ahead: deque[str] = deque()
@@ -165,7 +167,7 @@ def _records(lines: Iterable[str], separator: str, width: int, quoting: str) -> 
                     ahead.extendleft(reversed(more))
         cells = list(map(str.strip, cells or line.split(separator)))
         if any(cells):
-            yield Record(start, cells, not line.endswith("\n"))
+            yield TableRow(start, cells, not line.endswith("\n"))
 
 
 def _rest_of_cell(first: str, following: Callable[[], str]) -> list[str]:

@@ -16,7 +16,7 @@ ADDRESS = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
 # Parsing is slow, and most sheets have neither an error nor a formula.
 XLSX_SIGNS = re.compile(rb"""t=["']e["']|[<:]f[ >/]""")
 
-Found = Iterator[tuple[tuple[int, int], ErrorText]]
+FoundErrors = Iterator[tuple[tuple[int, int], ErrorText]]
 
 
 def error_cells(path: Path, suffix: str, sheet: str) -> ErrorCells:
@@ -37,7 +37,7 @@ def _elements(file: IO[bytes], name: str) -> Iterator[Element]:
             element.clear()
 
 
-def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> Found:
+def _in_xlsx(archive: zipfile.ZipFile, sheet: str) -> FoundErrors:
     member = _xlsx_member(archive, sheet)
     with archive.open(member) as file:
         if not _has_signs(file):
@@ -84,7 +84,7 @@ def _place(address: str) -> tuple[int, int]:
     return int(match[2]), column - 1
 
 
-def _in_ods(archive: zipfile.ZipFile, sheet: str) -> Found:
+def _in_ods(archive: zipfile.ZipFile, sheet: str) -> FoundErrors:
     title, line = "", 1
     with archive.open("content.xml") as file:
         for event, element in iterparse(file, ("start", "end")):
@@ -97,12 +97,12 @@ def _in_ods(archive: zipfile.ZipFile, sheet: str) -> Found:
                 element.clear()
 
 
-def _in_ods_row(row: Element, line: int) -> Found:
+def _in_ods_row(row: Element, line: int) -> FoundErrors:
     """An error has no value, and shows as text all the same."""
     start = 0
     for cell in row:
         end = start + int(cell.get(f"{ODS_TABLE}number-columns-repeated", 1))
         if cell.get(f"{ODS_OFFICE}string-value") == "" and (text := cell.findtext("{*}p")):
-            for column in range(start, min(end, limits.COLUMNS)):
+            for column in range(start, min(end, limits.MAX_FILE_COLUMNS)):
                 yield (line, column), ErrorText(text)
         start = end

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-SAMPLE_BYTES = 2 * 1024 * 1024
+MAX_STYLE_BYTES = 2 * 1024 * 1024
 
 
 def money_signs(path: Path, suffix: str) -> list[str]:
@@ -35,6 +35,6 @@ def _literals(code: str) -> list[str]:
 def _member(path: Path, name: str) -> str:
     try:
         with zipfile.ZipFile(path) as archive, archive.open(name) as member:
-            return member.read(SAMPLE_BYTES).decode(errors="replace")
+            return member.read(MAX_STYLE_BYTES).decode(errors="replace")
     except (KeyError, zipfile.BadZipFile, zlib.error):
         return ""

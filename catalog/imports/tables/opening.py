@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from catalog.imports import limits
 from catalog.imports.tables.delimited import read_delimited
-from catalog.imports.tables.table import CountHeadings, Dialect, Progress, Table
+from catalog.imports.tables.table import CountHeadings, Dialect, Progress, TableFile
 from catalog.imports.tables.workbook import read_workbook
 
 ZIP, GZIP, XLS = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
@@ -41,7 +41,7 @@ def open_table(
     count_headings: CountHeadings,
     dialect: Dialect,
     progress: Progress,
-) -> Iterator[Table]:
+) -> Iterator[TableFile]:
     with unpacked(path, name) as (path, name), tempfile.TemporaryDirectory() as scratch:
         if suffix := _workbook_suffix(path, name):
             yield read_workbook(

@@ -12,7 +12,7 @@ Progress = Callable[[float], None]
 HEAD_ROWS = 200
 
 
-class Number(str):
+class NumberCell(str):
     """A spreadsheet's number cell. Its decimal mark is a point, whatever the text cells use."""
 
 
@@ -24,7 +24,7 @@ class ErrorText(str):
 ErrorCells = dict[tuple[int, int], ErrorText] | None
 
 
-class Record(NamedTuple):
+class TableRow(NamedTuple):
     """A row that holds something. `line` is where it starts, counted as an editor would."""
 
     line: int
@@ -43,11 +43,11 @@ class Dialect:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableFile:
     """`read` starts from the top each time it is called, and reports its progress."""
 
     name: str
-    read: Callable[[Progress], Iterator[Record]]
+    read: Callable[[Progress], Iterator[TableRow]]
     sheet: str = ""
     encoding: str = ""  # A workbook has none.
     # Complete once the table has been read to its end.
@@ -55,5 +55,5 @@ class Table:
     money_signs: list[str] = field(default_factory=list)
     error_cells: Callable[[], ErrorCells] = dict
 
-    def records(self) -> Iterator[Record]:
+    def records(self) -> Iterator[TableRow]:
         return self.read(lambda share: None)

@@ -17,7 +17,14 @@ from catalog.imports import limits
 from catalog.imports.tables import workbook_child as child
 from catalog.imports.tables.error_cells import error_cells
 from catalog.imports.tables.money_formats import money_signs
-from catalog.imports.tables.table import HEAD_ROWS, CountHeadings, Number, Progress, Record, Table
+from catalog.imports.tables.table import (
+    HEAD_ROWS,
+    CountHeadings,
+    NumberCell,
+    Progress,
+    TableFile,
+    TableRow,
+)
 
 
 def read_workbook(
@@ -28,7 +35,7 @@ def read_workbook(
     count_headings: CountHeadings,
     wanted: str,
     progress: Progress,
-) -> Table:
+) -> TableFile:
     """The sheet asked for, or else the first that has a header."""
     copy = scratch / f"book.{suffix}"  # calamine picks its parser by the suffix.
     shutil.copyfile(path, copy)
@@ -54,7 +61,7 @@ def read_workbook(
     unread = [] if wanted else [other for other in headed or titles if other != title]
     about = {"sheet": title, "others": ", ".join(unread[:10])}
     warning = _("Only the sheet “%(sheet)s” was read, not: %(others)s.") % about
-    return Table(
+    return TableFile(
         name,
         partial(_records, sheets[title]),
         sheet=title,
@@ -65,7 +72,7 @@ def read_workbook(
 
 
 def _run_child(path: Path, name: str, scratch: Path, progress: Progress) -> None:
-    bounds = (limits.WORKBOOK_MEMORY_BYTES, limits.ROWS, limits.COLUMNS)
+    bounds = (limits.WORKBOOK_MEMORY_BYTES, limits.MAX_ROWS, limits.MAX_FILE_COLUMNS)
     command = [sys.executable, "-P", child.__file__, path, scratch, *bounds]
     status = None
     with subprocess.Popen(
@@ -82,9 +89,9 @@ def _run_child(path: Path, name: str, scratch: Path, progress: Progress) -> None
             process.kill()
     if status == 0:
         return
-    if status == child.TOO_LONG:
-        limits.check_count(name, limits.ROWS + 1, limits.ROWS)
-    if status in (child.UNREADABLE, 1):
+    if status == child.EXIT_TOO_LONG:
+        limits.check_count(name, limits.MAX_ROWS + 1, limits.MAX_ROWS)
+    if status in (child.EXIT_UNREADABLE, 1):
         problem = _("%(file)s is damaged, has a password, or is not a spreadsheet.")
     else:
         problem = _(
@@ -96,14 +103,14 @@ def _run_child(path: Path, name: str, scratch: Path, progress: Progress) -> None
         problem
         % {
             "file": name,
-            "columns": limits.COLUMNS,
+            "columns": limits.MAX_FILE_COLUMNS,
             "memory": limits.WORKBOOK_MEMORY_BYTES // limits.MB,
             "seconds": limits.WORKBOOK_SECONDS,
         }
     )
 
 
-def _records(path: Path, progress: Progress) -> Iterator[Record]:
+def _records(path: Path, progress: Progress) -> Iterator[TableRow]:
     size = path.stat().st_size
     with path.open("rb") as file:
         for count, text in enumerate(file, 1):
@@ -112,7 +119,7 @@ def _records(path: Path, progress: Progress) -> Iterator[Record]:
             line, *values = json.loads(text)
             cells = [_cell(value) for value in values]
             if any(cells):
-                yield Record(line, cells)
+                yield TableRow(line, cells)
 
 
 def _cell(value: str | float | bool) -> str:
@@ -122,4 +129,4 @@ def _cell(value: str | float | bool) -> str:
         return str(value).lower()
     # Spreadsheets keep 15 digits. A longer number has lost some, and its exponent shows that.
     text = f"{value:.15G}"
-    return Number(f"{Decimal(text):f}" if "E-" in text else text)
+    return NumberCell(f"{Decimal(text):f}" if "E-" in text else text)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-UNREADABLE, TOO_LONG, TOO_WIDE = 3, 4, 5
+EXIT_UNREADABLE, EXIT_TOO_LONG, EXIT_TOO_WIDE = 3, 4, 5
 
 
 def copy_sheets(path: Path, folder: Path, max_rows: int, max_columns: int) -> int:
@@ -24,9 +24,9 @@ def copy_sheets(path: Path, folder: Path, max_rows: int, max_columns: int) -> in
         if sheet.start is None:
             continue
         if sheet.height - 1 > max_rows:
-            return TOO_LONG
+            return EXIT_TOO_LONG
         if sheet.width > max_columns:
-            return TOO_WIDE
+            return EXIT_TOO_WIDE
         # calamine keeps the empty rows above the data, but drops the empty columns beside it.
         margin = [""] * sheet.start[1]
         with (folder / f"{len(index)}.jsonl").open("w", encoding="ascii") as file:
@@ -48,7 +48,7 @@ def main(path: str, folder: str, memory: str, max_rows: str, max_columns: str) -
     try:
         return copy_sheets(Path(path), Path(folder), int(max_rows), int(max_columns))
     except CalamineError as error:
-        return TOO_WIDE if "Cell limit" in str(error) else UNREADABLE
+        return EXIT_TOO_WIDE if "Cell limit" in str(error) else EXIT_UNREADABLE
 
 
 if __name__ == "__main__":

@@ -13,22 +13,22 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from catalog.imports import jobs
-from catalog.imports.models import Job
-from catalog.imports.prices import choices
+from catalog.imports.models import ImportJob
+from catalog.imports.prices import row_actions
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.profile_form import part_of_profile
 from catalog.imports.views.forms import ColumnsForm
 from catalog.imports.views.preview import SECTIONS, render_job
 from planner.common.encodings import EncodingField
 
-Action = Callable[[HttpRequest, Job], HttpResponse | None]
+Action = Callable[[HttpRequest, ImportJob], HttpResponse | None]
 
 
 def _action(act: Action) -> Callable[..., HttpResponse]:
     @require_POST
     @wraps(act)
     def view(request: HttpRequest, pk: int) -> HttpResponse:
-        job = get_object_or_404(Job, pk=pk)
+        job = get_object_or_404(ImportJob, pk=pk)
         try:
             if response := act(request, job):
                 return response
@@ -47,9 +47,9 @@ def _line(text: str) -> int:
 
 
 @_action
-def change_settings(request: HttpRequest, job: Job) -> HttpResponse | None:
+def change_settings(request: HttpRequest, job: ImportJob) -> HttpResponse | None:
     section = request.POST.get("section", "")
-    if job.kind != Job.Kind.PRICES or section not in SECTIONS:
+    if job.kind != ImportJob.Kind.PRICES or section not in SECTIONS:
         raise Http404
     supplier = profile_of(job)
     forms: dict[str, Any] = {section: part_of_profile(SECTIONS[section], supplier, request.POST)}
@@ -65,21 +65,21 @@ def change_settings(request: HttpRequest, job: Job) -> HttpResponse | None:
 
 
 @_action
-def change_encoding(request: HttpRequest, job: Job) -> None:
+def change_encoding(request: HttpRequest, job: ImportJob) -> None:
     encoding = EncodingField().clean(request.POST.get("encoding"))
     jobs.read_again(job=job, options={"encoding": encoding})
 
 
 @_action
-def decide(request: HttpRequest, job: Job) -> None:
+def decide(request: HttpRequest, job: ImportJob) -> None:
     hold = "hold" in request.POST
-    choices.decide(
+    row_actions.decide(
         job=job, line=_line(request.POST.get("hold" if hold else "release", "")), hold=hold
     )
 
 
 @_action
-def link(request: HttpRequest, job: Job) -> None:
+def link(request: HttpRequest, job: ImportJob) -> None:
     """Takes suggestions as `pair=LINE ID`, and typed ids as `part-LINE=ID`."""
     pairs = [pair.partition(" ")[::2] for pair in request.POST.getlist("pair")]
     pairs += [
@@ -87,30 +87,30 @@ def link(request: HttpRequest, job: Job) -> None:
         for name in request.POST
         if name.startswith("part-") and (slug := request.POST.get(name, "").strip())
     ]
-    choices.link_rows(job=job, pairs=[(_line(line), slug) for line, slug in pairs])
+    row_actions.link_rows(job=job, pairs=[(_line(line), slug) for line, slug in pairs])
     messages.success(request, _("Linked. This supplier’s later files will match by themselves."))
 
 
 @_action
-def again(request: HttpRequest, job: Job) -> HttpResponse | None:
-    if job.state in jobs.UNAPPLIED:
+def again(request: HttpRequest, job: ImportJob) -> HttpResponse | None:
+    if job.state in jobs.UNAPPLIED_STATES:
         jobs.read_again(job=job)
         return None
     return redirect(jobs.review_again(job=job, user=request.user))
 
 
 @_action
-def apply(request: HttpRequest, job: Job) -> None:
+def apply(request: HttpRequest, job: ImportJob) -> None:
     jobs.request_apply(job=job, reading=request.POST.get("reading", ""), user=request.user)
 
 
 @_action
-def undo(request: HttpRequest, job: Job) -> None:
+def undo(request: HttpRequest, job: ImportJob) -> None:
     jobs.undo(job=job, user=request.user)
 
 
 @_action
-def discard(request: HttpRequest, job: Job) -> HttpResponse:
+def discard(request: HttpRequest, job: ImportJob) -> HttpResponse:
     jobs.discard(job=job)
     messages.info(request, _("%(file)s was discarded. Nothing has changed.") % {"file": job.name})
     return redirect("imports:index")

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog.imports import limits
-from catalog.imports.models import Job, Supplier
+from catalog.imports.models import ImportJob, Supplier
 from catalog.imports.parts.export import CONTENT_TYPES
 from catalog.imports.prices.headings import ROLES
 from catalog.imports.prices.layout import column_name
@@ -25,14 +25,14 @@ def _kinds(blank: Any) -> forms.ChoiceField:
     return forms.ChoiceField(label=gettext_lazy("Kind"), choices=choices, required=False)
 
 
-class Upload(KeepsUploads, forms.Form):
+class UploadForm(KeepsUploads, forms.Form):
     def clean_file(self) -> UploadedFile:
         file = self.cleaned_data["file"]
         limits.check_file_size(file.name, file.size)
         return file
 
 
-class PriceUpload(Upload):
+class PriceUploadForm(UploadForm):
     supplier = forms.CharField(
         label=gettext_lazy("Supplier"),
         help_text=gettext_lazy("Pick one, or type a new name."),
@@ -42,12 +42,12 @@ class PriceUpload(Upload):
     file = KeptFileField(label=gettext_lazy("Price file"), max_bytes=limits.FILE_BYTES)
 
 
-class PartsUpload(Upload):
+class PartsUploadForm(UploadForm):
     file = KeptFileField(label=gettext_lazy("File of parts"), max_bytes=limits.FILE_BYTES)
     kind = _kinds(gettext_lazy("As the file says"))
 
 
-class OpenDbUpload(Upload):
+class OpenDbUploadForm(UploadForm):
     file = forms.FileField(label=gettext_lazy("OpenDB archive"))
 
 
@@ -63,7 +63,7 @@ class EncodingForm(forms.Form):
 
     encoding = EncodingField()
 
-    def __init__(self, data: Any, job: Job) -> None:
+    def __init__(self, data: Any, job: ImportJob) -> None:
         chosen = job.options.get("encoding", "")
         super().__init__(data, initial={"encoding": chosen})
         field = cast(EncodingField, self.fields["encoding"])
@@ -73,7 +73,7 @@ class EncodingForm(forms.Form):
 class ColumnsForm(forms.Form):
     """For each role, the file's columns, each with a value from it."""
 
-    def __init__(self, data: Any, job: Job, supplier: Supplier) -> None:
+    def __init__(self, data: Any, job: ImportJob, supplier: Supplier) -> None:
         super().__init__(data, prefix="column")
         headings, sample = job.found.get("headings", []), job.found.get("sample", [])
         columns = {}

@@ -8,15 +8,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from catalog.imports import jobs, limits, results
-from catalog.imports.credit import opendb_credit
-from catalog.imports.models import Job, Supplier
+from catalog.imports.models import ImportJob, Supplier
+from catalog.imports.opendb.attribution import opendb_credit
 from catalog.imports.parts.export import CONTENT_TYPES, export_parts
 from catalog.imports.prices.profile import saved_supplier
-from catalog.imports.views.forms import ExportForm, OpenDbUpload, PartsUpload, PriceUpload
+from catalog.imports.views.forms import (
+    ExportForm,
+    OpenDbUploadForm,
+    PartsUploadForm,
+    PriceUploadForm,
+)
 from planner.common.downloads import attachment
 from planner.common.paging import page_of
 
-UPLOADS = {"prices": PriceUpload, "parts": PartsUpload, "opendb": OpenDbUpload}
+UPLOADS = {"prices": PriceUploadForm, "parts": PartsUploadForm, "opendb": OpenDbUploadForm}
 JOBS_PER_PAGE = 15
 
 
@@ -27,7 +32,7 @@ def index(request: HttpRequest) -> HttpResponse:
         form = forms[kind] = UPLOADS[kind](request.POST, request.FILES, prefix=kind)
         if form.is_valid():
             return redirect(_submit(request, kind, form.cleaned_data))
-    listed = Job.objects.select_related("supplier", "user")
+    listed = ImportJob.objects.select_related("supplier", "user")
     page = page_of(request, listed, JOBS_PER_PAGE)
     counts = results.counts_of_each(list(page))
     context = {
@@ -37,13 +42,13 @@ def index(request: HttpRequest) -> HttpResponse:
         "suppliers": Supplier.objects.all(),
         "page": page,
         "jobs": [(job, results.headline(counts[job.pk]) if job.has_rows else "") for job in page],
-        "limits": {"megabytes": limits.FILE_BYTES // limits.MB, "rows": limits.ROWS},
+        "limits": {"megabytes": limits.FILE_BYTES // limits.MB, "rows": limits.MAX_ROWS},
         "credit": opendb_credit(),
     }
     return render(request, "imports/index.html", context)
 
 
-def _submit(request: HttpRequest, kind: str, data: dict[str, Any]) -> Job:
+def _submit(request: HttpRequest, kind: str, data: dict[str, Any]) -> ImportJob:
     return jobs.submit(
         kind=kind,
         name=data["file"].name,

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from catalog.imports import results
-from catalog.imports.credit import opendb_credit
-from catalog.imports.models import Job, Row
+from catalog.imports.models import ImportJob, PreviewRow
+from catalog.imports.opendb.attribution import opendb_credit
 from catalog.imports.parts.cells import cell_of
-from catalog.imports.prices.choices import find_strangers
 from catalog.imports.prices.profile import profile_of
+from catalog.imports.prices.row_actions import find_unmatched
 from catalog.imports.prices.stock import AVAILABLE
 from catalog.imports.prices.suggestions import UnmatchedRow
-from catalog.imports.profile_form import FORMAT, part_of_profile
+from catalog.imports.profile_form import FORMAT_FIELDS, part_of_profile
 from catalog.imports.views.forms import ColumnsForm, EncodingForm
 from catalog.imports.views.index import download
 from catalog.kinds import KINDS
@@ -31,30 +31,30 @@ PARTS_OFFERED = 1000
 SECTIONS = {
     "rule": ("rule", "percent", "hold_percent"),
     "rate": ("currency", "rate"),
-    "layout": FORMAT,
+    "layout": FORMAT_FIELDS,
 }
 BELOW_COST = "below-cost"
 
 
 @require_safe
 def job_page(request: HttpRequest, pk: int) -> HttpResponse:
-    return render_job(request, get_object_or_404(Job, pk=pk))
+    return render_job(request, get_object_or_404(ImportJob, pk=pk))
 
 
 @require_safe
 def rejected(request: HttpRequest, pk: int) -> HttpResponse:
-    job = get_object_or_404(Job, pk=pk)
+    job = get_object_or_404(ImportJob, pk=pk)
     if not job.has_rows:
         raise Http404
     return download(results.rejected_csv(job), f"{job.batch}-rejected.csv")
 
 
-def render_job(request: HttpRequest, job: Job, **bound_forms: Any) -> HttpResponse:
+def render_job(request: HttpRequest, job: ImportJob, **bound_forms: Any) -> HttpResponse:
     context: dict[str, Any] = {"title": job.name, "job": job, "credit": opendb_credit()}
     if job.has_rows:
         context |= _listing(request, job)
-    stopped = job.state in (Job.State.QUESTION, Job.State.READY, Job.State.FAILED)
-    if job.kind == Job.Kind.PRICES and stopped:
+    stopped = job.state in (ImportJob.State.QUESTION, ImportJob.State.READY, ImportJob.State.FAILED)
+    if job.kind == ImportJob.Kind.PRICES and stopped:
         context |= _settings(job, bound_forms)
     elif stopped and (job.found.get("encoding") or job.options.get("encoding")):
         context["encoding_form"] = EncodingForm(None, job)
@@ -62,19 +62,19 @@ def render_job(request: HttpRequest, job: Job, **bound_forms: Any) -> HttpRespon
     return render(request, "imports/job.html", context)
 
 
-def _settings(job: Job, bound_forms: dict[str, Any]) -> dict[str, Any]:
+def _settings(job: ImportJob, bound_forms: dict[str, Any]) -> dict[str, Any]:
     supplier = profile_of(job)
     forms: dict[str, Any] = {
         name: part_of_profile(fields, supplier, detected_encoding=job.found.get("encoding", ""))
         for name, fields in SECTIONS.items()
     }
     forms["columns"] = ColumnsForm(None, job, supplier)
-    asks = job.found.get("question", "") if job.state == Job.State.QUESTION else ""
+    asks = job.found.get("question", "") if job.state == ImportJob.State.QUESTION else ""
     if asks == "rate":
         forms["rate"].initial |= {"currency": job.found["currency"], "rate": None}
     elif asks:
         asks = "layout"
-    elif job.state == Job.State.READY and not supplier.rule:
+    elif job.state == ImportJob.State.READY and not supplier.rule:
         asks, forms["rule"].initial["rule"] = "rule", "markup"
     return {
         "profile": supplier,
@@ -84,13 +84,13 @@ def _settings(job: Job, bound_forms: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _listing(request: HttpRequest, job: Job) -> dict[str, Any]:
+def _listing(request: HttpRequest, job: ImportJob) -> dict[str, Any]:
     counts = results.counts_of(job)
     tabs = [(status, results.status_label(status), count) for status, count in counts.items()]
     if below_cost := job.rows.filter(below_cost=True).count():
         tabs.append((BELOW_COST, _("below cost"), below_cost))
     show = request.GET.get("show", "")
-    show = show if show in (BELOW_COST, results.UNMATCHED, *Row.Status.values) else ""
+    show = show if show in (BELOW_COST, results.UNMATCHED, *PreviewRow.Status.values) else ""
     context: dict[str, Any] = {
         "counts": counts,
         "headline": results.headline(counts),
@@ -101,33 +101,33 @@ def _listing(request: HttpRequest, job: Job) -> dict[str, Any]:
         "currency": job.found.get("catalog_currency"),
         "rate": Decimal(job.found.get("rate", 1)),
     }
-    can_link = job.state == Job.State.READY and job.kind == Job.Kind.PRICES
+    can_link = job.state == ImportJob.State.READY and job.kind == ImportJob.Kind.PRICES
     if show == results.UNMATCHED:
         context["query"] = request.GET.get("q", "")[:100]
-        context["strangers"] = find_strangers(job, context["query"])
+        context["unmatched"] = find_unmatched(job, context["query"])
         if can_link:
             ours = Part.objects.filter(state="active").exclude(origin="opendb")
             context["parts"] = ours.order_by("slug")[:PARTS_OFFERED]
         return context
     page = page_of(request, _rows(job, show), ROWS_PER_PAGE)
-    describe = _price_row if job.kind == Job.Kind.PRICES else _part_row
+    describe = _price_row if job.kind == ImportJob.Kind.PRICES else _part_row
     context |= {"page": page, "rows": [describe(row) for row in page]}
     if can_link and not show:
         context["likely"] = _likely(job)
     return context
 
 
-def _rows(job: Job, show: str) -> QuerySet[Row]:
+def _rows(job: ImportJob, show: str) -> QuerySet[PreviewRow]:
     if show == BELOW_COST:
         return job.rows.filter(below_cost=True)
     if show:
         return job.rows.filter(status=show)
-    quiet = Q(status=Row.Status.UNCHANGED, reason="") | Q(status=Row.Status.SKIPPED)
+    quiet = Q(status=PreviewRow.Status.UNCHANGED, reason="") | Q(status=PreviewRow.Status.SKIPPED)
     # Rows with something to say come first. Holding one by hand does not move it.
     return job.rows.exclude(quiet).alias(plain=Q(reason="")).order_by("plain", "line")
 
 
-def _price_row(row: Row) -> dict[str, Any]:
+def _price_row(row: PreviewRow) -> dict[str, Any]:
     old_cost, cost, old_price, price = (
         None if row.data.get(name) is None else Decimal(row.data[name])
         for name in ("old_cost", "cost", "old_price", "price")
@@ -148,7 +148,7 @@ def _price_row(row: Row) -> dict[str, Any]:
     }
 
 
-def _part_row(row: Row) -> dict[str, Any]:
+def _part_row(row: PreviewRow) -> dict[str, Any]:
     kind = KINDS.get(row.data.get("kind", ""))
     changes = [
         (
@@ -162,7 +162,7 @@ def _part_row(row: Row) -> dict[str, Any]:
     return {"row": row, "kind": kind, "changes": changes}
 
 
-def _likely(job: Job) -> list[tuple[Part, list[UnmatchedRow]]]:
+def _likely(job: ImportJob) -> list[tuple[Part, list[UnmatchedRow]]]:
     likely = job.found["likely"]
     parts = Part.objects.in_bulk([slug for slug, _rows in likely], field_name="slug")
     return [

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router
 
-from catalog.imports.credit import opendb_credit
+from catalog.imports.opendb.attribution import opendb_credit
 from catalog.kinds import KINDS, kind_named
 from catalog.models import Part
 from catalog.pages.filters import filtered_parts, part_filter

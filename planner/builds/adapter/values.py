@@ -10,7 +10,7 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from django.utils import timezone
 
-from catalog.imports.credit import OPENDB_LICENCE
+from catalog.imports.opendb.attribution import OPENDB_LICENCE
 from catalog.records.prices import is_stale
 from planner.engine.parts import KINDS, Part
 

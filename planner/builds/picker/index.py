@@ -8,7 +8,7 @@ from typing import Any
 from catalog.models import Slot
 from catalog.records.inheritance import part_rows, part_stamps
 from catalog.search import search, words_of
-from catalog.search.query import MAX_CHARACTERS
+from catalog.search.query import MAX_SEARCH_LENGTH
 from catalog.services import state
 
 _PLATFORM = ("socket", "cpu_families", "memory_type", "memory_modules")
@@ -55,7 +55,7 @@ def entries_by_relevance(kind: str, query: str) -> list[list[Any]]:
     With no query they are one group: priced parts cheapest first, then the unpriced.
     """
     index = _index(kind, state.current().token)
-    if not words_of(query[:MAX_CHARACTERS]):
+    if not words_of(query[:MAX_SEARCH_LENGTH]):
         return [index.active]
     hits = [hit for hit in search(kind, query, token=index.token) if hit.pk in index.by_pk]
     groups = groupby(hits, key=lambda hit: hit.score)

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from catalog.imports import worker
-from catalog.imports.models import Job, Supplier
+from catalog.imports.models import ImportJob, Supplier
 from tests.catalog.factories import GpuFactory
 
 
@@ -88,7 +88,7 @@ def site(client, editor):
             file = SimpleUploadedFile("week.csv", content)
             data = {"upload": kind, f"{kind}-file": file, f"{kind}-supplier": "Acme Trade"}
             client.post(reverse("imports:index"), data)
-            self.job = Job.objects.first()
+            self.job = ImportJob.objects.first()
             return self.page() if work else self.job
 
         def post(self, action, **data):

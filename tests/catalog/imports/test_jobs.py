@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from catalog.imports import jobs, worker
-from catalog.imports.lease import Lease, LeaseLost
-from catalog.imports.models import Block, Job, MakerAlias, Supplier
+from catalog.imports.job_run import JobRun, JobTakenOver
+from catalog.imports.models import ImportJob, MakerAlias, StoredChunk, Supplier
 from catalog.services import editing
 from catalog.services.currency import change_currency
 from catalog.services.editing import BatchWrite
@@ -117,21 +117,21 @@ def test_a_fault_while_publishing_changes_nothing(parts, site, supplier, monkeyp
 def test_one_worker_gets_a_job_and_a_dead_ones_rows_never_show(parts, site, supplier, client):
     parts("A1")
     job = site.upload("mpn,price\nA1,90.00\n", work=False)
-    first = Lease.take_next()
-    assert (first.job, Lease.take_next()) == (job, None)
+    first = JobRun.take_next()
+    assert (first.job, JobRun.take_next()) == (job, None)
     with worker.upload_of(first.job) as path:
         worker.stage_prices(first, path, TODAY)
     assert job.rows.count() == 1
     assert "Reading the file" in site.page()
 
-    Job.objects.update(heard_at=F("heard_at") - timedelta(minutes=10))
+    ImportJob.objects.update(heard_at=F("heard_at") - timedelta(minutes=10))
     page = site.page()
     assert ("stopped before it was done" in page, "90.00" in page) == (True, False)
     assert client.get(reverse("imports:rejected", args=[job.pk])).status_code == 404
     assert "moved on" in site.post("apply", reading=first.job.claim)
 
     assert "1 changed" in site.post("again")
-    with pytest.raises(LeaseLost):
+    with pytest.raises(JobTakenOver):
         first.stage(list(job.rows.all()))
     assert job.rows.count() == 1
 
@@ -141,7 +141,7 @@ def test_a_scheduled_loads_held_rows_can_be_released_later(parts, load, site, cl
     load("mpn,price\nA1,100.00\n", "--keep-prices", "--apply")
     batch = load("mpn,price\nA1,200.00\n", "--apply")["batch"]
     client.post(reverse("imports:again", args=[jobs.job_of_batch(batch).pk]))
-    site.job = Job.objects.first()
+    site.job = ImportJob.objects.first()
     site.page()
     site.post("decide", release=2)
     site.apply()
@@ -153,9 +153,9 @@ def test_old_files_are_forgotten_and_their_loads_can_still_be_undone(parts, load
     batch = load("mpn,price\nA1,100.00\nZ,1.00\n", "--apply")["batch"]
     site.upload("mpn,price\nA1,90.00\n")
     jobs.forget_old_files(now=timezone.now() + timedelta(days=13))
-    assert Job.objects.count() == 2
+    assert ImportJob.objects.count() == 2
     jobs.forget_old_files(now=timezone.now() + timedelta(days=15))
-    assert (Job.objects.count(), Block.objects.count()) == (1, 0)
+    assert (ImportJob.objects.count(), StoredChunk.objects.count()) == (1, 0)
     assert rigplan("undo-import", batch)[0] == 0
     assert costs() == {}
 
@@ -182,7 +182,7 @@ def test_only_editors_reach_the_pages(parts, site, supplier, client, sales):
     client.force_login(sales)
     assert {client.get(url).status_code for url in urls[:4]} <= {302, 403}
     client.post(reverse("imports:apply", args=[site.job.pk]), {"reading": site.job.claim})
-    assert Job.objects.get().state == "ready"
+    assert ImportJob.objects.get().state == "ready"
 
 
 def test_a_suppliers_costs_are_found_by_their_part(parts, load, site, client):
@@ -209,13 +209,13 @@ main(["import-prices", {file!r}, "--supplier", "S", "--markup", "10", "--apply"]
 """
 SNAPSHOT = """
 import json
-from catalog.imports.models import Job, Offer, Supplier
+from catalog.imports.models import ImportJob, Offer, Supplier
 from catalog.models import Change, Part
 print(json.dumps({
     "price": str(Part.objects.get(mpn="900-1G136-2530-000").price),
     "written": [Offer.objects.count(), Supplier.objects.count(),
                 Change.objects.filter(batch__startswith="import-").count()],
-    "jobs": [[job.has_rows, job.rows.count()] for job in Job.objects.all()],
+    "jobs": [[job.has_rows, job.rows.count()] for job in ImportJob.objects.all()],
 }))
 """
 

@@ -9,7 +9,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from catalog.imports import jobs, limits, results
-from catalog.imports.models import Job, Offer, Supplier
+from catalog.imports.models import ImportJob, Offer, Supplier
 from tests.catalog.factories import GpuFactory
 from tests.catalog.imports.files import ods, outcome, synnex_row, xlsx, zipped
 from tests.clock import TODAY
@@ -149,7 +149,7 @@ def test_a_refusal_names_the_file_and_the_cause_and_leaves_nothing(parts, refusa
     message = refusal(content)
     assert "prices.csv" in message
     assert cause in message
-    assert not any(model.objects.exists() for model in (Job, Supplier, Offer))
+    assert not any(model.objects.exists() for model in (ImportJob, Supplier, Offer))
 
 
 @pytest.mark.parametrize(
@@ -158,9 +158,9 @@ def test_a_refusal_names_the_file_and_the_cause_and_leaves_nothing(parts, refusa
         ("FILE_BYTES", len(PLAIN), PLAIN, "larger than the limit"),
         ("UNPACKED_BYTES", len(PLAIN), zipped({"p.csv": PLAIN}), "unpacks to more"),
         ("UNPACKED_BYTES", len(PLAIN), gzip.compress(PLAIN.encode()), "unpacks to more"),
-        ("ROWS", 2, PLAIN, "limit of 1 rows"),
-        ("ROWS", 2, xlsx(CELLS), "limit of 1 rows"),
-        ("LISTED_ROWS", 2, PLAIN, "ours or rejected"),
+        ("MAX_ROWS", 2, PLAIN, "limit of 1 rows"),
+        ("MAX_ROWS", 2, xlsx(CELLS), "limit of 1 rows"),
+        ("MAX_PREVIEW_ROWS", 2, PLAIN, "ours or rejected"),
     ],
     ids=["size", "zip", "gzip", "rows", "sheet-rows", "listed"],
 )

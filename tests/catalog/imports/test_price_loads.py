@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from catalog.imports.chart import price_chart, price_history
 from catalog.imports.costs import best_costs
-from catalog.imports.models import Job, MakerAlias, Offer, Supplier
+from catalog.imports.models import ImportJob, MakerAlias, Offer, Supplier
+from catalog.imports.price_chart import price_chart, price_history
 from catalog.models import Change, Part
 from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory, set_price
@@ -20,7 +20,7 @@ def test_a_preview_changes_nothing(parts, load):
     result = load("mpn,price\nA1,90.00\n", "--markup", "20")
     assert (result["batch"], result["rows"][0]["price"]) == (None, "108.00")
     assert price_of("a1") == "100.00"
-    assert not any(model.objects.exists() for model in (Job, Supplier, Offer))
+    assert not any(model.objects.exists() for model in (ImportJob, Supplier, Offer))
 
 
 def test_sku_comes_before_part_number_before_barcode(db, load):
@@ -217,4 +217,4 @@ def test_a_partners_card_is_not_suggested_for_a_gpu_model(parts, load):
     parts("A1")
     rows = "A1,One of ours,900.00\nB2,Brand NVIDIA GeForce RTX 3090 Turbo,700.00\n"
     load(f"MPN,Description,Price\n{rows}", "--apply")
-    assert [slug for slug, _rows in Job.objects.get().found["likely"]] == [card.slug]
+    assert [slug for slug, _rows in ImportJob.objects.get().found["likely"]] == [card.slug]

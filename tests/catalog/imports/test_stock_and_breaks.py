@@ -3,8 +3,8 @@
 import pytest
 
 from catalog.imports.costs import best_costs
-from catalog.imports.models import Job, Offer
-from catalog.imports.prices.stock import AVAILABLE, UNREADABLE, stock_of
+from catalog.imports.models import ImportJob, Offer
+from catalog.imports.prices.stock import AVAILABLE, UNREADABLE_STOCK, stock_of
 from catalog.models import Gpu
 from tests.catalog.imports.files import costs, outcome, price_of
 
@@ -22,7 +22,7 @@ SOME_LEFT = "Yes|In stock|Low stock|auf Lager|Verfügbar|En stock|Sí|op voorraa
         (NONE_LEFT, 0),
         (SOME_LEFT, AVAILABLE),
         ("12|12+|> 12|12 pcs|12 Stk.|12-20|12 in stock|In stock: 12|12,00", 12),
-        ("Call|ETA 15/01|In stock soon|In stock, more on order|n/a|#N/A", UNREADABLE),
+        ("Call|ETA 15/01|In stock soon|In stock, more on order|n/a|#N/A", UNREADABLE_STOCK),
     ],
 )
 def test_stock_in_words(cells, stock):
@@ -100,7 +100,7 @@ def test_reading_an_applied_file_again_keeps_the_holds(parts, site, supplier):
     site.post("decide", hold=3)
     site.apply()
     site.post("again")
-    site.job = Job.objects.first()
+    site.job = ImportJob.objects.first()
     assert "0 changed, 1 held, 1 unchanged" in site.page()
     site.apply()
     assert costs() == {"a1": "90.00"}

@@ -7,8 +7,8 @@ from decimal import Decimal
 import pytest
 
 from catalog.imports import jobs
-from catalog.imports.chart import price_history
 from catalog.imports.models import Offer, Supplier
+from catalog.imports.price_chart import price_history
 from catalog.imports.undo import LoadReversal
 from catalog.models import Change, Gpu, Part
 from catalog.services import editing, history

@@ -9,15 +9,15 @@ from decimal import ROUND_HALF_UP, Decimal
 from importlib import import_module
 
 import pytest
-from django.apps import apps
 
 from catalog.imports import jobs
-from catalog.imports.models import LedgerEntry, Offer, Row, Supplier
+from catalog.imports.models import ImportLogEntry, Offer, PreviewRow, Supplier
 from catalog.models import Gpu
-from catalog.records.prices import Price
+from catalog.records.prices import DatedPrice
 from catalog.services import editing
 from catalog.services.currency import change_currency
 from tests.catalog.factories import GpuFactory
+from tests.catalog.imports.old_models import old_models
 from tests.clock import TODAY
 
 PARTS = ("a", "b", "c")
@@ -98,7 +98,7 @@ class Shop:
         return self.load(day, "parts", [("slug", column), *rows])
 
     def edit(self, day, part, price, watts):
-        [record] = editing.price_records({part: Price(price, day, "typed")})
+        [record] = editing.price_records({part: DatedPrice(price, day, "typed")})
         editing.publish(records=[record | {"tdp_w": watts}])
 
     def convert(self, day, rate):
@@ -169,7 +169,7 @@ def test_undos_among_loads_edits_and_currency_changes(db, write, seed):
 
 
 @pytest.mark.parametrize("seed", range(100, 105))
-def test_undos_of_price_loads_from_before_the_ledger(db, write, time_machine, seed):
+def test_undos_of_price_loads_from_before_the_import_log(db, write, time_machine, seed):
     dice, shop, loads = random.Random(seed), Shop(write), {}
     wanted = (event for event in random_events(dice, [5, 7, 0]) if event[0] != "parts_file")
     events = dict(enumerate(wanted))
@@ -177,10 +177,12 @@ def test_undos_of_price_loads_from_before_the_ledger(db, write, time_machine, se
         time_machine.shift(60)  # The migration orders the loads by their times.
         if job := getattr(shop, event[0])(*event[1:]):
             loads[number] = job
-    for row in Row.objects.all():
+    for row in PreviewRow.objects.all():
         del row.data["stock"], row.data["sku"]
         row.save()
-    LedgerEntry.objects.all().delete()
-    import_module("catalog.imports.migrations.0004_ledger_of_earlier_loads").fill_ledger(apps, None)
+    ImportLogEntry.objects.all().delete()
+    import_module("catalog.imports.migrations.0004_ledger_of_earlier_loads").fill_ledger(
+        old_models(), None
+    )
     while loads:
         undo_one(dice, loads, events)

@@ -2,13 +2,12 @@
 
 from importlib import import_module
 
-from django.apps import apps
-
-from catalog.imports.models import Job, Row
+from catalog.imports.models import ImportJob, PreviewRow
 from catalog.models import Change
 from catalog.records.loading import records
 from catalog.services import editing, history
 from tests.catalog.factories import MotherboardFactory, a_record
+from tests.catalog.imports.old_models import old_models
 
 migration = import_module("catalog.imports.migrations.0002_new_columns_in_stored_records")
 
@@ -20,7 +19,7 @@ def test_an_old_edit_of_slots_can_still_be_reverted(db):
     for slot in change.before["slots"] + change.after["slots"]:
         del slot["cabled"]
     change.save()
-    migration.add_columns(apps, None)
+    migration.add_columns(old_models(), None)
     history.revert(change=Change.objects.first())
     assert records([board["slug"]]) == [board]
 
@@ -28,8 +27,8 @@ def test_an_old_edit_of_slots_can_still_be_reverted(db):
 def test_an_old_preview_can_still_be_applied(db):
     card = a_record("gpu")
     old = {key: value for key, value in card.items() if key not in ("generic", "model")}
-    job = Job.objects.create(kind="parts", state="ready")
-    Row.objects.create(job=job, line=1, status="new", data={"kind": "gpu", "record": old})
-    migration.add_columns(apps, None)
-    editing.publish(records=[Row.objects.get().data["record"]])
+    job = ImportJob.objects.create(kind="parts", state="ready")
+    PreviewRow.objects.create(job=job, line=1, status="new", data={"kind": "gpu", "record": old})
+    migration.add_columns(old_models(), None)
+    editing.publish(records=[PreviewRow.objects.get().data["record"]])
     assert records([card["slug"]]) == [card]

@@ -1,7 +1,7 @@
 import pytest
 
 from catalog.models import Gpu
-from catalog.search.gpu_models import Models, catalog_models
+from catalog.search.gpu_models import GpuModelFinder, catalog_models
 from tests.catalog.factories import GpuFactory
 
 GENERIC = [
@@ -46,7 +46,9 @@ PRODUCTS = [
     ("titan", "NVIDIA TITAN RTX", 24, "pcie"),
     ("unlinked", "Brand GeForce RTX 3090 Turbo", 24, "pcie"),
 ]
-MODELS = Models([(*row, "pcie", True) for row in GENERIC] + [(*row, False) for row in PRODUCTS])
+MODELS = GpuModelFinder(
+    [(*row, "pcie", True) for row in GENERIC] + [(*row, False) for row in PRODUCTS]
+)
 
 
 @pytest.mark.parametrize(

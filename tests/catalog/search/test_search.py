@@ -133,13 +133,13 @@ def test_a_hit_says_whether_it_has_every_word(shop):
 
 def test_an_edit_rereads_only_the_part_and_its_cards(shop, monkeypatch):
     assert found("20gb", "gpu") == []
-    read, add = [], index.Index._add
+    read, add = [], index.SearchIndex._add
 
     def spy(self, row, stamp):
         read.append(row["slug"])
         add(self, row, stamp)
 
-    monkeypatch.setattr(index.Index, "_add", spy)
+    monkeypatch.setattr(index.SearchIndex, "_add", spy)
     editing.publish(records=[{"slug": "model-3090", "vram_gb": 20}])
     editing.delete_part(slug="l40s")
     assert found("20gb", "gpu") == ["model-3090", "founders"]

@@ -7,7 +7,7 @@ from catalog import signals
 from catalog.imports.models import Offer, Supplier
 from catalog.models import Change, Gpu, Part, SharingEffect, Slot
 from catalog.records.loading import record_of
-from catalog.records.prices import Price, is_stale, restamped
+from catalog.records.prices import DatedPrice, is_stale, restamped
 from catalog.services import editing, history, state
 from catalog.services.currency import change_currency
 from planner.builds.services import create_build
@@ -60,7 +60,7 @@ def test_a_stale_version_is_refused(version):
 
 def test_an_edit_between_preparing_and_committing_survives():
     gpu = GpuFactory()
-    prices = editing.price_records({gpu.slug: Price(Decimal(110), TODAY, "supplier")})
+    prices = editing.price_records({gpu.slug: DatedPrice(Decimal(110), TODAY, "supplier")})
     publication = editing.BatchWrite(records=prices)
     edit(gpu.slug, name="Renamed")
     publication.commit()
@@ -98,7 +98,7 @@ def test_new_rows_replace_the_old_ones():
 @pytest.mark.parametrize("amount", ["0", "0.004", "-1", "1e12"])
 def test_an_impossible_price_is_refused(amount):
     with pytest.raises(ValidationError, match="cannot be a selling price"):
-        editing.price_records({GpuFactory().slug: Price(Decimal(amount), TODAY, "supplier")})
+        editing.price_records({GpuFactory().slug: DatedPrice(Decimal(amount), TODAY, "supplier")})
 
 
 def test_a_successor_is_of_the_same_kind_and_never_leads_back():
@@ -203,7 +203,7 @@ def test_a_price_in_a_former_currency_is_never_put_back():
 
 
 def test_a_price_prepared_in_a_former_currency_is_never_published():
-    prices = editing.price_records({GpuFactory().slug: Price(Decimal(110), TODAY, "supplier")})
+    prices = editing.price_records({GpuFactory().slug: DatedPrice(Decimal(110), TODAY, "supplier")})
     publication = editing.BatchWrite(records=prices)
     change_currency(old="USD", new="JPY", rate=Decimal(150))
     with pytest.raises(ValidationError, match="currency"):

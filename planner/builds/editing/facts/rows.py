@@ -7,7 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.forms.base import Rows
+from catalog.forms.base import ChildRows
 from planner.builds.editing.facts.inputs import Input, optional_copy
 from planner.builds.editing.facts.stating import Facts
 
@@ -20,7 +20,7 @@ class RowsInput(Input):
     template = "builds/facts/rows.html"
 
     def __init__(
-        self, form: forms.Form, fact: str, label: str, rows: Rows, value: list[Facts] | None
+        self, form: forms.Form, fact: str, label: str, rows: ChildRows, value: list[Facts] | None
     ) -> None:
         super().__init__(form, fact, label or str(rows.label), str(rows.help))
         self.rows, self.value = rows, value

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from catalog.imports.tables.table import Record
+from catalog.imports.tables.table import TableRow
 from planner.builds.lists.layout import markup, nvidia_smi
 from planner.builds.lists.layout.cards import with_card_figures, without_lane_counts
 from planner.builds.lists.layout.entry import Entry, Standing
@@ -21,7 +21,7 @@ from planner.builds.lists.words.patterns import SIZE, plain
 from planner.builds.lists.words.vocabulary import GPU_MODEL
 
 
-def entries_of(records: list[Record]) -> list[Entry]:
+def entries_of(records: list[TableRow]) -> list[Entry]:
     reader = _Reader()
     rows = [row_of(record) for record in records]
     entries: list[Entry] = []

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from catalog.imports.tables.table import Record
+from catalog.imports.tables.table import TableRow
 from planner.builds.lists.layout import markup
 from planner.builds.lists.layout.labelled import split_label
 from planner.builds.lists.words.kinds import MODEL, sign_of
@@ -39,7 +39,7 @@ class Row:
         return bool(markup.bullet_of(self.raw))
 
 
-def row_of(record: Record) -> Row:
+def row_of(record: TableRow) -> Row:
     has_cells = len(record.cells) > 1
     whole = "\t".join(cell.replace("\t", " ") if has_cells else cell for cell in record.cells)
     whole = markup.without_logo(whole)

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from catalog.imports.tables.delimited import read_delimited, text_lines
 from catalog.imports.tables.opening import XLS, ZIP, archive_errors, open_table
-from catalog.imports.tables.table import Dialect, Record
+from catalog.imports.tables.table import Dialect, TableRow
 from planner.builds.lists.layout.columns import count_headings
 from planner.common.encodings import encoding_of
 
@@ -29,7 +29,7 @@ def refusal(source: str, cause: str) -> ValidationError:
     return ValidationError(f"{source}: {cause}" if source else cause)
 
 
-def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Record]:
+def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[TableRow]:
     """A line of plain text is a row of one cell, which keeps its indentation."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if isinstance(content, str):
@@ -46,7 +46,7 @@ def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Recor
             return _workbook_rows(path, name, source)
         encoding = encoding or encoding_of(BytesIO(data), name)
         lines = enumerate(text_lines(path, name, encoding), 1)
-        rows = _few((Record(n, [text.rstrip()]) for n, text in lines if text.strip()), source)
+        rows = _few((TableRow(n, [text.rstrip()]) for n, text in lines if text.strip()), source)
         if any(_BINARY.search(row.cells[0]) for row in rows):
             raise refusal(source, _("This is not text, CSV or a workbook, so it is no parts list."))
         if separator := _separator_of([row.cells[0] for row in rows]):
@@ -55,7 +55,7 @@ def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Recor
         return rows
 
 
-def _workbook_rows(path: Path, name: str, source: str) -> list[Record]:
+def _workbook_rows(path: Path, name: str, source: str) -> list[TableRow]:
     if zipfile.is_zipfile(path):
         with archive_errors(name), zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -66,7 +66,7 @@ def _workbook_rows(path: Path, name: str, source: str) -> list[Record]:
         return _few(table.records(), source)
 
 
-def _few(rows: Iterable[Record], source: str) -> list[Record]:
+def _few(rows: Iterable[TableRow], source: str) -> list[TableRow]:
     first = list(islice(rows, MAX_LINES + 1))
     if len(first) > MAX_LINES:
         raise refusal(

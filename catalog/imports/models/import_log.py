@@ -3,13 +3,13 @@
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
-from catalog.imports.models.jobs import Job
+from catalog.imports.models.jobs import ImportJob
 
 
-class LedgerEntry(models.Model):
+class ImportLogEntry(models.Model):
     """An applied load or, with no job, a change of the catalog's currency."""
 
-    job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="+")
+    job = models.OneToOneField(ImportJob, models.CASCADE, null=True, related_name="+")
     # Places it among the edits: the newest Change once it had taken effect.
     last_change = models.PositiveBigIntegerField()
     day = models.DateField()
@@ -20,6 +20,7 @@ class LedgerEntry(models.Model):
     rules = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
 
     class Meta:
+        db_table = "imports_ledgerentry"
         ordering = ["id"]
 
     def __str__(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.text import slugify
 
-from catalog.imports.names import code_key, maker_key
+from catalog.imports.match_keys import code_key, maker_key
 from catalog.models import Part
 from catalog.records.spellings import full_name
 

@@ -7,13 +7,13 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from catalog.imports.blocks import strangers_of
 from catalog.imports.decisions import record_decision
 from catalog.imports.jobs import locked, read_again
-from catalog.imports.models import Job, Link, MakerAlias, Row
-from catalog.imports.names import code_key, maker_key
+from catalog.imports.match_keys import code_key, maker_key
+from catalog.imports.models import ImportJob, Link, MakerAlias, PreviewRow
 from catalog.imports.prices.matching import link_keys
 from catalog.imports.prices.suggestions import UnmatchedRow
+from catalog.imports.stored_files import unmatched_rows
 from catalog.models import Part
 from planner.common.text import search_text, search_words
 
@@ -21,26 +21,26 @@ FOUND_ROWS = 20
 
 
 @transaction.atomic
-def decide(*, job: Job, line: int, hold: bool) -> None:
+def decide(*, job: ImportJob, line: int, hold: bool) -> None:
     """Releasing one of a part's rows holds its others."""
-    job = locked(job, Job.State.READY)
+    job = locked(job, ImportJob.State.READY)
     row = job.rows.filter(line=line).first()
     if row is None or "free" not in row.data:
         no_cost = _("Line %(line)d has no cost to take.")
-        text = no_cost if job.kind == Job.Kind.PRICES else _("Line %(line)d changes nothing.")
+        text = no_cost if job.kind == ImportJob.Kind.PRICES else _("Line %(line)d changes nothing.")
         raise ValidationError(text % {"line": line})
     if not hold:
-        twins = job.rows.filter(slug=row.slug).exclude(status=Row.Status.REJECTED)
-        twins.update(status=Row.Status.HELD)
-        for twin in twins:
-            record_decision(job, twin, hold=True)
+        duplicates = job.rows.filter(slug=row.slug).exclude(status=PreviewRow.Status.REJECTED)
+        duplicates.update(status=PreviewRow.Status.HELD)
+        for duplicate in duplicates:
+            record_decision(job, duplicate, hold=True)
     record_decision(job, row, hold=hold)
-    row.status = Row.Status.HELD if hold else row.data["free"]
+    row.status = PreviewRow.Status.HELD if hold else row.data["free"]
     row.save(update_fields=["status"])
     job.save(update_fields=["options"])
 
 
-def find_strangers(job: Job, text: str) -> list[UnmatchedRow]:
+def find_unmatched(job: ImportJob, text: str) -> list[UnmatchedRow]:
     """The first unmatched rows that hold every word."""
     words = search_words(text)
 
@@ -48,10 +48,10 @@ def find_strangers(job: Job, text: str) -> list[UnmatchedRow]:
         whole = search_text(*row[1:-1])
         return all(word in whole for word in words)
 
-    return list(islice(filter(holds_words, strangers_of(job)), FOUND_ROWS))
+    return list(islice(filter(holds_words, unmatched_rows(job)), FOUND_ROWS))
 
 
-def link_rows(*, job: Job, pairs: Iterable[tuple[int, str]]) -> None:
+def link_rows(*, job: ImportJob, pairs: Iterable[tuple[int, str]]) -> None:
     """Remember that each line is the part with that id, and read the file again."""
     slugs: dict[int, str] = {}
     for line, slug in pairs:
@@ -59,15 +59,15 @@ def link_rows(*, job: Job, pairs: Iterable[tuple[int, str]]) -> None:
             raise ValidationError(_("Line %(line)d is chosen for two parts.") % {"line": line})
     if not slugs:
         raise ValidationError(_("Choose a row to link."))
-    rows = {row.line: row for row in strangers_of(job) if row.line in slugs}
+    rows = {row.line: row for row in unmatched_rows(job) if row.line in slugs}
     with transaction.atomic():
-        job = locked(job, Job.State.READY)
+        job = locked(job, ImportJob.State.READY)
         for line, slug in slugs.items():
             _link(job, line, rows.get(line), slug)
         read_again(job=job)
 
 
-def _link(job: Job, line: int, row: UnmatchedRow | None, slug: str) -> None:
+def _link(job: ImportJob, line: int, row: UnmatchedRow | None, slug: str) -> None:
     part = Part.objects.filter(slug=slug).first() if slug.isprintable() else None
     if part is None:
         raise ValidationError(_("There is no part with the id “%(id)s”.") % {"id": slug[:120]})

@@ -1,4 +1,4 @@
-"""A worker's hold on a job. Every write checks it, so a worker that lost the job writes nothing."""
+"""A worker's run of a job. Each write checks its claim, so a worker that lost it writes nothing."""
 
 import secrets
 import time
@@ -8,15 +8,15 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from catalog.imports.models import Block, Job, Row
-from catalog.imports.models.jobs import BUSY, DEAD_AFTER
-from planner.common.bulk import Insert
+from catalog.imports.models import ImportJob, PreviewRow, StoredChunk
+from catalog.imports.models.jobs import BUSY_STATES, DEAD_AFTER
+from planner.common.bulk import BulkInsert
 
 ROWS_PER_TRANSACTION = 1000
 SECONDS_BETWEEN_REPORTS = 0.5
 
 
-class LeaseLost(Exception):
+class JobTakenOver(Exception):
     """The job was discarded, or started again by someone else."""
 
 
@@ -24,28 +24,28 @@ def new_claim() -> str:
     return secrets.token_hex(16)
 
 
-class Lease:
-    def __init__(self, job: Job) -> None:
+class JobRun:
+    def __init__(self, job: ImportJob) -> None:
         self.job = job
         self.reported = time.monotonic()
 
     @classmethod
-    def take_next(cls) -> "Lease | None":
+    def take_next(cls) -> "JobRun | None":
         """The oldest waiting job. Of two workers that see it, the UPDATE lets one through."""
-        waiting = Job.objects.filter(
-            state__in=BUSY, claim="", heard_at__gte=timezone.now() - DEAD_AFTER
+        waiting = ImportJob.objects.filter(
+            state__in=BUSY_STATES, claim="", heard_at__gte=timezone.now() - DEAD_AFTER
         )
         for key in list(waiting.order_by("pk").values_list("pk", flat=True)):
             claim = new_claim()
             waiting.filter(pk=key).update(claim=claim, heard_at=timezone.now())
-            if job := Job.objects.filter(pk=key, claim=claim).first():
+            if job := ImportJob.objects.filter(pk=key, claim=claim).first():
                 return cls(job)
         return None
 
     def update(self, **fields: Any) -> None:
         fields["heard_at"] = timezone.now()
-        if not Job.objects.filter(pk=self.job.pk, claim=self.job.claim).update(**fields):
-            raise LeaseLost
+        if not ImportJob.objects.filter(pk=self.job.pk, claim=self.job.claim).update(**fields):
+            raise JobTakenOver
         for name, value in fields.items():
             setattr(self.job, name, value)
 
@@ -55,27 +55,27 @@ class Lease:
         self.update(percent=min(int(share * 100), 99))
         # The jobs that wait behind this one are alive too.
         now = timezone.now()
-        Job.objects.filter(state__in=BUSY, claim="", heard_at__gte=now - DEAD_AFTER).update(
-            heard_at=now
-        )
+        ImportJob.objects.filter(
+            state__in=BUSY_STATES, claim="", heard_at__gte=now - DEAD_AFTER
+        ).update(heard_at=now)
         self.reported = time.monotonic()
 
     def clear(self) -> None:
         with transaction.atomic():
             self.update(percent=0)
             self.job.rows.all().delete()
-            self.job.blocks.filter(role=Block.STRANGERS).delete()
+            self.job.chunks.filter(role=StoredChunk.UNMATCHED).delete()
 
-    def stage(self, rows: Sequence[Row]) -> None:
+    def stage(self, rows: Sequence[PreviewRow]) -> None:
         for start in range(0, len(rows), ROWS_PER_TRANSACTION):
-            insert = Insert(Row)
+            insert = BulkInsert(PreviewRow)
             for row in rows[start : start + ROWS_PER_TRANSACTION]:
                 insert.add(vars(row) | {"job": self.job.pk})
             with transaction.atomic():
                 self.update()
                 insert.run()
 
-    def keep(self, block: Block) -> None:
+    def keep(self, chunk: StoredChunk) -> None:
         with transaction.atomic():
             self.update()
-            block.save()
+            chunk.save()

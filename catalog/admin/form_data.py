@@ -8,7 +8,7 @@ from typing import Any
 from django.http import QueryDict
 
 from catalog.forms.base import Record, RecordForm
-from planner.common.fields import MAX_ITEMS
+from planner.common.fields import MAX_LIST_ITEMS
 
 
 def read(form: type[RecordForm], data: QueryDict, prefix: str = "") -> Record:
@@ -51,7 +51,7 @@ def change_rows(form: type[RecordForm], typed: Record, path: list[str]) -> list[
     key, inner = path[0], form.rows[path[0]].form
     listed: list[Any] = typed[key] or []
     if len(path) == 1:
-        typed[key] = [*listed, {name: [{}] for name in inner.rows}][:MAX_ITEMS]
+        typed[key] = [*listed, {name: [{}] for name in inner.rows}][:MAX_LIST_ITEMS]
         return [key, str(len(typed[key]))]
     row = {str(number): row for number, row in enumerate(listed, 1)}.get(path[1])
     if row is None:

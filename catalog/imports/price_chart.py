@@ -7,24 +7,24 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from catalog.imports.models import Job
+from catalog.imports.models import ImportJob
 from catalog.models import Change, Part
 from catalog.services import state
 
 WIDTH, HEIGHT = 560, 200
 LEFT, RIGHT, TOP, BOTTOM = 92, 16, 16, 32
-MOST_CHANGES = 400
+MAX_CHARTED_CHANGES = 400
 
 
 def price_history(part: Part, currency: str) -> list[tuple[date, Decimal]]:
     """The price at the end of each day on which it was set, since it has been in this currency."""
     changes = Change.objects.filter(slug=part.slug, after__has_key="price").order_by("-pk")
-    undone = Job.objects.filter(state=Job.State.UNDONE).only("pk")
+    undone = ImportJob.objects.filter(state=ImportJob.State.UNDONE).only("pk")
     changes = changes.exclude(batch__in=[job.batch for job in undone])
     points: dict[date, Decimal] = {}
     if part.price and part.price_date:
         points[part.price_date] = part.price
-    for change in changes[:MOST_CHANGES]:
+    for change in changes[:MAX_CHARTED_CHANGES]:
         after = change.after or {}
         if change.currency != currency and change.action != "converted":
             break

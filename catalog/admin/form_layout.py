@@ -7,23 +7,23 @@ from django import forms
 from django.utils.html import escape
 from django.utils.translation import gettext as _
 
-from catalog.forms.base import Record, RecordForm, Rows
+from catalog.forms.base import ChildRows, Record, RecordForm
 from catalog.kinds import Kind
 from catalog.models import Part
-from catalog.records.validation import Problems
+from catalog.records.validation import FieldProblems
 from planner.common.fields import ListField, QuantityField
 from planner.common.locales import format_number
 from planner.common.units import accepted_units, unit_symbol
 
 _IDENTITY = ("maker", "name", "slug", "mpn", "barcode", "state", "successor")
 _PRICE = ("price", "price_date", "price_basis", "price_method")
-_MOST_SUGGESTED = 500
+_MAX_SUGGESTED = 500
 
 
 @dataclass(frozen=True)
 class RowTable:
     path: str
-    rows: Rows
+    rows: ChildRows
     lines: list[tuple[RecordForm, list["RowTable"]]]
     has_none: bool
     errors: list[str]
@@ -31,7 +31,7 @@ class RowTable:
 
 
 @dataclass(frozen=True)
-class Layout:
+class FormLayout:
     form: RecordForm
     opening: list[tuple[str, list[forms.BoundField]]]
     tables: list[RowTable]
@@ -43,11 +43,11 @@ class Layout:
 def suggestions(kind: str, **filters: Any) -> list[tuple[str, str]]:
     """Ids and names of the shop's own active parts. Any other part can be named by its id."""
     parts = Part.objects.filter(kind=kind, state="active", **filters).exclude(origin="opendb")
-    first = parts.order_by("maker", "name")[:_MOST_SUGGESTED]
+    first = parts.order_by("maker", "name")[:_MAX_SUGGESTED]
     return [(part.slug, part.full_name) for part in first]
 
 
-def faults_of(kind: Kind, problems: Problems) -> list[tuple[str, str, str]]:
+def faults_of(kind: Kind, problems: FieldProblems) -> list[tuple[str, str, str]]:
     faults = []
     for place, cause in problems:
         form: type[RecordForm] = kind.form
@@ -61,8 +61,8 @@ def faults_of(kind: Kind, problems: Problems) -> list[tuple[str, str, str]]:
 
 
 def layout_of(
-    kind: Kind, typed: Record, problems: Problems, focus: list[str], currency: str
-) -> Layout:
+    kind: Kind, typed: Record, problems: FieldProblems, focus: list[str], currency: str
+) -> FormLayout:
     form = _form(kind.form, typed, (), problems)
     form.fields["price"].label = f"{form.fields['price'].label} ({currency})"
     form.fields["successor"].widget.attrs["list"] = "successors"
@@ -78,7 +78,7 @@ def layout_of(
         if name in kind.form.sections:
             own.append((kind.form.sections[name], []))
         own[-1][1].append(form[name])
-    return Layout(
+    return FormLayout(
         form=form,
         opening=[(_("Identity"), [form[name] for name in _IDENTITY])],
         tables=_tables(kind.form, typed, (), problems, focus),
@@ -88,7 +88,7 @@ def layout_of(
 
 
 def _form(
-    form_class: type[RecordForm], typed: Record, place: tuple[str, ...], problems: Problems
+    form_class: type[RecordForm], typed: Record, place: tuple[str, ...], problems: FieldProblems
 ) -> RecordForm:
     form = form_class(initial=typed, prefix="-".join(place) or None, use_required_attribute=False)
     form.cleaned_data = {}
@@ -126,7 +126,7 @@ def _tables(
     form: type[RecordForm],
     typed: Record,
     place: tuple[str, ...],
-    problems: Problems,
+    problems: FieldProblems,
     focus: list[str],
 ) -> list[RowTable]:
     tables = []

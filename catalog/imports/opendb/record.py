@@ -3,7 +3,7 @@
 from typing import Any
 
 
-class Facts:
+class OpenDbRecord:
     def __init__(self, data: Any) -> None:
         self.data = data
 

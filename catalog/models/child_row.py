@@ -3,7 +3,7 @@
 from django.db import models
 
 
-class Row(models.Model):
+class ChildRow(models.Model):
     """Each subclass has a `parent`, whose `related_name` is the rows' key in a record.
 
     Where the parent has a column `<key>_on_file`, false means that nobody has looked, which is
