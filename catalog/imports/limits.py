@@ -1,4 +1,4 @@
-"""How much an import takes. docs/imports.md states the same figures."""
+"""How much an import takes. docs/limits.md states the same figures."""
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _

@@ -24,7 +24,7 @@ OWNER = frozenset({"owner"})  # the visitor who made the build `{key}`
 VISITORS = OWNER | {"visitor"}  # the other holds the link `{share}`, and has a build of their own
 ANYONE = SIGNED_IN | VISITORS
 
-# The rows of "Limits on visitors" in docs/deployment.md, by their first word.
+# The rows of "Limits on visitors" in docs/limits.md, by their first word.
 LIMITS = {
     "edit": "Edits",
     "compute": "Checks",

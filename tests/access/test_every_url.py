@@ -87,6 +87,6 @@ def test_whatever_a_visitor_can_create_or_compute_is_limited(world, settings, mo
 def test_the_manual_states_the_limits_that_are_set(monkeypatch):
     monkeypatch.delenv("RIGPLAN_LIMITS")
     limits = runpy.run_path(str(ROOT / "planner/config/settings.py"))["VISITOR_LIMITS"]
-    section = (ROOT / "docs/deployment.md").read_text().split("## Limits on visitors")[1]
+    section = (ROOT / "docs/limits.md").read_text().split("## Limits on visitors")[1]
     stated = re.findall(r"^\| (\w+).*\| (\d+) \|$", section.split("\n## ")[0], re.MULTILINE)
     assert dict(stated) == {LIMITS[kind]: str(allowed) for kind, allowed in limits.items()}
