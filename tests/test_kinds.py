@@ -90,7 +90,9 @@ def test_the_short_form_asks_for_columns(kind):
 def test_an_empty_build_offers_it_and_shows_it_once_picked(starter, client, kind):
     builder_kind(kind)
     engine_class(kind)
-    assert Part.objects.filter(kind=kind).exists(), f"Add a part to fixtures/parts/{kind}.yaml."
+    assert Part.objects.filter(kind=kind).count() >= 2, (
+        f"Add two parts to fixtures/parts/{kind}.yaml."
+    )
     tab = Tab.opening(client, document='{"parts": []}')
     offered = f"pick/{kind}/" in tab.get().text
     assert offered, f"Set always_offered for {kind} in planner/builds/kinds.py."

@@ -9,8 +9,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from planner.builds import buildfile
-from planner.builds.lists import MAX_BYTES, ListLine, document_of, read_list
+from planner.builds.lists.document import document_of
+from planner.builds.lists.line import ListLine
+from planner.builds.lists.reader import read_list
 from planner.builds.lists.schema import ReadListSchema
+from planner.builds.lists.structure.source import MAX_LIST_BYTES
 from planner.common.encodings import EncodingField
 
 _INDENT = " " * 16
@@ -27,13 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     if args.file == "-":
-        content, source, name = sys.stdin.buffer.read(MAX_BYTES + 1), _("standard input"), ""
+        content, source, name = sys.stdin.buffer.read(MAX_LIST_BYTES + 1), _("standard input"), ""
     else:
         path = Path(args.file)
         if args.out and args.out.exists() and args.out.samefile(path):
             raise ValidationError(_("%s: --out would replace the list itself.") % args.out)
         with path.open("rb") as file:
-            content, source, name = file.read(MAX_BYTES + 1), args.file, path.stem
+            content, source, name = file.read(MAX_LIST_BYTES + 1), args.file, path.stem
     lines = read_list(content, source, EncodingField().clean(args.encoding))
     build = document_of([line.item for line in lines if line.taken and line.item], name)
     if args.out:

@@ -10,7 +10,7 @@ from planner.engine.workloads.workload import Workload
 P = TypeVar("P", bound=Part)
 
 _REQUIRED_KINDS = ("gpu", "motherboard", "cpu", "cooler", "memory", "storage", "psu", "case")
-_IN_A_BAREBONE = ("motherboard", "cooler", "psu", "case")
+IN_A_BAREBONE = ("motherboard", "cooler", "psu", "case")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +141,7 @@ class Build:
         """The kinds of part that the build still needs."""
         present = {item.part.kind for item in self.items}
         if self.server is not None:
-            present.update(_IN_A_BAREBONE)
+            present.update(IN_A_BAREBONE)
         if not self.needs_gpu:
             present.add("gpu")
         return tuple(kind for kind in _REQUIRED_KINDS if kind not in present)

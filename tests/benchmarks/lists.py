@@ -51,13 +51,14 @@ It idles at 180 W, and we cap the cards when it is hot.
 def main(path):
     start_site()
     from catalog.services import editing
-    from planner.builds.lists import document_of, read_list
-    from planner.builds.lists.products.names import name_of
-    from planner.builds.lists.words.kinds import sign_of
+    from planner.builds.lists.document import document_of
+    from planner.builds.lists.products.names import normalised_name
+    from planner.builds.lists.reader import read_list
+    from planner.builds.lists.words.kinds import guess_kind
 
     def read(text):
-        name_of.cache_clear()
-        sign_of.cache_clear()
+        normalised_name.cache_clear()
+        guess_kind.cache_clear()
         return document_of([line.item for line in read_list(text) if line.taken])
 
     def report(label, runs, text=LIST, before=lambda number: None):

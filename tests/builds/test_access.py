@@ -60,7 +60,8 @@ def test_builds_follow_a_visitor_who_signs_in(tab, sales):
     assert "384 GB workstation" in text_of(elsewhere.get("/builds/"))
 
 
-def test_my_builds_lists_and_searches_only_mine(tab):
+def test_my_builds_lists_and_searches_only_mine(tab, time_machine):
+    time_machine.shift(60)
     Tab.opening(example="two-card-desktop")
     Tab.opening(tab.client, example="four-l40s")
     listed = text_of(tab.client.get("/builds/"))

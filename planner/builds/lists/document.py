@@ -1,4 +1,4 @@
-"""The build that a list's items make."""
+"""Makes a build file from the items of a list."""
 
 from collections.abc import Sequence
 
@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 
 from planner.builds.adapter import to_build
 from planner.builds.buildfile import MAX_BUILD_NAME, MAX_LINE_COUNT, Document, normalise
-from planner.builds.lists.line import Item
-from planner.builds.lists.machine import IN_A_BAREBONE
+from planner.builds.lists.line import ItemData
+from planner.engine.build import IN_A_BAREBONE
 from planner.engine.parts import Accessory, Gpu, Part, Server
 
 
-def document_of(items: Sequence[Item], name: str = "") -> Document:
-    """Like items are joined, and risers go to the cards. What no build holds is refused."""
+def document_of(items: Sequence[ItemData], name: str = "") -> Document:
+    """Joins equal items and gives the risers to the cards. Refuses what no build can hold."""
     document = normalise({"name": name[:MAX_BUILD_NAME], "parts": list(items)})
     document["parts"] = _joined(document["parts"])
     parts = [item.part for item in to_build(document).items]
@@ -27,8 +27,8 @@ def document_of(items: Sequence[Item], name: str = "") -> Document:
     return document
 
 
-def _joined(items: list[Item]) -> list[Item]:
-    joined: list[Item] = []
+def _joined(items: list[ItemData]) -> list[ItemData]:
+    joined: list[ItemData] = []
     for item in items:
         alike = (
             other
@@ -44,13 +44,16 @@ def _joined(items: list[Item]) -> list[Item]:
     return joined
 
 
-def _with_risers(items: list[Item], parts: list[Part]) -> list[Item]:
-    """The last cards get them, since the first usually sits in the board. Spare risers stay."""
+def _with_risers(items: list[ItemData], parts: list[Part]) -> list[ItemData]:
+    """The last cards get the risers, since the first usually sits in the board.
+
+    Risers that are left over stay as items of their own.
+    """
     pairs = list(zip(items, parts, strict=True))
     risers = [
         item for item, part in pairs if isinstance(part, Accessory) and part.purpose == "riser"
     ]
-    result: list[Item] = []
+    result: list[ItemData] = []
     for item, part in reversed(pairs):
         takes_one = isinstance(part, Gpu) and part.form == "pcie" and "riser" not in item
         for riser in risers if takes_one else ():

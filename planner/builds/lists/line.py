@@ -1,10 +1,10 @@
-"""What reading a list gives for each of its lines."""
+"""The result of reading a list: one `ListLine` for each part and each skipped line."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-Match = Literal["exact", "stand-in", "choose", "skipped"]
-Item = dict[str, Any]
+MatchStatus = Literal["exact", "stand-in", "choose", "skipped"]
+ItemData = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -19,20 +19,24 @@ class ListLine:
     text: str
     kind: str | None = None
     count: int = 0
-    match: Match = "skipped"
+    match: MatchStatus = "skipped"
     part: str | None = None
     candidates: tuple[str, ...] = ()
     name: str = ""
     note: str = ""
-    item: Item | None = None
+    item: ItemData | None = None
 
     @property
     def taken(self) -> bool:
         return self.match != "skipped"
 
+    @property
+    def override(self) -> dict[str, Any]:
+        return (self.item or {}).get("override", {})
+
     def skipped(self, reason: str) -> "ListLine":
         return replace(self, match="skipped", note=reason)
 
-    def counted(self, count: int, note: str) -> "ListLine":
+    def with_count(self, count: int, note: str) -> "ListLine":
         item = self.item and {**self.item, "count": count}
         return replace(self, count=count, item=item, note=note)

@@ -1,4 +1,4 @@
-"""Skips what one build cannot hold, and gives the reason."""
+"""Skips the parts that one build cannot hold, such as a second case, and gives the reason."""
 
 import re
 from collections import Counter
@@ -8,17 +8,17 @@ from django.utils.translation import gettext as _
 
 from planner.builds.adapter.documents import MAX_BUILD_GPUS, MAX_BUILD_PIECES
 from planner.builds.buildfile import MAX_BUILD_LINES, MAX_LINE_COUNT
-from planner.builds.lists.facts import acceptable
+from planner.builds.lists.facts import valid_facts
 from planner.builds.lists.line import ListLine
-from planner.builds.lists.mentions.mention import facts_of
-from planner.builds.lists.products.lookup import Catalog
+from planner.builds.lists.occurrences.occurrence import facts_of
+from planner.builds.lists.products.lookup import PartLookup
 from planner.builds.lists.words.patterns import pattern
+from planner.engine.build import IN_A_BAREBONE
 
-IN_A_BAREBONE = ("motherboard", "case", "psu", "cooler")
 _REDUNDANCY = pattern(r"(?<![\d.])([1-6]) ?\+ ?([0-6])(?![\d.])")
 
 
-def as_one_machine(lines: list[ListLine], catalog: Catalog) -> list[ListLine]:
+def as_one_machine(lines: list[ListLine], catalog: PartLookup) -> list[ListLine]:
     lines = _with_one_barebone(list(lines), catalog)
     first: dict[str, int] = {}
     used: Counter[str] = Counter()
@@ -34,12 +34,15 @@ def as_one_machine(lines: list[ListLine], catalog: Catalog) -> list[ListLine]:
         lines[at] = line
     cpu = next((line for line in lines if line.taken and line.kind == "cpu"), None)
     socket = facts_of(cpu, catalog).get("socket") if cpu else None
-    return [with_mounts(line, socket) for line in lines]
+    return [with_cooler_sockets(line, socket) for line in lines]
 
 
-def with_mounts(line: ListLine, socket: str | None) -> ListLine:
-    """A cooler may mount on more sockets than its words name, so they can only say yes."""
-    facts = dict((line.item or {}).get("override", {}))
+def with_cooler_sockets(line: ListLine, socket: str | None) -> ListLine:
+    """Keeps a cooler's typed sockets only if they include the CPU's.
+
+    People name some of its sockets, not all, so a missing one proves nothing.
+    """
+    facts = dict(line.override)
     if line.kind != "cooler" or not line.item or socket in facts.get("sockets", [socket]):
         return line
     del facts["sockets"]
@@ -51,7 +54,7 @@ def _only_one(line: ListLine, first: dict[str, int]) -> ListLine:
         return line.skipped(_("A build has only one, and line %d gives it.") % first[line.kind])
     first[str(line.kind)] = line.line
     if line.count > 1:
-        return line.counted(1, _("%d are listed, but a build is one machine.") % line.count)
+        return line.with_count(1, _("%d are listed, but a build is one machine.") % line.count)
     return line
 
 
@@ -67,7 +70,7 @@ def _past_a_limit(line: ListLine, used: Counter[str]) -> str:
     return ""
 
 
-def _with_one_barebone(lines: list[ListLine], catalog: Catalog) -> list[ListLine]:
+def _with_one_barebone(lines: list[ListLine], catalog: PartLookup) -> list[ListLine]:
     """A barebone has its own board, case, coolers and supplies. Listed supplies describe it."""
     taken = [(at, line) for at, line in enumerate(lines) if line.taken]
     place, server = next(((at, line) for at, line in taken if line.kind == "server"), (0, None))
@@ -92,7 +95,7 @@ def _with_one_barebone(lines: list[ListLine], catalog: Catalog) -> list[ListLine
     return lines
 
 
-def _with_supplies(server: ListLine, supplies: list[ListLine], catalog: Catalog) -> ListLine:
+def _with_supplies(server: ListLine, supplies: list[ListLine], catalog: PartLookup) -> ListLine:
     stated = [facts_of(supply, catalog) for supply in supplies]
     outputs = {facts.get("output_230v_w") for facts in stated}
     watts = outputs.pop() if len(outputs) == 1 else None
@@ -106,9 +109,9 @@ def _with_supplies(server: ListLine, supplies: list[ListLine], catalog: Catalog)
     elif count == 1 and not server.part:
         facts |= {"supplies_needed": 1, "supplies_spare": 0}
     known = catalog.records("server", [server.part])[0] if server.part else {}
-    changed = {k: v for k, v in acceptable("server", facts).items() if known.get(k) != v}
+    changed = {k: v for k, v in valid_facts("server", facts).items() if known.get(k) != v}
     if not changed:
         return server
-    override = {**server.item.get("override", {}), **changed}
+    override = {**server.override, **changed}
     note = _("Its supplies are those of line %d.") % supplies[0].line
     return replace(server, item={**server.item, "override": override}, note=note)

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from planner.builds.buildfile.schema import DocumentField, LineField
-from planner.builds.lists.line import Match
+from planner.builds.lists.line import MatchStatus
 from planner.common.schema import InputSchema, OutputSchema
 
 
@@ -21,7 +21,7 @@ class ListLineSchema(OutputSchema):
     text: str
     kind: str | None
     count: int
-    match: Match
+    match: MatchStatus
     part: str | None
     candidates: list[str]
     name: str

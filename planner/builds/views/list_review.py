@@ -15,11 +15,13 @@ from django.utils.translation import gettext_lazy
 from catalog.kinds import KINDS
 from catalog.search import search
 from planner import workers
-from planner.builds import lists
 from planner.builds.adapter import described_line, parts_by_slug, to_build
 from planner.builds.buildfile import MAX_BUILD_NAME, MAX_LINE_COUNT, Document
 from planner.builds.kinds import spec_line
-from planner.builds.lists.line import Item, ListLine
+from planner.builds.lists.document import document_of
+from planner.builds.lists.line import ItemData, ListLine
+from planner.builds.lists.reader import item_from_words, read_list
+from planner.builds.lists.structure.source import MAX_LIST_BYTES
 from planner.common.uploads import KeepsUploads, KeptFileField, KeptFileInput
 from planner.engine.parts import Memory, Part
 
@@ -51,7 +53,7 @@ class PasteForm(KeepsUploads, forms.Form):
         label=gettext_lazy("Or a text, CSV or spreadsheet file"),
         required=False,
         widget=KeptFileInput({"accept": ".txt,.md,.csv,.tsv,.xlsx,.xls,.ods"}),
-        max_bytes=lists.MAX_BYTES,
+        max_bytes=MAX_LIST_BYTES,
     )
 
     def clean(self) -> dict[str, Any]:
@@ -64,12 +66,12 @@ class PasteForm(KeepsUploads, forms.Form):
             raise ValidationError(both if upload else _("Paste a list, or choose a file."))
         if upload:
             try:
-                content = upload.read(lists.MAX_BYTES + 1)
-                given["lines"] = workers.run(lists.read_list, content, upload.name)
+                content = upload.read(MAX_LIST_BYTES + 1)
+                given["lines"] = workers.run(read_list, content, upload.name)
             except ValidationError as error:
                 self.add_error("list_file", error.messages)
         else:
-            given["lines"] = workers.run(lists.read_list, text)
+            given["lines"] = workers.run(read_list, text)
         return given
 
 
@@ -149,7 +151,7 @@ def _confirmed(lines: Sequence[ListLine], given: dict[str, Any]) -> Document:
             items.append({**item, "count": count, "owned": given["owned"]})
     if not items:
         raise ValidationError(_("Every line is left out."))
-    return lists.document_of(items, given["name"])
+    return document_of(items, given["name"])
 
 
 def _choices(line: ListLine) -> Iterator[tuple[str, Options]]:
@@ -167,13 +169,13 @@ def _choices(line: ListLine) -> Iterator[tuple[str, Options]]:
     yield _("Read it as"), [(f"kind:{kind.key}", str(kind.label)) for kind in others]
 
 
-def _chosen(line: ListLine, choice: str) -> Item | None:
+def _chosen(line: ListLine, choice: str) -> ItemData | None:
     how, _colon, what = choice.partition(":")
     words = line.text[:MAX_BUILD_NAME]
     if how == "part":
         return {"part": what}
     if how == "kind":
-        read = lists.item_from_words(what, words)
+        read = item_from_words(what, words)
         kind = "other" if what == "accessory" else what
         return read.item if read and read.item else described_line(kind, {"name": words})
     if how == AS_TYPED and line.kind:
@@ -181,7 +183,7 @@ def _chosen(line: ListLine, choice: str) -> Item | None:
     return line.item if how == AS_READ else None
 
 
-def _count_instead(read: Item, chosen: Item) -> int:
+def _count_instead(read: ItemData, chosen: ItemData) -> int:
     """As many as were read or, of another memory kit, as many as give the same total."""
     count: int = read.get("count", 1)
     before, after = _part_of(read), _part_of(chosen)
@@ -192,7 +194,7 @@ def _count_instead(read: Item, chosen: Item) -> int:
     return min(math.ceil(count * before.size_gb / after.size_gb), MAX_LINE_COUNT)
 
 
-def _part_of(item: Item | None) -> Part | None:
+def _part_of(item: ItemData | None) -> Part | None:
     """`None` too for a part that has left the catalog since the list was read."""
     try:
         return to_build({"parts": [item]}).items[0].part if item else None

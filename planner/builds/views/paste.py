@@ -18,7 +18,7 @@ from planner.builds.access import editable_build_or_404
 from planner.builds.adapter import to_build, to_document
 from planner.builds.buildfile import Document, normalise
 from planner.builds.editing import lines
-from planner.builds.lists import ListLine
+from planner.builds.lists.line import ListLine
 from planner.builds.models import SavedBuild
 from planner.builds.views.list_review import PasteForm, ReviewForm
 from planner.common.htmx import HtmxRequest

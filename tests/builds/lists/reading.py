@@ -3,7 +3,8 @@
 from textwrap import dedent
 
 from planner.builds.checking import check_document
-from planner.builds.lists import document_of, read_list
+from planner.builds.lists.document import document_of
+from planner.builds.lists.reader import read_list
 from planner.builds.report_schema import ReportSchema
 
 

@@ -10,7 +10,8 @@ from hypothesis import given, settings, strategies
 from planner.builds import buildfile
 from planner.builds.adapter import to_build
 from planner.builds.checking import check_document
-from planner.builds.lists import document_of, read_list
+from planner.builds.lists.document import document_of
+from planner.builds.lists.reader import read_list
 from planner.engine.questions.asking import questions_of
 from tests.builds.lists.reading import build_of, facts_of, lines_of, parts_of
 

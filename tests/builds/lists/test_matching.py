@@ -2,7 +2,8 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from planner.builds.adapter import to_build
-from planner.builds.lists import document_of, item_from_words
+from planner.builds.lists.document import document_of
+from planner.builds.lists.reader import item_from_words
 from tests.builds.lists.reading import facts_of
 
 pytestmark = pytest.mark.usefixtures("starter")

@@ -6,11 +6,11 @@ from planner.builds.lists.facts import facts_in
 from planner.builds.lists.facts.memory import kits_in
 from planner.builds.lists.facts.vram import vram_in
 from planner.builds.lists.products.shown_names import shown_name
-from planner.builds.lists.words.counts import counted
+from planner.builds.lists.words.counts import split_count
 from planner.builds.lists.words.labels import label_of
-from planner.builds.lists.words.patterns import plain
-from planner.builds.lists.words.pieces import pieces_of
+from planner.builds.lists.words.patterns import normalised
 from planner.builds.lists.words.remarks import reason_to_leave_out
+from planner.builds.lists.words.segments import segments_of
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ from planner.builds.lists.words.remarks import reason_to_leave_out
     ],
 )
 def test_counts(text, count):
-    assert counted(plain(text))[0] == count
+    assert split_count(normalised(text))[0] == count
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_counts(text, count):
     ],
 )
 def test_memory_kits(text, quantity, count, shape):
-    kits = kits_in(plain(text), quantity)
+    kits = kits_in(normalised(text), quantity)
     assert (kits.count, kits.facts) == (count, shape)
 
 
@@ -114,7 +114,7 @@ X570 = {"chipset": "X570", "socket": "AM4", "cpu_families": AM4, "memory_type": 
 
 
 @pytest.mark.parametrize(
-    ("meaning", "text", "facts"),
+    ("part_type", "text", "facts"),
     [
         ("motherboard", "X570 ATX board", {**X570, "form_factor": "atx"}),
         ("motherboard", "Z790 board", {"chipset": "Z790", **LGA1700}),
@@ -152,8 +152,8 @@ X570 = {"chipset": "X570", "socket": "AM4", "cpu_families": AM4, "memory_type": 
         ("accessory.riser", "Gen4, 30 cm", {"purpose": "riser", "pcie_gen": 4, "length_mm": 300}),
     ],
 )
-def test_words_settle_these_facts_and_no_others(meaning, text, facts):
-    assert facts_in(meaning, plain(text)) == facts
+def test_words_settle_these_facts_and_no_others(part_type, text, facts):
+    assert facts_in(part_type, normalised(text)) == facts
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ def test_desktop_kits_are_unbuffered(text, details, module):
 
 
 @pytest.mark.parametrize(
-    ("text", "meaning"),
+    ("text", "part_type"),
     [
         ("M3 screws", "other.misc"),
         ("EPS to 8-pin adapter", "other.misc"),
@@ -208,8 +208,8 @@ def test_desktop_kits_are_unbuffered(text, details, module):
         ("显卡延长线 20cm", "accessory.riser"),
     ],
 )
-def test_small_parts(text, meaning):
-    assert [piece.sign.meaning for piece in pieces_of(text)] == [meaning]
+def test_small_parts(text, part_type):
+    assert [segment.guess.part_type for segment in segments_of(text)] == [part_type]
 
 
 @pytest.mark.parametrize(
@@ -228,11 +228,11 @@ def test_small_parts(text, meaning):
     ],
 )
 def test_names_of_stand_ins(kind, text, name):
-    assert shown_name(kind, plain(text)) == (name or text)
+    assert shown_name(kind, normalised(text)) == (name or text)
 
 
 @pytest.mark.parametrize(
-    ("text", "meaning"),
+    ("text", "part_type"),
     [
         ("GPU 2", "gpu"),
         ("Grafikkarte", "gpu"),
@@ -248,8 +248,8 @@ def test_names_of_stand_ins(kind, text, name):
         ("Kernel", "software"),
     ],
 )
-def test_labels(text, meaning):
-    assert label_of(text).meanings == (meaning,)
+def test_labels(text, part_type):
+    assert label_of(text).part_types == (part_type,)
 
 
 @pytest.mark.parametrize(
@@ -278,7 +278,7 @@ def test_labels(text, meaning):
     ],
 )
 def test_several_parts_on_a_line(text, kinds):
-    assert [piece.sign.kind for piece in pieces_of(text)] == kinds
+    assert [segment.guess.kind for segment in segments_of(text)] == kinds
 
 
 @pytest.mark.parametrize(

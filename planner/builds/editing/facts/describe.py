@@ -15,7 +15,7 @@ from planner.builds.editing.facts.base import entered
 from planner.builds.editing.facts.inputs import column_input
 from planner.builds.editing.facts.stating import Facts, merged_override, refuse_contradictions
 from planner.builds.kinds import BUILDER_KINDS, spec_line
-from planner.builds.lists import item_from_words
+from planner.builds.lists.reader import item_from_words
 from planner.common.fields import TextField
 from planner.engine.build import Item
 

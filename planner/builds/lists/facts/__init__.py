@@ -1,4 +1,4 @@
-"""The facts that some words settle, by catalog column, and no others."""
+"""Reads the facts that a part's words state, keyed by catalog column. Nothing is guessed."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,8 +7,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from catalog.records.loading import clean_override
-from planner.builds.lists.facts import components, cpus, platforms, small
-from planner.builds.lists.facts.reading import Facts
+from planner.builds.lists.facts import accessories, components, cpus, platforms
+from planner.builds.lists.facts.values import Facts
 
 _READERS: dict[str, Callable[[str], Facts]] = {
     "gpu": components.gpu_facts,
@@ -22,20 +22,20 @@ _READERS: dict[str, Callable[[str], Facts]] = {
 }
 
 
-def facts_in(meaning: str, text: str) -> Facts:
+def facts_in(part_type: str, text: str) -> Facts:
     """For every kind but memory, whose facts depend on its count."""
-    kind, _point, detail = meaning.partition(".")
+    kind, _dot, detail = part_type.partition(".")
     if kind == "accessory":
-        found = small.accessory_facts(detail, text)
+        found = accessories.accessory_facts(detail, text)
     elif kind == "other":
-        found = small.other_facts(detail or "misc")
+        found = {"category": detail or "misc"}
     else:
         found = _READERS[kind](text) if kind in _READERS else {}
-    return acceptable(kind, found)
+    return valid_facts(kind, found)
 
 
-def acceptable(kind: str, facts: dict[str, Any]) -> Facts:
-    """Without blanks, and without what the catalog's forms refuse, such as a 90,000 W supply."""
+def valid_facts(kind: str, facts: dict[str, Any]) -> Facts:
+    """Drops blanks, and values that the catalog's forms refuse, such as a 90,000 W supply."""
     kept = {}
     for name, value in facts.items():
         if value is not None and value != "":

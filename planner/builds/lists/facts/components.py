@@ -1,12 +1,13 @@
-"""What words settle about cards, drives, supplies and coolers."""
+"""Reads the facts of cards, drives, supplies and coolers."""
 
-from planner.builds.lists.facts.reading import (
+from planner.builds.lists.facts.values import (
     Facts,
-    first_word,
+    first_match,
     gigabytes,
-    number,
-    only,
     pcie_gen,
+    single_match,
+    single_number,
+    single_value,
     sockets,
 )
 from planner.builds.lists.words.kinds import name_in
@@ -32,6 +33,7 @@ _HARD_DISK = any_of(
     r"disque dur|机械硬盘",
 )
 _SOLID_STATE = any_of(r"ssds?|nvme|solid state|[mu]\.2|e3\.s")
+_MEDIA = {"hdd": _HARD_DISK, "ssd": _SOLID_STATE}
 _INTERFACES = {
     "e3s_nvme": any_of(r"e3\.?s"),
     "u2_nvme": any_of(r"u\.[23]"),
@@ -72,13 +74,12 @@ _RADIATOR = pattern(r"(?<!\d)(120|140|240|280|360|420)(?: ?mm)?(?!\d| ?w(?:atts?
 
 
 def gpu_facts(text: str) -> Facts:
-    """Its memory is left to the matching, which knows the model's."""
-    slots = only([found.lower() for found in _SLOTS.findall(text)])
+    """Leaves out VRAM, which `vram_in` reads once the GPU model is known."""
+    slots = single_value([found.lower() for found in _SLOTS.findall(text)])
     width = slots and (_SLOT_WORDS.get(slots) or float(slots))
-    makers = [maker for maker, words in _CHIP_MAKERS.items() if words.search(text)]
     return {
-        "chip_maker": only(makers),
-        "cooling": first_word(_CARD_COOLING, text),
+        "chip_maker": single_match(_CHIP_MAKERS, text),
+        "cooling": first_match(_CARD_COOLING, text),
         "slot_width": width,
     }
 
@@ -86,8 +87,7 @@ def gpu_facts(text: str) -> Facts:
 def drive_facts(text: str) -> Facts:
     size = SIZE.search(text)
     capacity = gigabytes(size, per_terabyte=1000) if size else None
-    is_hard, is_solid = bool(_HARD_DISK.search(text)), bool(_SOLID_STATE.search(text))
-    interface = first_word(_INTERFACES, text)
+    interface = first_match(_INTERFACES, text)
     is_m2 = bool(_M2.search(text))
     is_nvme = bool(_NVME.search(text))
     if interface == "sata" and (is_m2 or is_nvme or _SAS.search(text)):
@@ -98,7 +98,7 @@ def drive_facts(text: str) -> Facts:
         interface = "m2_nvme"
     return {
         "capacity_gb": capacity,
-        "medium": None if is_hard == is_solid else "hdd" if is_hard else "ssd",
+        "medium": single_match(_MEDIA, text),
         "interface": interface,
         "pcie_gen": pcie_gen(text) if interface not in ("sata", "sas") else None,
     }
@@ -107,7 +107,7 @@ def drive_facts(text: str) -> Facts:
 def is_taken_as_m2(text: str) -> bool:
     """Plain "NVMe" on a drive of a size that shops sell to consumers."""
     size = SIZE.search(text)
-    if not size or not _NVME.search(text) or _M2.search(text) or first_word(_INTERFACES, text):
+    if not size or not _NVME.search(text) or _M2.search(text) or first_match(_INTERFACES, text):
         return False
     capacity = gigabytes(size, per_terabyte=1000)
     return capacity <= _LARGEST_M2_GB and capacity not in _DATA_CENTRE_GB
@@ -117,8 +117,8 @@ def supply_facts(text: str) -> Facts:
     version = _ATX_VERSION.search(text)
     return {
         "output_230v_w": watts_in(name_in(text)) or watts_in(text),
-        "efficiency": only([word.lower() for word in _EFFICIENCY.findall(text)]),
-        "form_factor": only([form for form, words in _SUPPLY_FORMS.items() if words.search(text)]),
+        "efficiency": single_value([word.lower() for word in _EFFICIENCY.findall(text)]),
+        "form_factor": single_match(_SUPPLY_FORMS, text),
         "atx_version": version and version[1],
     }
 
@@ -129,19 +129,19 @@ def watts_in(text: str) -> int | None:
         return None
     if kilowatts := _KILOWATTS.search(text):
         return round(float(kilowatts[1].replace(",", ".")) * 1000)
-    return number(_WATTS, text) or number(_WATTS_IN_A_NAME, text) or number(_ROUND_NUMBER, text)
+    return (
+        single_number(_WATTS, text)
+        or single_number(_WATTS_IN_A_NAME, text)
+        or single_number(_ROUND_NUMBER, text)
+    )
 
 
 def cooler_facts(text: str) -> Facts:
-    """Its `sockets` are only those named, so `machine.with_mounts` decides whether they stay."""
-    facts = {"sockets": None if _DENIAL.search(text) else sockets(text) or None}
-    is_liquid, is_air = bool(_LIQUID.search(text)), bool(_AIR.search(text))
-    if is_liquid == is_air:
-        return facts
-    if is_air:
-        return {**facts, "cooling": "air"}
+    """`sockets` may be incomplete, so `with_cooler_sockets` later decides whether to keep it."""
+    cooling = single_match({"aio": _LIQUID, "air": _AIR}, text)
+    radiator_mm = single_number(_RADIATOR, name_in(text)) or single_number(_RADIATOR, text)
     return {
-        **facts,
-        "cooling": "aio",
-        "radiator_mm": number(_RADIATOR, name_in(text)) or number(_RADIATOR, text),
+        "sockets": None if _DENIAL.search(text) else sockets(text) or None,
+        "cooling": cooling,
+        "radiator_mm": radiator_mm if cooling == "aio" else None,
     }

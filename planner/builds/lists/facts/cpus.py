@@ -1,14 +1,14 @@
-"""The family and socket that a CPU's name settles."""
+"""Reads a CPU's family and socket from its name."""
 
-from planner.builds.lists.facts.reading import Facts, number, socket
+from planner.builds.lists.facts.values import Facts, single_number, socket
 from planner.builds.lists.words.patterns import END, START, pattern
 
-# A name, the family with its first group put in, and the socket by that group.
+# Each has a name pattern, a family to format with its first group, and sockets by that group.
 # Laptop chips (7945HX, 12700H) and Ryzen's 5000 G parts are in other families than they seem.
 _TIER = r"(?:ryzen ?(?:[3579] )?|r[3579] )(?:pro )?"
 _THREADRIPPER = r"(?:threadripper|tr) "
 _SCALABLE = r"(?:xeon (?:cpu )?(?:(?:bronze|silver|gold|platinum) )?|(?:silver|gold|platinum) )"
-_LINES: tuple[tuple[str, str, dict[str, str]], ...] = (
+_PRODUCT_LINES: tuple[tuple[str, str, dict[str, str]], ...] = (
     (
         r"([3579])9\d5 ?wx",
         "threadripper-pro-{}000",
@@ -52,14 +52,16 @@ _LINES: tuple[tuple[str, str, dict[str, str]], ...] = (
         {"1": "LGA3647", "2": "LGA3647", "3": "LGA4189", "4": "LGA4677", "5": "LGA4677"},
     ),
 )
-_NAMES = [(pattern(f"{START}{name}{END}"), family, sockets) for name, family, sockets in _LINES]
+_NAMES = [
+    (pattern(f"{START}{name}{END}"), family, sockets) for name, family, sockets in _PRODUCT_LINES
+]
 _ALTERNATIVE = pattern(r" ?(?:/|or) ?\d\w{3}")
 _CORES = pattern(rf"(?<![\w.])(\d{{1,3}})(?:[ -]?cores?{END}|c ?/ ?\d+t)")
 
 
 def cpu_facts(text: str) -> Facts:
     # Core counts beside "2x" or "=" are often those of both CPUs.
-    cores = None if "=" in text or "total" in text.lower() else number(_CORES, text)
+    cores = None if "=" in text or "total" in text.lower() else single_number(_CORES, text)
     for name, family, sockets in _NAMES:
         found = name.search(text)
         if found and found[1] in sockets and not _ALTERNATIVE.match(text, found.end()):

@@ -1,14 +1,14 @@
-"""What words settle about boards, barebones and cases."""
+"""Reads the facts of boards, barebones and cases."""
 
 from typing import NamedTuple
 
-from planner.builds.lists.facts.reading import (
+from planner.builds.lists.facts.values import (
     RACK,
     Facts,
-    first_word,
+    first_match,
     memory_type,
-    only,
     rack_units,
+    single_value,
     socket,
 )
 from planner.builds.lists.words.patterns import any_of
@@ -78,10 +78,10 @@ _CASE_STYLES = {
 
 
 def board_facts(text: str) -> Facts:
-    name = only([found.upper() for found in CHIPSET.findall(text)])
+    name = single_value([found.upper() for found in CHIPSET.findall(text)])
     stated_memory = memory_type(text) or ("ddr4" if _DDR4_EDITION.search(text) else None)
     facts: Facts = {
-        "form_factor": first_word(_BOARD_SIZES, text),
+        "form_factor": first_match(_BOARD_SIZES, text),
         "socket": socket(text),
         "memory_type": stated_memory,
     }
@@ -102,11 +102,11 @@ def board_facts(text: str) -> Facts:
 
 def server_facts(text: str) -> Facts:
     units = rack_units(text)
-    style = "rack" if units else first_word(_CASE_STYLES, text)
+    style = "rack" if units else first_match(_CASE_STYLES, text)
     return {"style": None if style == "open_frame" else style, "rack_units": units}
 
 
 def case_facts(text: str) -> Facts:
     units = rack_units(text)
-    style = first_word(_CASE_STYLES, text) or ("rack" if units else None)
+    style = first_match(_CASE_STYLES, text) or ("rack" if units else None)
     return {"style": style, "rack_units": units if style == "rack" else None}

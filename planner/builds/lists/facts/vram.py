@@ -1,10 +1,10 @@
-"""The memory of one card, where the words may give that of them all."""
+"""Reads the VRAM of one card, from words that may give the total of all the cards."""
 
 import re
 
 from django.utils.translation import gettext as _
 
-from planner.builds.lists.facts.reading import gigabytes
+from planner.builds.lists.facts.values import gigabytes
 from planner.builds.lists.words.patterns import SIZE, any_of, pattern
 
 _TOTAL_AFTER = pattern(r"\W{0,2}(?:of )?(?:vram |gddr\w+ )?(?:in )?(?:total|combined|pooled)")

@@ -1,4 +1,4 @@
-"""A card: its model first, then its memory, then whether the words name one maker's product."""
+"""Matches a card: first its GPU model, then its memory size, then one maker's product."""
 
 from dataclasses import replace
 
@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from catalog.records.inheritance import SHARED
 from catalog.records.loading import Record
 from catalog.search import words_of
-from planner.builds.lists.facts import acceptable, facts_in
-from planner.builds.lists.facts.reading import Facts
+from planner.builds.lists.facts import facts_in, valid_facts
+from planner.builds.lists.facts.values import Facts
 from planner.builds.lists.facts.vram import vram_in
 from planner.builds.lists.line import ListLine
-from planner.builds.lists.products import outcomes
-from planner.builds.lists.products.lookup import Catalog, Found, common_facts
-from planner.builds.lists.products.names import name_of, understood
+from planner.builds.lists.products import results
+from planner.builds.lists.products.lookup import PartLookup, ProductMatches, common_facts
+from planner.builds.lists.products.names import implied_words, normalised_name
 from planner.builds.lists.words.kinds import name_in
 from planner.builds.lists.words.patterns import SIZE, any_of, pattern
 from planner.builds.lists.words.vocabulary import GPU_MODEL
@@ -21,13 +21,13 @@ from planner.builds.lists.words.vocabulary import GPU_MODEL
 _BANDWIDTH = pattern(r"\d[\d.,]{0,8} ?[gt]b(?:/s|ps)")
 # EVGA's 02G-P4-2663-KR is no Tesla P4.
 _PART_NUMBER = pattern(r"(?<!\S)\d+[a-z]?(?:-\w{1,8}){3}")
-_OLDER_NAMESAKE = pattern(r"gtx titan|maxwell|kepler")
+_OLDER_CARD_OF_THE_NAME = pattern(r"gtx titan|maxwell|kepler")
 _OWN_COOLERS = any_of(r"asrock|asus|gigabyte|msi|sparkle|gunnir|maxsun")
-# The catalog starts at 8 GB, so a model whose name has a small size may have a smaller sister.
-_MAY_HAVE_A_SMALLER_SISTER = pattern(r"(?:rtx|t)[ a]*\d{4} (?:8|12)gb")
+# The catalog starts at 8 GB, so it may lack a smaller version of these models.
+_MAY_HAVE_A_SMALLER_VERSION = pattern(r"(?:rtx|t)[ a]*\d{4} (?:8|12)gb")
 
 
-def gpu_line(line: ListLine, words: str, details: str, catalog: Catalog) -> ListLine:
+def gpu_line(line: ListLine, words: str, details: str, catalog: PartLookup) -> ListLine:
     facts = facts_in("gpu", words)
     models = _models_in(words, None, facts, catalog)
     usual = [model["vram_gb"] for model in models if model["vram_gb"]]
@@ -41,29 +41,29 @@ def gpu_line(line: ListLine, words: str, details: str, catalog: Catalog) -> List
     if size and size not in usual:
         models = _models_in(words, size, facts, catalog) or models
     of_size = [model for model in models if size in (None, model["vram_gb"])]
-    if size is None and len(models) == 1 and _MAY_HAVE_A_SMALLER_SISTER.search(models[0]["name"]):
-        return outcomes.suggesting(outcomes.described(line, facts), Found(models))
+    if size is None and len(models) == 1 and _MAY_HAVE_A_SMALLER_VERSION.search(models[0]["name"]):
+        return results.with_suggestion(results.as_described(line, facts), ProductMatches(models))
     if models and not of_size:
         return _modified(line, models, {**facts, "vram_gb": size})
-    facts = acceptable("gpu", {**facts, "vram_gb": size})
+    facts = valid_facts("gpu", {**facts, "vram_gb": size})
     if len(of_size) == 1 and not of_size[0]["generic"]:
         return _of_one_design(line, words, of_size[0], facts, catalog)
     if not models:
-        return outcomes.outcome(line, catalog.named("gpu", words, facts), facts)
+        return results.from_matches(line, catalog.named("gpu", words, facts), facts)
     found = _cards(words, of_size, facts, catalog)
     if found.exact and (size or len(of_size) == 1):
-        return outcomes.exact(line, found.exact)
+        return results.as_exact(line, found.exact)
     if len(of_size) > 1:
-        return outcomes.choice(line, of_size, facts)
+        return results.as_choice(line, of_size, facts)
     line = _of_model(line, of_size[0], facts, named=_says_more(words, of_size))
     if len(found.products) > 1:
         note = _("%d cards fit. Until you choose, the model stands in.") % len(found.products)
         return replace(line, match="choose", candidates=found.slugs, note=note)
-    return outcomes.suggesting(line, found)
+    return results.with_suggestion(line, found)
 
 
-def _models_in(words: str, vram_gb: int | None, facts: Facts, catalog: Catalog) -> list[Record]:
-    """The size in the words may be a total, so is not used. A remark may name another card."""
+def _models_in(words: str, vram_gb: int | None, facts: Facts, catalog: PartLookup) -> list[Record]:
+    """The GPU models that the words name, ignoring sizes and any second card in a remark."""
     name = name_in(words)
     if GPU_MODEL.search(name) and GPU_MODEL.search(words[len(name) :]):
         words = name
@@ -72,31 +72,31 @@ def _models_in(words: str, vram_gb: int | None, facts: Facts, catalog: Catalog) 
         model
         for model in catalog.records("gpu", catalog.gpu_models.named(words, vram_gb))
         if facts.get("chip_maker") in (None, model["chip_maker"])
-        and (model["generic"] or not _OLDER_NAMESAKE.search(words))
+        and (model["generic"] or not _OLDER_CARD_OF_THE_NAME.search(words))
     ]
 
 
 def _says_more(words: str, models: list[Record]) -> bool:
-    known = {*words_of(models[0]["name"]), *understood("gpu"), "s"}
-    return not known.issuperset(name_of("gpu", words).words)
+    known = {*words_of(models[0]["name"]), *implied_words("gpu"), "s"}
+    return not known.issuperset(normalised_name("gpu", words).words)
 
 
-def _cards(words: str, models: list[Record], facts: Facts, catalog: Catalog) -> Found:
+def _cards(words: str, models: list[Record], facts: Facts, catalog: PartLookup) -> ProductMatches:
     if not _says_more(words, models) or not models[0]["generic"]:
-        return Found()
+        return ProductMatches()
     model = models[0]["slug"] if len(models) == 1 else None
     return catalog.named("gpu", words, {**facts, "model": model})
 
 
 def _of_one_design(
-    line: ListLine, words: str, model: Record, facts: Facts, catalog: Catalog
+    line: ListLine, words: str, model: Record, facts: Facts, catalog: PartLookup
 ) -> ListLine:
-    """A workstation card is one product, unless a card maker or a water block alters it."""
+    """A workstation card has one design, unless a card maker or a water block alters it."""
     if _OWN_COOLERS.search(words) or facts.get("cooling") == "water_block":
         shared = {name: value for name, value in common_facts([model]).items() if name in SHARED}
         found = catalog.named("gpu", words, {**facts, "model": model["slug"]})
-        return outcomes.outcome(line, found, {**shared, **facts})
-    return outcomes.exact(line, model)
+        return results.from_matches(line, found, {**shared, **facts})
+    return results.as_exact(line, model)
 
 
 def _of_model(line: ListLine, model: Record, facts: Facts, *, named: bool) -> ListLine:
@@ -114,8 +114,8 @@ def _modified(line: ListLine, models: list[Record], facts: Facts) -> ListLine:
     note = (
         _("The catalog has no such model with %d GB. The stated size is used.") % facts["vram_gb"]
     )
-    line, facts = replace(line, note=note), acceptable("gpu", facts)
+    line, facts = replace(line, note=note), valid_facts("gpu", facts)
     if len(models) == 1 and models[0]["generic"]:
         return _of_model(line, models[0], facts, named=True)
     shared = common_facts(models) if len(models) > 1 else {}
-    return outcomes.described(line, {**shared, **facts})
+    return results.as_described(line, {**shared, **facts})

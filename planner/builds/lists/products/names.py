@@ -1,6 +1,5 @@
 """A name reduced to the words that tell one product from another."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -80,8 +79,8 @@ _FILLER = {
     "accessory": "fan fans case ethernet network adapter card nic converged cable cables",
     "other": "ups pdu switch card",
 }
-# Words that a product's name has and people leave out.
-_UNDERSTOOD = {
+# Words of a product's name that people leave out.
+_IMPLIED_WORDS = {
     "gpu": "rtx gtx rx arc rog xlr",
     "cpu": "amd intel ryzen threadripper epyc xeon core ultra bronze silver gold platinum",
     "motherboard": "rog meg mpg mag ga",
@@ -108,7 +107,7 @@ _REWRITES = {
     ),
     "accessory": ((pattern(r"industrial ?ppc"), "ippc"),),
 }
-_CPU_WORDS = frozenset({*_UNDERSTOOD["cpu"].split(), "plus"})
+_CPU_WORDS = frozenset({*_IMPLIED_WORDS["cpu"].split(), "plus"})
 _PLUS = pattern(r"(?<=[a-z\d])\+")
 _YEAR = pattern(r"\((20[123]\d)\)")
 _QUANTITY = pattern(rf"(?<![\d.])(\d{{3,4}}) ?(?:mm|w|watts?){END}")
@@ -119,20 +118,21 @@ _COLOURS = frozenset(words_of("black white silver gray grey red blue green pink 
 
 
 @dataclass(frozen=True)
-class Name:
-    """`words` must be matched. `quantities` may stand in for one: "850 W" for the 850 of RM850x.
+class NormalisedName:
+    """Two names match only if their `words` do.
 
-    `traits` are a year, a colour and the like, which only count when both names have one.
+    A quantity can replace a word, as "850 W" does the 850 of RM850x. `traits` are a year, a
+    colour and the like, which are compared only when both names have one.
     """
 
     words: tuple[str, ...]
-    spelt: str  # the same words as they were typed, for the search
+    as_typed: str  # the same words as they were typed, for the search
     quantities: frozenset[str]
     traits: dict[str, frozenset[str]]
 
 
 @lru_cache(maxsize=8192)
-def name_of(kind: str, text: str) -> Name:
+def normalised_name(kind: str, text: str) -> NormalisedName:
     traits = {
         "year": _YEAR.findall(text),
         "atx": _atx_versions(text) if kind == "psu" else [],
@@ -148,7 +148,7 @@ def name_of(kind: str, text: str) -> Name:
     if kind in _SPECIFICATIONS:
         text = _SPECIFICATIONS[kind].sub(" ", text)
     text = _PLUS.sub(" plus ", text)
-    words = [word for word in words_of(text) if word not in filler(kind)]
+    words = [word for word in words_of(text) if word not in filler_words(kind)]
     if kind == "cpu":
         # A CPU is its number. Whatever else is said of it is description.
         words = [
@@ -159,7 +159,7 @@ def name_of(kind: str, text: str) -> Name:
         words = [word for word in words if word not in _COLOURS]
     stated = {trait: frozenset(values) for trait, values in traits.items() if values}
     typed = (word for word in text.split() if not set(words).isdisjoint(words_of(word)))
-    return Name(_without_repeats(words), " ".join(typed), quantities, stated)
+    return NormalisedName(_without_repeats(words), " ".join(typed), quantities, stated)
 
 
 def _atx_versions(text: str) -> list[str]:
@@ -169,20 +169,18 @@ def _atx_versions(text: str) -> list[str]:
 
 
 @lru_cache
-def filler(kind: str) -> frozenset[str]:
+def filler_words(kind: str) -> frozenset[str]:
     return frozenset(f"{_ANY_KIND} {_FILLER.get(kind, '')}".split())
 
 
-def understood(kind: str) -> frozenset[str]:
-    return frozenset(_UNDERSTOOD.get(kind, "").split())
+def implied_words(kind: str) -> frozenset[str]:
+    return frozenset(_IMPLIED_WORDS.get(kind, "").split())
 
 
 def _without_repeats(words: list[str]) -> tuple[str, ...]:
     """A single letter may count twice: B650E-E is not B650-E."""
-    seen: Counter[str] = Counter()
-    kept = []
+    kept: list[str] = []
     for word in words:
-        seen[word] += 1
-        if seen[word] == 1 or (len(word) == 1 and word.isalpha()):
+        if word not in kept or (len(word) == 1 and word.isalpha()):
             kept.append(word)
     return tuple(kept)

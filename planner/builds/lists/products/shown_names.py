@@ -1,13 +1,13 @@
-"""Typed words cut down to what reads as a product's name in a heading or on a parts list."""
+"""Shortens typed words to a product name for headings and parts lists."""
 
 import re
 
 from catalog.kinds import KINDS
 from planner.builds.lists.words.patterns import SIZE, any_of, pattern
 
-MAX_NAME = 120
+MAX_SHOWN_NAME = 120
 # Details are added to a name only while it stays this short.
-_COMFORTABLE = 60
+_PREFERRED_LENGTH = 60
 _LONGEST_DETAIL = 5
 
 _REWRITES = (
@@ -21,7 +21,7 @@ _REWRITES = (
     (pattern(r"internal hard drive"), "HDD"),
 )
 # What PCPartPicker and shops put after a name.
-_TAILS = {
+_SUFFIXES = {
     "gpu": pattern(r" (?:(?:video|graphics) cards?|gpus?)$"),
     "cpu": pattern(r" (?:[\d.]+ ?(?:ghz|g(?= ))|\w+-core|\d+ cores|processor$|cpu$).*"),
     "motherboard": pattern(r"(?: (?:micro |mini |e|xl )?[ai]tx \S+)? motherboard$"),
@@ -47,14 +47,14 @@ def shown_name(kind: str, words: str) -> str:
     for old, new in _REWRITES:
         words = old.sub(new, words)
     name, *clauses = [clause for clause in _CLAUSE.split(words) if clause.strip()] or [""]
-    name = _without_tail(kind, _without_label(kind, name.strip()))
+    name = _without_suffix(kind, _without_label(kind, name.strip()))
     for clause in clauses:
         if not _CLAUSE.fullmatch(clause) or _belongs(kind, clause, name):
             joint = "" if clause.startswith((",", ";", ":")) else " "
             name = f"{name}{joint}{clause.removeprefix(' - ').strip()}"
         elif not clause.startswith("(") and re.search(r"\d", name):
             break
-    name = _without_tail(kind, name)[:MAX_NAME].strip(" -,;:*")
+    name = _without_suffix(kind, name)[:MAX_SHOWN_NAME].strip(" -,;:*")
     return name if name and not _REMARK.fullmatch(name) else str(KINDS[kind].label)
 
 
@@ -65,9 +65,9 @@ def _without_label(kind: str, name: str) -> str:
     return rest if _LEADING_LABELS.get(first.lower()) == kind and names_a_model else name
 
 
-def _without_tail(kind: str, name: str) -> str:
-    """A class keeps its noun: "X570 motherboard"."""
-    shorter = _TAILS[kind].sub("", name) if kind in _TAILS else name
+def _without_suffix(kind: str, name: str) -> str:
+    """Removes a suffix such as "motherboard", unless one word would be left: "X570"."""
+    shorter = _SUFFIXES[kind].sub("", name) if kind in _SUFFIXES else name
     return shorter if len(shorter.split()) > 1 else name
 
 
@@ -77,5 +77,5 @@ def _belongs(kind: str, clause: str, name: str) -> bool:
         return True
     if kind in ("storage", "memory") and SIZE.search(clause) and not SIZE.search(name):
         return True
-    is_short = len(clause.split()) <= _LONGEST_DETAIL and len(name + clause) <= _COMFORTABLE
+    is_short = len(clause.split()) <= _LONGEST_DETAIL and len(name + clause) <= _PREFERRED_LENGTH
     return is_short and bool(re.search(r"[A-Z\d]", clause)) and not _REMARK.search(clause)

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from planner.builds.lists.words.counts import counted
-from planner.builds.lists.words.kinds import MODEL, Sign, name_in
+from planner.builds.lists.words.counts import split_count
+from planner.builds.lists.words.kinds import MODEL, KindGuess, name_in
 from planner.builds.lists.words.patterns import SIZE, any_of, pattern
 from planner.builds.lists.words.vocabulary import CHIPSET, CPU_MODEL, GPU_MODEL
 
@@ -25,22 +25,22 @@ _BARE_SUPPLY = pattern(r"(?:\d ?x ?)?(?:[6-9][05]0|[12]\d[05]0) ?w")
 
 
 class Fragment(NamedTuple):
-    """A stretch between separators. `before` is the text of the part that it follows."""
+    """The text between two separators. `before` is the text of the part that it follows."""
 
     words: str
-    sign: Sign
+    guess: KindGuess
     separator: str
     in_brackets: bool
     before: str
     under_gpu_label: bool
 
 
-def stands_alone(words: str, sign: Sign) -> bool:
+def stands_alone(words: str, guess: KindGuess) -> bool:
     """Whether the words name a part by themselves, rather than describe another."""
     name = name_in(words)
-    if _CAPABILITY.search(name) or sign.strength < MODEL:
+    if _CAPABILITY.search(name) or guess.strength < MODEL:
         return False
-    match sign.kind:
+    match guess.kind:
         case "gpu":
             return bool(GPU_MODEL.search(name))
         case "cpu":
@@ -53,11 +53,11 @@ def stands_alone(words: str, sign: Sign) -> bool:
             return bool(re.search(r"\d\d|d\d", name.lower()))
         case "cooler" if "sink" in name.lower():
             return len(name.split()) > 2
-    return len(name.split()) > (sign.kind in ("case", "cooler"))
+    return len(name.split()) >= (2 if guess.kind in ("case", "cooler") else 1)
 
 
 def kind_of_bare_figure(fragment: Fragment, kinds_before: list[str]) -> str:
-    """What "256GB" and "2x1600W" are in a line that lists a machine's parts."""
+    """The kind of a bare "256GB" or "2x1600W" in a line that lists a machine's parts."""
     if fragment.in_brackets or fragment.separator not in (*_LISTING, "/"):
         return ""
     is_a_machine = "cpu" in kinds_before
@@ -69,23 +69,25 @@ def kind_of_bare_figure(fragment: Fragment, kinds_before: list[str]) -> str:
     return "psu" if needs_a_supply and _BARE_SUPPLY.fullmatch(fragment.words) else ""
 
 
-def begins_a_part(fragment: Fragment, current: Sign, *, in_a_machine: bool) -> bool:
-    words, sign = fragment.words, fragment.sign
-    has_count = counted(words)[0] is not None
-    if not sign.meaning or (_OFFERS.search(fragment.before) and fragment.separator not in _LISTING):
+def begins_a_part(fragment: Fragment, current: KindGuess, *, in_a_machine: bool) -> bool:
+    words, guess = fragment.words, fragment.guess
+    has_count = split_count(words)[0] is not None
+    if not guess.part_type or (
+        _OFFERS.search(fragment.before) and fragment.separator not in _LISTING
+    ):
         return False
-    if sign.meaning == current.meaning:
+    if guess.part_type == current.part_type:
         return not fragment.in_brackets and _is_another(fragment, has_count=has_count)
-    if in_a_machine and sign.kind == "psu" and (has_count or current.kind == "server"):
+    if in_a_machine and guess.kind == "psu" and (has_count or current.kind == "server"):
         return not _CAPABILITY.search(words)
-    if not stands_alone(words, sign):
+    if not stands_alone(words, guess):
         return False
-    if not current.meaning:
+    if not current.part_type:
         is_set_apart = fragment.separator in (*_LISTING, *_ADDING)
-        return fragment.in_brackets or (is_set_apart and sign.kind in ("gpu", "cpu", "server"))
-    if sign.is_small:
+        return fragment.in_brackets or (is_set_apart and guess.kind in ("gpu", "cpu", "server"))
+    if guess.has_subtype:
         is_set_apart = fragment.separator in (*_ADDING, *_LISTING) and not fragment.in_brackets
-        if is_set_apart and sign.meaning in ("accessory.riser", "accessory.nvlink_bridge"):
+        if is_set_apart and guess.part_type in ("accessory.riser", "accessory.nvlink_bridge"):
             return True
         return has_count and (is_set_apart or current.kind == "server") and current.kind != "case"
     if current.kind == "server":
@@ -95,11 +97,11 @@ def begins_a_part(fragment: Fragment, current: Sign, *, in_a_machine: bool) -> b
     return _may_follow(fragment, current)
 
 
-def _may_follow(fragment: Fragment, current: Sign) -> bool:
-    kind = fragment.sign.kind
-    if current.meaning == "other.expansion_card" and fragment.separator == "with":
+def _may_follow(fragment: Fragment, current: KindGuess) -> bool:
+    kind = fragment.guess.kind
+    if current.part_type == "other.expansion_card" and fragment.separator == "with":
         return kind == "storage"
-    if current.is_small or current.kind in ("cooler", "case", "psu"):
+    if current.has_subtype or current.kind in ("cooler", "case", "psu"):
         # These are often described by what they hold, fit or feed.
         is_what_it_fits = current.kind == "cooler" and kind in ("cpu", "motherboard")
         return fragment.separator in _LISTING and not is_what_it_fits
@@ -114,13 +116,13 @@ def _may_follow(fragment: Fragment, current: Sign) -> bool:
 
 
 def _is_another(fragment: Fragment, *, has_count: bool) -> bool:
-    """Whether a second stretch about the same kind is a second part."""
+    """Whether a second fragment of the same kind is a second part."""
     words, before = fragment.words, fragment.before
     is_added = fragment.separator in _ADDING or (has_count and fragment.separator in _LISTING)
-    match fragment.sign.kind:
+    match fragment.guess.kind:
         case "gpu":
             return (
-                stands_alone(words, fragment.sign)
+                stands_alone(words, fragment.guess)
                 and bool(GPU_MODEL.search(before))
                 and (has_count or fragment.separator in (*_ADDING, *_LISTING))
             )
@@ -133,4 +135,4 @@ def _is_another(fragment: Fragment, *, has_count: bool) -> bool:
             )
         case "psu":
             return is_added and bool(re.search(r"\d{3}", words) and re.search(r"\d{3}", before))
-    return is_added and has_count and fragment.sign.is_small
+    return is_added and has_count and fragment.guess.has_subtype

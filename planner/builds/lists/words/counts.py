@@ -1,4 +1,4 @@
-"""How many of a part the words ask for, told apart from "PCIe x16", "RTX" and "Ventus 3X"."""
+"""Finds a count such as "2x", without mistaking "PCIe x16", "RTX" or "Ventus 3X" for one."""
 
 import re
 
@@ -71,7 +71,7 @@ _ORDINAL = pattern(r"#\d{1,2}(?!\d)")
 _CELL = pattern(rf"(?:x ?)?{_NUMBER}(?:[.,]0+)? ?(?:x|{_PIECES}|kits?|sets?)?(?: ?\(.*)?")
 
 
-def counted(text: str) -> tuple[int | None, str]:
+def split_count(text: str) -> tuple[int | None, str]:
     """The count that the words state, if any, and the words without it."""
     text = _ORDINAL.sub("", text).strip()
     found = _leading(text) or _stated(text) or _trailing(text) or _inner(text)
@@ -106,7 +106,7 @@ def _leading(text: str) -> re.Match[str] | None:
 
 
 def _stated(text: str) -> re.Match[str] | None:
-    """A measure word makes a count even of the "x16" of "x16 条"."""
+    """A word for pieces makes even "x16" a count, as in "x16 条"."""
     if measured := _TIMES_PIECES.search(text):
         return measured
     found = next(filter(None, (form.search(text) for form in _STATED)), None)

@@ -1,4 +1,8 @@
-"""Tells what kind of part some words name, from nouns, model numbers and product lines."""
+"""Guesses what kind of part some words name, from nouns, model numbers and product lines.
+
+A *part type* is a kind, followed for accessories and other items by a dot and the purpose or
+category: "gpu", "accessory.riser", "other.ups".
+"""
 
 import re
 from dataclasses import dataclass
@@ -6,11 +10,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from planner.builds.lists.words import vocabulary
-from planner.builds.lists.words.patterns import SIZE, pattern
+from planner.builds.lists.words.patterns import SIZE, normalised, pattern
 
 NOUN, MODEL, HINT = 3, 2, 1
 
-_SIGNS = {NOUN: vocabulary.NOUNS, MODEL: vocabulary.MODELS, HINT: vocabulary.HINTS}
+_VOCABULARY = {NOUN: vocabulary.NOUNS, MODEL: vocabulary.MODELS, HINT: vocabulary.HINTS}
 _END_OF_NAME = pattern(
     r" (?:with|w/|for|incl\w*|supports|supporting|featuring|connected|mounted|via|on|in|from"
     r"|mit|avec|con)[ .]|(?<=.{4})[(,;|]| [-+] | or (?:similar|equivalent|better|newer)"
@@ -24,30 +28,30 @@ _FOR_A_CARD = pattern(
 )
 
 
-class _Found(NamedTuple):
+class _Clue(NamedTuple):
     strength: int
     start: int
     kind: str
 
 
 @dataclass(frozen=True)
-class Sign:
-    """`meaning` is a kind, with an accessory's purpose or another item's category after a point."""
+class KindGuess:
+    """`strength` is the best evidence for it: NOUN, MODEL, HINT, or 0 for none."""
 
-    meaning: str = ""
+    part_type: str = ""
     strength: int = 0
 
     @property
     def kind(self) -> str:
-        return kind_of(self.meaning)
+        return kind_of(self.part_type)
 
     @property
-    def is_small(self) -> bool:
-        return "." in self.meaning
+    def has_subtype(self) -> bool:
+        return "." in self.part_type
 
 
-def kind_of(meaning: str) -> str:
-    return meaning.partition(".")[0]
+def kind_of(part_type: str) -> str:
+    return part_type.partition(".")[0]
 
 
 def name_in(text: str) -> str:
@@ -57,62 +61,68 @@ def name_in(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def sign_of(text: str) -> Sign:
-    """What the name says, or else what the remarks after it say."""
+def guess_kind(text: str) -> KindGuess:
+    """Guesses from the name, and failing that from the remarks after it."""
     name = name_in(text)
-    sign = _strongest(name)
-    if sign.kind == "cooler" and _FOR_A_CARD.search(text):
+    guess = _strongest(name)
+    if guess.kind == "cooler" and _FOR_A_CARD.search(text):
         # It cools no CPU, but its pump or fans load the supply.
-        return Sign("other.internal", NOUN)
-    if sign.strength >= MODEL or name == text:
-        return sign
+        return KindGuess("other.internal", NOUN)
+    if guess.strength >= MODEL or name == text:
+        return guess
     whole = _strongest(text)
-    return whole if whole.kind == sign.kind or not (sign.meaning or whole.is_small) else sign
+    has_no_guess = not (guess.part_type or whole.has_subtype)
+    return whole if whole.kind == guess.kind or has_no_guess else guess
 
 
-def shows(text: str, kind: str) -> bool:
+def names_a_part(text: str) -> bool:
+    """Whether the text, as typed, has a model number or a noun of any kind of part."""
+    return guess_kind(normalised(text)).strength >= MODEL
+
+
+def names_kind(text: str, kind: str) -> bool:
     """Whether a noun or a model number in the words points to this kind."""
-    return any(found.kind == kind and found.strength >= MODEL for found in _signs_in(text))
+    return any(found.kind == kind and found.strength >= MODEL for found in _clues_in(text))
 
 
-def _signs_in(text: str) -> list[_Found]:
+def _clues_in(text: str) -> list[_Clue]:
     return [
-        _Found(strength, match.start(), kind)
-        for strength, signs in _SIGNS.items()
-        for kind, words in signs.items()
+        _Clue(strength, match.start(), kind)
+        for strength, clues in _VOCABULARY.items()
+        for kind, words in clues.items()
         if (match := words.search(text)) and not _belongs_to_another(kind, text)
     ]
 
 
-def _strongest(text: str) -> Sign:
-    signs = _signs_in(text)
-    for meaning, words in vocabulary.SMALL_PARTS.items():
-        if (small := words.search(text)) and not _only_describes(meaning, small, signs):
-            return Sign(meaning, NOUN)
-    best = max(signs, key=lambda found: (found.strength, -found.start), default=None)
-    return Sign(best.kind, best.strength) if best else Sign()
+def _strongest(text: str) -> KindGuess:
+    clues = _clues_in(text)
+    for part_type, words in vocabulary.SMALL_PARTS.items():
+        if (small := words.search(text)) and not _only_describes(part_type, small, clues):
+            return KindGuess(part_type, NOUN)
+    best = max(clues, key=lambda found: (found.strength, -found.start), default=None)
+    return KindGuess(best.kind, best.strength) if best else KindGuess()
 
 
 def _belongs_to_another(kind: str, text: str) -> bool:
-    """A card has memory, and a drive a heatsink."""
+    """Whether the words are a feature of another part: a card's memory or a drive's heatsink."""
     if kind == "cooler":
         return bool(SIZE.search(text))
     return kind == "memory" and bool(vocabulary.VIDEO_MEMORY.search(text))
 
 
-def _only_describes(meaning: str, small: re.Match[str], signs: list[_Found]) -> bool:
+def _only_describes(part_type: str, small: re.Match[str], clues: list[_Clue]) -> bool:
     """English names the thing last: a "case fan" is a fan, and a "three-fan case" a case."""
-    if meaning == "accessory.psu_sync_adapter":
+    if part_type == "accessory.psu_sync_adapter":
         return False
-    if meaning == "other.expansion_card":
+    if part_type == "other.expansion_card":
         # With a capacity, it is a drive in the shape of a card.
         return bool(SIZE.search(small.string))
-    firm = [found for found in signs if found.strength >= MODEL]
+    firm = [found for found in clues if found.strength >= MODEL]
     later = [found for found in firm if found.start > small.start()]
-    is_fan = meaning == "accessory.case_fan"
+    is_fan = part_type == "accessory.case_fan"
     if is_fan and any(found.kind == "gpu" for found in later):
         return True
     if any(found.strength == NOUN for found in later):
         return small.start() > 0 or not is_fan
-    is_cooling = is_fan or meaning in ("accessory.radiator", "accessory.loop_kit")
+    is_cooling = is_fan or part_type in ("accessory.radiator", "accessory.loop_kit")
     return is_cooling and any(found.kind == "cooler" for found in firm)

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from planner.builds.lists.words.counts import counted, is_numbered
-from planner.builds.lists.words.patterns import any_of, plain
+from planner.builds.lists.words.counts import is_numbered, split_count
+from planner.builds.lists.words.patterns import any_of, normalised
 
-# By kind, with an accessory's purpose or another item's category after a point.
+# By part type. "software" and "figure" label lines that are not parts.
 _LABELS = {
     "gpu": "gpu, graphics, graphics card, graphic card, video card, videocard, video, vga, "
     "graka, gfx, "
@@ -83,68 +83,70 @@ _ORDINAL = any_of(r"primary|secondary|first|second|third|1st|2nd|3rd|\dth")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _A_PART_IN_BRACKETS = re.compile(r"\([^()]*\d{3}")
 _SEVERAL = re.compile(r"\s*(?:[/+&,:]| and )\s*")
-MAX_LENGTH = 48
+MAX_LABEL_LENGTH = 48
 
 
 @dataclass(frozen=True)
-class Label:
-    """`numbered` is true of "GPU 2", which cannot be "GPU 1" mentioned again."""
+class PartLabel:
+    """`numbered` is true of "GPU 2", which is never a duplicate of "GPU 1"."""
 
-    meanings: tuple[str, ...]
+    part_types: tuple[str, ...]
     count: int | None = None
     numbered: bool = False
 
     @property
-    def meaning(self) -> str:
-        return self.meanings[0] if len(self.meanings) == 1 else ""
+    def part_type(self) -> str:
+        return self.part_types[0] if len(self.part_types) == 1 else ""
 
 
 def folded(text: str) -> str:
     """Lower case, without accents or punctuation."""
     decomposed = unicodedata.normalize("NFKD", text.casefold().replace("ł", "l").replace("ı", "i"))
-    letters = "".join(sign for sign in decomposed if not unicodedata.combining(sign))
+    letters = "".join(char for char in decomposed if not unicodedata.combining(char))
     return " ".join(re.findall(r"[^\W_]+", letters))
 
 
-_MEANINGS = {
-    folded(label): meaning for meaning, labels in _LABELS.items() for label in labels.split(", ")
+_PART_TYPES = {
+    folded(label): part_type
+    for part_type, labels in _LABELS.items()
+    for label in labels.split(", ")
 }
 
 
-def label_of(text: str) -> Label | None:
-    """The label that `text` is as a whole: "GPU 2", "Case fan(s)", "CPU/RAM", "2x PSU"."""
-    if len(text) > MAX_LENGTH:
+def label_of(text: str) -> PartLabel | None:
+    """The label, if all of `text` is one: "GPU 2", "Case fan(s)", "CPU/RAM", "2x PSU"."""
+    if len(text) > MAX_LABEL_LENGTH:
         return None
-    count, words = counted(plain(text))
+    count, words = split_count(normalised(text))
     if _A_PART_IN_BRACKETS.search(words):
         return None
     words = _BRACKETS.sub("", words)
-    found = [_meaning(name) for name in _SEVERAL.split(words) if folded(name)]
+    found = [_part_type(name) for name in _SEVERAL.split(words) if folded(name)]
     if not found or not all(found):
         return None
-    return Label(
+    return PartLabel(
         tuple(dict.fromkeys(found)),
         count,
         bool(_NUMBERED.search(words)) or is_numbered(text) or bool(_ORDINAL.search(words)),
     )
 
 
-def _meaning(name: str) -> str:
+def _part_type(name: str) -> str:
     whole = folded(name)
     unnumbered = folded(_NUMBERED.sub(" ", name))
     for words in (whole, unnumbered, folded(_QUALIFIERS.sub(" ", unnumbered))):
-        if meaning := _known(words):
-            return meaning
+        if part_type := _known(words):
+            return part_type
     # "Storage HDD" and "RAM memory" say one thing twice.
-    meanings = {_known(word) for word in folded(_QUALIFIERS.sub(" ", name)).split()}
-    return meanings.pop() if len(meanings) == 1 else ""
+    part_types = {_known(word) for word in folded(_QUALIFIERS.sub(" ", name)).split()}
+    return part_types.pop() if len(part_types) == 1 else ""
 
 
 def _known(words: str) -> str:
-    return _MEANINGS.get(words) or _MEANINGS.get(words.removesuffix("s"), "")
+    return _PART_TYPES.get(words) or _PART_TYPES.get(words.removesuffix("s"), "")
 
 
-def label_within(text: str) -> Label | None:
+def label_within(text: str) -> PartLabel | None:
     """The kind that a short key such as `ram_64gb` or `cooler_aio` starts with."""
     if " " in text.strip() or "_" not in text:
         return None

@@ -1,11 +1,11 @@
-"""How the package writes its patterns, and the spelling of the text that they are tried on."""
+"""Helpers for regular expressions, and the normalising of text before they are applied."""
 
 import re
 import unicodedata
 
 # Not \b, because Chinese and Japanese put no space between a word and a model number.
 START, END = r"(?<![a-z0-9])", r"(?![a-z0-9])"
-_SIGNS = str.maketrans({"×": "x", "✕": "x", "✖": "x", "–": "-", "—": "-", "‑": "-", "’": "'"})
+_PUNCTUATION = str.maketrans({"×": "x", "✕": "x", "✖": "x", "–": "-", "—": "-", "‑": "-", "’": "'"})
 _TRADE_MARKS = re.compile(r"[®™©]|\((?:r|tm)\)", re.IGNORECASE)
 _LOCAL_WORDS = {
     "华硕": "ASUS",
@@ -90,9 +90,9 @@ def pattern(expression: str) -> re.Pattern[str]:
     return re.compile(expression, re.IGNORECASE)
 
 
-def plain(text: str) -> str:
+def normalised(text: str) -> str:
     """One spelling for signs, units, and the makers and product lines with a local name."""
-    text = unicodedata.normalize("NFKC", _TRADE_MARKS.sub(" ", text)).translate(_SIGNS)
+    text = unicodedata.normalize("NFKC", _TRADE_MARKS.sub(" ", text)).translate(_PUNCTUATION)
     text = _LOCAL_WORD.sub(lambda found: f" {_LOCAL_WORDS[found[0]]} ", text)
     text = _SCRIPT_CHANGE.sub(" ", _WITH.sub("with ", text))
     text = _LOCAL_UNIT.sub(lambda found: _LOCAL_UNITS[found[1].lower()], text)
@@ -108,5 +108,5 @@ SIZE = pattern(
 
 
 def without_brackets(text: str) -> str:
-    """A year stays, since it tells one revision from another."""
+    """Removes bracketed remarks. A year stays, since it tells one revision from another."""
     return re.sub(r"\((?!20[123]\d\))[^()]*\)|\[[^\[\]]*\]", " ", text)

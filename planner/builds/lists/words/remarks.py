@@ -68,7 +68,10 @@ def is_nothing(text: str) -> bool:
 def is_prose(text: str) -> bool:
     words, grammar = len(text.split()), len(_GRAMMAR.findall(text))
     is_finished = words > 4 and text.endswith((".", "?", "!", ":"))
-    enough = 1 if is_finished and words > 6 else 2 if is_finished or words > 11 else 3
+    # The longer it is, and with a full stop, the fewer words of grammar make it a sentence.
+    enough = 2 if is_finished or words > 11 else 3
+    if is_finished and words > 6:
+        enough = 1
     small_words = grammar + len(_SMALL_WORDS.findall(text))
     return (grammar >= enough and small_words * 6 >= words) or len(_HAN.findall(text)) > 24
 
@@ -79,7 +82,7 @@ def is_about_measurements(text: str) -> bool:
 
 
 def is_a_setting(text: str) -> bool:
-    """Under "Power", a limit or a draw is no supply."""
+    """Whether a line labelled "Power" gives a limit or a draw, and not a supply."""
     return bool(_FIGURE.search(name_in(text)))
 
 
@@ -87,10 +90,10 @@ def is_title(text: str) -> bool:
     return bool(_TITLE.search(name_in(text)))
 
 
-def is_built_in(meaning: str, text: str) -> bool:
-    if meaning == "gpu" and GPU_MODEL.search(text):
+def is_built_in(part_type: str, text: str) -> bool:
+    if part_type == "gpu" and GPU_MODEL.search(text):
         return False
-    return bool(_BUILT_IN.search(text) or (meaning == "gpu" and _DISPLAY_CHIP.search(text)))
+    return bool(_BUILT_IN.search(text) or (part_type == "gpu" and _DISPLAY_CHIP.search(text)))
 
 
 def is_more_than_a_hint(kind: str, text: str, *, listed: bool) -> bool:

@@ -1,11 +1,11 @@
-"""The parts that a title or a sentence names in passing: "My dual 3090 rig with 128 GB of RAM"."""
+"""Finds the parts in a title or a sentence: "My dual 3090 rig with 128 GB of RAM"."""
 
 import re
 
 from planner.builds.lists.words.counts import count_before
-from planner.builds.lists.words.kinds import MODEL, Sign
-from planner.builds.lists.words.patterns import END, pattern, plain
-from planner.builds.lists.words.pieces import Piece
+from planner.builds.lists.words.kinds import MODEL, KindGuess
+from planner.builds.lists.words.patterns import END, normalised, pattern
+from planner.builds.lists.words.segments import Segment
 from planner.builds.lists.words.vocabulary import CHIPSET, CPU_MODEL, GPU_MODEL, SERVER_MODEL
 
 _SIZE = r"\d{1,5}(?:\.\d{1,2})? ?[gt]b"
@@ -28,17 +28,17 @@ _PATTERNS = {kind: pattern(phrase) for kind, phrase in _PHRASES.items()}
 _MOST_PARTS = 12
 
 
-def named_in_passing(text: str) -> list[Piece]:
-    text = plain(text)
+def named_in_passing(text: str) -> list[Segment]:
+    text = normalised(text)
     spans: list[tuple[int, int, str]] = []
     for kind, phrase in _PATTERNS.items():
         for found in list(phrase.finditer(text))[:_MOST_PARTS]:
             is_free = all(found.end() <= start or end <= found.start() for start, end, _ in spans)
             if is_free and re.search(r"\d|(?i:titan)", found[0]):
                 spans.append((found.start(), found.end(), kind))
-    pieces = []
+    segments = []
     for start, end, kind in sorted(spans)[:_MOST_PARTS]:
         count = count_before(text[:start])
         words = f"{count}x {text[start:end]}" if count else text[start:end]
-        pieces.append(Piece(words, Sign(kind, MODEL)))
-    return pieces
+        segments.append(Segment(words, KindGuess(kind, MODEL)))
+    return segments

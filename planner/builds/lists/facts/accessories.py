@@ -1,6 +1,6 @@
-"""What words settle about accessories and other items."""
+"""Reads the facts of accessories."""
 
-from planner.builds.lists.facts.reading import Facts, number, pcie_gen
+from planner.builds.lists.facts.values import Facts, pcie_gen, single_number
 from planner.builds.lists.words.patterns import END, pattern
 
 _MILLIMETRES = pattern(rf"(?<![\d.])(\d{{2,4}}) ?mm{END}")
@@ -11,8 +11,8 @@ _GIGABITS = pattern(r"(?<![\d.,])(\d{1,3}) ?(?:gbe|gbps|gb/s|gbit|g(?![a-z]))")
 
 
 def accessory_facts(purpose: str, text: str) -> Facts:
-    centimetres = number(_CENTIMETRES, text)
-    millimetres = number(_MILLIMETRES, text) or (centimetres and centimetres * 10)
+    centimetres = single_number(_CENTIMETRES, text)
+    millimetres = single_number(_MILLIMETRES, text) or (centimetres and centimetres * 10)
     facts: Facts = {"purpose": purpose}
     if purpose in ("riser", "bifurcation_adapter", "pcie_switch", "network_card"):
         facts["pcie_gen"] = pcie_gen(text)
@@ -23,11 +23,7 @@ def accessory_facts(purpose: str, text: str) -> Facts:
     elif purpose in ("case_fan", "radiator"):
         facts["size_mm"] = millimetres
     elif purpose == "nvlink_bridge":
-        facts["slot_spacing"] = number(_SPACING, text)
+        facts["slot_spacing"] = single_number(_SPACING, text)
     elif purpose == "network_card":
-        facts["gbit_per_port"] = number(_GIGABITS, text)
+        facts["gbit_per_port"] = single_number(_GIGABITS, text)
     return facts
-
-
-def other_facts(category: str) -> Facts:
-    return {"category": category}

@@ -1,4 +1,4 @@
-"""Small readers that the kinds share."""
+"""Readers of single values, which several kinds of part use."""
 
 import re
 from collections.abc import Mapping
@@ -16,17 +16,21 @@ _RACK_UNITS = pattern(rf"(?<![\w-])(\d{{1,2}}) ?r?u{END}")
 RACK = any_of(r"rack(?:-?mount\w*)?")
 
 
-def only(values: list[T]) -> T | None:
+def single_value(values: list[T]) -> T | None:
     """The value, if the words give just one."""
     return values[0] if len(set(values)) == 1 else None
 
 
-def number(expression: re.Pattern[str], text: str) -> int | None:
-    return only([int(found[1].replace(",", "")) for found in expression.finditer(text)])
+def single_number(expression: re.Pattern[str], text: str) -> int | None:
+    return single_value([int(found[1].replace(",", "")) for found in expression.finditer(text)])
 
 
-def first_word(words: Mapping[str, re.Pattern[str]], text: str) -> str | None:
+def first_match(words: Mapping[str, re.Pattern[str]], text: str) -> str | None:
     return next((word for word, expression in words.items() if expression.search(text)), None)
+
+
+def single_match(words: Mapping[str, re.Pattern[str]], text: str) -> str | None:
+    return single_value([word for word, expression in words.items() if expression.search(text)])
 
 
 def gigabytes(size: re.Match[str], *, per_terabyte: int) -> int:
@@ -38,24 +42,22 @@ def gigabytes(size: re.Match[str], *, per_terabyte: int) -> int:
 
 
 def pcie_gen(text: str) -> int | None:
-    return number(_PCIE_GEN, text)
+    return single_number(_PCIE_GEN, text)
 
 
 def sockets(text: str) -> list[str]:
-    names = [
-        re.sub(r"^(?=TR)|[ ]|(?<=LGA)-|V", "", found.upper()) for found in _SOCKET.findall(text)
-    ]
+    names = [re.sub(r" |(?<=LGA)-|V", "", found.upper()) for found in _SOCKET.findall(text)]
     return list(dict.fromkeys(re.sub("^S?(?=TR|WRX)", "s", name) for name in names))
 
 
 def socket(text: str) -> str | None:
-    return only(sockets(text))
+    return single_value(sockets(text))
 
 
 def memory_type(text: str) -> str | None:
-    generation = number(_MEMORY_TYPE, text)
+    generation = single_number(_MEMORY_TYPE, text)
     return f"ddr{generation}" if generation else None
 
 
 def rack_units(text: str) -> int | None:
-    return number(_RACK_UNITS, text)
+    return single_number(_RACK_UNITS, text)

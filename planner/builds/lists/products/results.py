@@ -1,4 +1,4 @@
-"""The three ways in which a part enters a build: as itself, as a stand-in, or as a choice."""
+"""Fills in a `ListLine` as an exact product, a described part, or a choice among products."""
 
 from dataclasses import replace
 
@@ -7,74 +7,82 @@ from django.utils.translation import gettext as _
 from catalog.records.loading import Record
 from catalog.records.spellings import full_name
 from planner.builds.adapter import described_line
-from planner.builds.lists.facts import acceptable
-from planner.builds.lists.facts.reading import Facts
+from planner.builds.lists.facts import valid_facts
+from planner.builds.lists.facts.values import Facts
 from planner.builds.lists.line import ListLine
-from planner.builds.lists.products.lookup import CAPACITY_SLACK, Catalog, Found, common_facts
+from planner.builds.lists.products.lookup import (
+    CAPACITY_SLACK,
+    PartLookup,
+    ProductMatches,
+    common_facts,
+)
 
 
-def name_of(record: Record) -> str:
+def _product_name(record: Record) -> str:
     return full_name(record["maker"], record["name"])
 
 
-def exact(line: ListLine, product: Record) -> ListLine:
+def as_exact(line: ListLine, product: Record) -> ListLine:
     item = {"part": product["slug"], "count": line.count}
-    return replace(line, match="exact", part=product["slug"], name=name_of(product), item=item)
+    name = _product_name(product)
+    return replace(line, match="exact", part=product["slug"], name=name, item=item)
 
 
-def described(line: ListLine, facts: Facts) -> ListLine:
+def as_described(line: ListLine, facts: Facts) -> ListLine:
     """`line` has the kind, the count and the name."""
     kind = str(line.kind)
-    item = described_line(kind, acceptable(kind, {"name": line.name, **facts}), line.count)
+    item = described_line(kind, valid_facts(kind, {"name": line.name, **facts}), line.count)
     return replace(line, match="stand-in", item=item)
 
 
-def choice(line: ListLine, products: list[Record], facts: Facts) -> ListLine:
+def as_choice(line: ListLine, products: list[Record], facts: Facts) -> ListLine:
     note = _("%d products fit. Until you choose, the build holds what they share.") % len(products)
-    line = described(line, {**common_facts(products), **facts})
+    line = as_described(line, {**common_facts(products), **facts})
     return replace(line, match="choose", candidates=tuple(p["slug"] for p in products), note=note)
 
 
-def either(line: ListLine, options: list[ListLine], catalog: Catalog) -> ListLine | None:
-    """For "A or B". An option that the catalog lacks still limits what the build may hold."""
+def as_alternatives(
+    line: ListLine, options: list[ListLine], catalog: PartLookup
+) -> ListLine | None:
+    """For "A or B": the build gets only the facts that all the alternatives share."""
     slugs = [slug for one in options for slug in ((one.part,) if one.part else one.candidates)]
     if not slugs:
         return None
-    first, *others = (_known_of(option, catalog) for option in options)
+    first, *others = (_known_facts(option, catalog) for option in options)
     shared = {k: v for k, v in first.items() if all(other.get(k) == v for other in others)}
     note = _("The line names several. Until you choose, the build holds what they share.")
-    line = described(line, {**shared, "name": line.name})
+    line = as_described(line, {**shared, "name": line.name})
     return replace(line, match="choose", candidates=tuple(dict.fromkeys(slugs)), note=note)
 
 
-def _known_of(line: ListLine, catalog: Catalog) -> Facts:
+def _known_facts(line: ListLine, catalog: PartLookup) -> Facts:
     known = common_facts(catalog.records(str(line.kind), [line.part])) if line.part else {}
-    return {**known, **(line.item or {}).get("override", {})}
+    return {**known, **line.override}
 
 
-def outcome(line: ListLine, found: Found, facts: Facts) -> ListLine:
+def from_matches(line: ListLine, found: ProductMatches, facts: Facts) -> ListLine:
     if product := found.exact:
         note = (
             _("The words name no version, so this one was assumed.") if found.revision_open else ""
         )
-        line = exact(replace(line, note=note), product)
+        line = as_exact(replace(line, note=note), product)
         return _with_stated_capacity(line, product, facts)
     if len(found.products) > 1:
-        return choice(line, found.products, facts)
-    return suggesting(described(line, facts), found)
+        return as_choice(line, found.products, facts)
+    return with_suggestion(as_described(line, facts), found)
 
 
 def _with_stated_capacity(line: ListLine, product: Record, facts: Facts) -> ListLine:
-    """A stated capacity beats a record's, which may be at odds with the record's own name."""
+    """A typed capacity overrides the record's, which sometimes contradicts its own name."""
     stated, known = facts.get("capacity_gb"), product.get("capacity_gb")
     if not (line.item and stated and known) or abs(stated - known) <= known * CAPACITY_SLACK:
         return line
     return replace(line, item={**line.item, "override": {"capacity_gb": stated}})
 
 
-def suggesting(line: ListLine, found: Found) -> ListLine:
-    """One product that the words fall just short of is offered, and lends the build nothing."""
+def with_suggestion(line: ListLine, found: ProductMatches) -> ListLine:
+    """Offers a near match as a candidate, without using any of its facts."""
     if not found.products:
         return line
-    note = _("It may be the %s.") % name_of(found.products[0])
+    note = _("It may be the %s.") % _product_name(found.products[0])
     return replace(line, candidates=found.slugs, note=note)

@@ -1,4 +1,8 @@
-"""Takes Markdown, BBCode, HTML, links and prices off a line."""
+"""Removes Markdown, BBCode, HTML, links and prices from a line.
+
+Pasted lists are not valid Markdown, so a Markdown parser misreads them: it takes the stars of
+"2*3090 + 2*4090" for emphasis, and leaves those of "**GPU:**RTX 3090" in place.
+"""
 
 import html
 import re
@@ -6,7 +10,7 @@ import re
 from planner.builds.lists.words.patterns import pattern
 
 _LINK = re.compile(r"!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\](?:\((?:[^()]|\([^()]*\))*\)|\[\w*\])")
-_ADDRESS = pattern(r"<?(?:https?://|www\.)[^\s|\]<]*")
+_URL = pattern(r"<?(?:https?://|www\.)[^\s|\]<]*")
 _BBCODE = pattern(
     r"\[/?(?:[biu*]|url|list|size|color|font|table|t[rdh]|quote|code|img)(?:=[^\]]*)?\]"
 )
@@ -17,7 +21,7 @@ _EMPHASIS = re.compile(
     r"\*\*+|__+|`+|(?<![\w)] )(?<![\w)])\*(?=\w)|(?<=\w)\*(?![\w ]*\d)|(?<!\w)_|_(?!\w)"
 )
 _ESCAPE = re.compile(r"\\(?=\W)")
-_PICTURES = re.compile(
+_EMOJI = re.compile(
     r"[\u2190-\u21ff\u2500-\u2714\u2717-\u2bff\ufe0f\u200b-\u200f\ufeff\U0001f000-\U0001faff]|:[a-z_]{3,30}:"
 )
 _BULLET = re.compile(
@@ -36,13 +40,13 @@ _PRICE = pattern(
 )
 _LEFT_EMPTY = re.compile(r"\([\W_]*\)|\[[\W_]*\]")
 _HEADING = re.compile(r"\s*(?:#{1,6}(?!\d)|<h\d|={2,} |\*\*[^*\d]+\*\*$)")
-_RULE = re.compile(r"[\s|:+=_*~#`─━═┼│┌┐└┘├┤┬┴-]*|\s*```\w*")
+_SEPARATOR_LINE = re.compile(r"[\s|:+=_*~#`─━═┼│┌┐└┘├┤┬┴-]*|\s*```\w*")
 _BEFORE_A_SYSTEM_FACT = re.compile(r"\D{1,60}?  (?=(?:OS|Host|Kernel|CPU|GPU|Memory): )")
 _STRUCK = pattern(r"~~[^~]+~~|<(?:s|del|strike)>[^<]*</\w+>|\[s\][^\[]*\[/s\]")
 
 
-def is_rule(line: str) -> bool:
-    return bool(_RULE.fullmatch(line))
+def is_separator_line(line: str) -> bool:
+    return bool(_SEPARATOR_LINE.fullmatch(line))
 
 
 def is_heading(line: str) -> bool:
@@ -63,22 +67,22 @@ def without_struck(line: str) -> str:
 
 
 def without_logo(line: str) -> str:
-    """neofetch draws a logo, of runs of one sign, to the left of its facts."""
+    """Removes the logo that neofetch draws to the left of its facts, in repeated characters."""
     found = _BEFORE_A_SYSTEM_FACT.match(line)
     return line[found.end() :] if found and re.search(r"(\S)\1\1", found[0]) else line
 
 
-def unmarked(line: str) -> str:
+def without_markup(line: str) -> str:
     """The words that a reader would see. The cells of an HTML or BBCode row get bars between."""
     line = _LINK.sub(r"\1", _NEXT_CELL.sub(" | ", line).replace("│", "|"))
-    line = _ADDRESS.sub("", _TAG.sub(" ", _BREAK.sub(", ", _BBCODE.sub("", line))))
+    line = _URL.sub("", _TAG.sub(" ", _BREAK.sub(", ", _BBCODE.sub("", line))))
     line = _EMPHASIS.sub("", _ESCAPE.sub("", html.unescape(line).replace("\\|", "/")))
-    line = _PICTURES.sub(" ", line.replace("~~", ""))
+    line = _EMOJI.sub(" ", line.replace("~~", ""))
     return printable(line)
 
 
 def printable(text: str) -> str:
-    return "".join(sign if sign.isprintable() or sign == "\t" else " " for sign in text)
+    return "".join(char if char.isprintable() or char == "\t" else " " for char in text)
 
 
 def without_prices(text: str) -> str:

@@ -1,4 +1,4 @@
-"""One mention of a part, with what is needed to compare it with others."""
+"""One place where a list names a part, with what is needed to compare it with others."""
 
 import re
 from collections.abc import Iterable
@@ -7,24 +7,28 @@ from typing import Any
 
 from catalog.search import words_of
 from planner.builds.lists.facts.memory import kit_gb
-from planner.builds.lists.layout.entry import Standing
 from planner.builds.lists.line import ListLine
-from planner.builds.lists.products.lookup import Catalog
+from planner.builds.lists.products.lookup import PartLookup
+from planner.builds.lists.structure.entry import Prominence
 
-Key = tuple[object, ...]
+OccurrenceKey = tuple[object, ...]
 
 
 @dataclass(eq=False)
-class Mention:
-    """A line, with where and how the list gave it. Skipping changes it in place."""
+class Occurrence:
+    """A matched line, with where and how the list gave it. Skipping it replaces `line`."""
 
     line: ListLine
     block: int
-    standing: Standing = Standing.LISTED
+    prominence: Prominence = Prominence.LISTED
     numbered: bool = False
     has_count: bool = False
-    labelled: bool = False
+    has_label: bool = False
     facts: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def line_number(self) -> int:
+        return self.line.line
 
     @property
     def amount(self) -> int:
@@ -33,8 +37,8 @@ class Mention:
         return each * self.line.count
 
     @property
-    def key(self) -> Key:
-        """Equal for mentions that may be of the same parts."""
+    def key(self) -> OccurrenceKey:
+        """Equal for occurrences that may be of the same parts."""
         kind, name = self.line.kind, self.line.name
         match kind:
             case "gpu" if self.facts.get("slug"):
@@ -55,18 +59,18 @@ class Mention:
         return (kind,)
 
 
-def facts_of(line: ListLine, catalog: Catalog) -> dict[str, Any]:
-    """A card that is still to be chosen is compared by its first candidate's model."""
+def facts_of(line: ListLine, catalog: PartLookup) -> dict[str, Any]:
+    """The catalog's facts with the typed ones on top. An undecided card has its first match's."""
     candidates = line.candidates[:1] if line.kind == "gpu" else ()
     slugs = [line.part] if line.part else list(candidates)
     known = next(iter(catalog.records(str(line.kind), slugs)), {})
-    return {**known, **(line.item or {}).get("override", {})}
+    return {**known, **line.override}
 
 
-def taken(mentions: Iterable[Mention], kind: str | None = None) -> list[Mention]:
-    return [one for one in mentions if one.line.taken and kind in (None, one.line.kind)]
+def included(occurrences: Iterable[Occurrence], kind: str | None = None) -> list[Occurrence]:
+    return [one for one in occurrences if one.line.taken and kind in (None, one.line.kind)]
 
 
-def skip(mentions: Iterable[Mention], reason: str) -> None:
-    for mention in mentions:
-        mention.line = mention.line.skipped(reason)
+def skip(occurrences: Iterable[Occurrence], reason: str) -> None:
+    for occurrence in occurrences:
+        occurrence.line = occurrence.line.skipped(reason)

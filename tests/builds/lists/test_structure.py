@@ -5,7 +5,7 @@ import io
 import pytest
 import xlsxwriter
 
-from planner.builds.lists import read_list
+from planner.builds.lists.reader import read_list
 from tests.builds.lists.reading import lines_of, parts_of, totals_of
 
 pytestmark = pytest.mark.usefixtures("starter")
@@ -35,6 +35,8 @@ FORMS = {
     "row-like-a-header": "| Part | Model |\n|-|-|\n| Case | Tower |\n| GPU | 2x 4070 |\n|RAM|96GB|",
     "french": "Carte graphique : 2 × RTX 4070 12 Go\nMémoire : 96 Go",
     "chinese": "显卡：华硕RTX4070*2\n内存：48G*2",
+    "stars-as-times": "GPU: 1*RTX 4070 + 1*RTX 4070\nRAM: 2*48GB",
+    "bold-without-a-space": "**GPU:**2x RTX 4070\n**RAM:**96 GB",
     "summary-and-table": "GPUs: 2x RTX 4070, RAM: 96 GB\n\n| Item | Qty |\n|---|---|\n"
     "| MSI RTX 4070 | 1 |\n| Zotac RTX 4070 | 1 |\n| 48 GB DDR5 | 2 |",
     "what-it-feeds": "GPU: 2x RTX 4070\nRAM: 96 GB\nPSU: Corsair RM850x powering 2x RTX 4070",

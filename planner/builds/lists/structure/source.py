@@ -15,12 +15,12 @@ from django.utils.translation import gettext as _
 from catalog.imports.tables.delimited import read_delimited, text_lines
 from catalog.imports.tables.opening import XLS, ZIP, archive_errors, open_table
 from catalog.imports.tables.table import Dialect, TableRow
-from planner.builds.lists.layout.columns import count_headings
+from planner.builds.lists.structure.columns import count_headings
 from planner.common.encodings import encoding_of
 
-MAX_LINES = 500
-MAX_BYTES = 1024 * 1024
-MAX_UNPACKED_BYTES = 20 * MAX_BYTES
+MAX_LIST_LINES = 500
+MAX_LIST_BYTES = 1024 * 1024
+MAX_UNPACKED_BYTES = 20 * MAX_LIST_BYTES
 _BINARY = re.compile(r"\A%PDF|[\x00-\x08\x0e-\x19]")
 _TIGHT_SEPARATOR = re.compile(r"[,;](?! )")
 
@@ -34,8 +34,8 @@ def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Table
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if isinstance(content, str):
         encoding = "utf-8"
-    if len(data) > MAX_BYTES:
-        raise refusal(source, _("A list is at most %d MB.") % (MAX_BYTES // 1024**2))
+    if len(data) > MAX_LIST_BYTES:
+        raise refusal(source, _("A list is at most %d MB.") % (MAX_LIST_BYTES // 1024**2))
     if not data.strip():
         raise refusal(source, _("The list is empty."))
     name = source or _("The list")
@@ -67,10 +67,10 @@ def _workbook_rows(path: Path, name: str, source: str) -> list[TableRow]:
 
 
 def _few(rows: Iterable[TableRow], source: str) -> list[TableRow]:
-    first = list(islice(rows, MAX_LINES + 1))
-    if len(first) > MAX_LINES:
+    first = list(islice(rows, MAX_LIST_LINES + 1))
+    if len(first) > MAX_LIST_LINES:
         raise refusal(
-            source, _("A list has at most %d lines. Give one machine's parts.") % MAX_LINES
+            source, _("A list has at most %d lines. Give one machine's parts.") % MAX_LIST_LINES
         )
     return first
 

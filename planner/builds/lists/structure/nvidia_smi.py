@@ -1,17 +1,17 @@
-"""The table that `nvidia-smi` prints, where a card has two rows and its number is no count."""
+"""Reads the table that `nvidia-smi` prints. A card takes two rows and starts with its index."""
 
 import re
 
 from django.utils.translation import gettext as _
 
-from planner.builds.lists.layout.entry import Entry
-from planner.builds.lists.layout.rows import Row
+from planner.builds.lists.structure.entry import ListEntry
+from planner.builds.lists.structure.rows import SourceRow
 
 _CARD = re.compile(r"\d{1,2} (.{3,60}) (?:On|Off|WDDM|TCC) \| [\dA-Fa-f]{4,8}:[\dA-Fa-f]{2}:")
 _MEMORY = re.compile(r"/ ?(\d{4,6}MiB)")
 
 
-def entries_of(rows: list[Row]) -> list[Entry]:
+def entries_of(rows: list[SourceRow]) -> list[ListEntry]:
     """Empty if the rows are some other table."""
     cards = [_CARD.match(row.text) for row in rows]
     if not any(cards):
@@ -19,9 +19,9 @@ def entries_of(rows: list[Row]) -> list[Entry]:
     entries = []
     for row, card, below in zip(rows, cards, [*rows[1:], rows[-1]], strict=True):
         if card is None:
-            entries.append(Entry(row.line, row.text, reason=_("A figure, not a part.")))
+            entries.append(ListEntry(row.line, row.text, reason=_("A figure, not a part.")))
             continue
         memory = _MEMORY.search(below.text)
         vram = memory[1] if memory else ""
-        entries.append(Entry(row.line, row.text, card[1], "gpu", vram=vram, numbered=True))
+        entries.append(ListEntry(row.line, row.text, card[1], "gpu", vram=vram, numbered=True))
     return entries

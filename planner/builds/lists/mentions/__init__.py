@@ -1,1 +1,0 @@
-"""The parts that a list mentions, and which mentions count towards the build."""
