@@ -183,7 +183,7 @@ def _sort_lines(
         if len(result.rows) > limits.MAX_PREVIEW_ROWS:
             raise ValidationError(
                 _("%(file)s has more than the limit of %(limit)s rows that are ours or rejected.")
-                % {"file": job.name, "limit": f"{limits.LISTED_ROWS:,}"}
+                % {"file": job.name, "limit": f"{limits.MAX_PREVIEW_ROWS:,}"}
             )
     if unmatched:
         run.keep(unmatched_chunk(job, unmatched))
