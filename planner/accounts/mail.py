@@ -1,4 +1,4 @@
-"""Where mail goes on a site with no mail server. A reset link in the log would open an account."""
+"""Keeps mail in files on a site with no mail server. In the log, a reset link would leak."""
 
 import logging
 import os

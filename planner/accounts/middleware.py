@@ -1,4 +1,4 @@
-"""Closes the site to visitors when asked, and sends htmx requests to the sign-in page whole."""
+"""Closes the site to visitors if so set, and makes htmx load the sign-in page in full."""
 
 from collections.abc import Callable
 from typing import Any

@@ -30,8 +30,10 @@ def is_editor(user: Person) -> bool:
 
 
 def _has_role(user: Person, role: str) -> bool:
-    if not user.is_active or user.is_superuser:
-        return user.is_active
+    if not user.is_active:
+        return False
+    if user.is_superuser:
+        return True
     # Kept on the user, as Django keeps permissions, so that a request asks once.
     if "_roles" not in vars(user):
         vars(user)["_roles"] = set(user.groups.values_list("name", flat=True))
@@ -39,7 +41,8 @@ def _has_role(user: Person, role: str) -> bool:
 
 
 def roles_of(user: User) -> list[str]:
-    return [group.name for group in user.groups.all()] + [ADMINISTRATOR] * user.is_superuser
+    groups = [group.name for group in user.groups.all()]
+    return [*groups, ADMINISTRATOR] if user.is_superuser else groups
 
 
 def set_roles(*, user: User, roles: Collection[str]) -> None:

@@ -44,5 +44,5 @@ def answer(*, question: AdviceRequest, ladder: bool) -> Advice:
 
 
 def _search(question: AdviceRequest, *, ladder: bool) -> Advice:
-    out_of_time = workers.past(SEARCH_SECONDS, or_hurried=True)
+    out_of_time = workers.time_is_up(SEARCH_SECONDS, or_hurried=True)
     return engine.advise(question, stock_to_search(), ladder=ladder, out_of_time=out_of_time)

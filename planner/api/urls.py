@@ -15,7 +15,7 @@ from planner.config.refusals import api_refusal
 from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.issuing.acceptance import QuoteClosed
 from planner.quotes.issuing.issue import NotIssuable
-from planner.workers import Refused, middleware
+from planner.workers import JobRefused, middleware
 
 api = NinjaAPI(
     title="Rigplan API",
@@ -60,7 +60,7 @@ def _refused(request: HttpRequest, error: Any) -> HttpResponse:
     return api_refusal(error.status_code, str(error))
 
 
-@api.exception_handler(Refused)
+@api.exception_handler(JobRefused)
 def _no_worker(request: HttpRequest, error: Any) -> HttpResponse:
     return middleware.refusal(request, error)
 

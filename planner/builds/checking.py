@@ -71,7 +71,7 @@ def hints_of(report: Report, question: Question) -> dict[str, Hint]:
 
 
 def _hints_in_time(report: Report, question: Question) -> dict[str, Hint]:
-    with time_limit(workers.past(HINT_SECONDS)):
+    with time_limit(workers.time_is_up(HINT_SECONDS)):
         return hints_for(report, question)
     return {}
 

@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from planner.ops.backup.full_disk import allow_reading_without_room
-from planner.ops.backup.write import keep_backup, write_backup
+from planner.ops.backup.write import write_automatic_backup, write_backup
+from planner.ops.migration_state import applied_migrations
 from planner.ops.prepare import prepare_site, refuse_newer_database
-from planner.ops.schema import applied_migrations
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def run(args: Namespace) -> int:
     if not applied_migrations():
         prepare_site()
     if args.file is None:
-        print(keep_backup("backup"))
+        print(write_automatic_backup("backup"))
         return 0
     if args.file.is_dir():
         raise ValidationError(_("%s: this is a folder. Name a file in it.") % args.file)

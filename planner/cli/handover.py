@@ -9,16 +9,18 @@ from planner.builds import buildfile
 from planner.builds.checking import check_document
 from planner.common.schema import errors_at
 from planner.engine.report import Verdict
-from planner.handover.options import ENVIRONMENTS, Options, OptionsForm
+from planner.handover.options import ENVIRONMENTS, PackOptions, PackOptionsForm
 from planner.handover.pack import pack_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a build file")
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="where to write")
-    parser.add_argument("--node", help=f"the machine's host name (default: {Options.node})")
-    parser.add_argument("--partition", help=f"the Slurm partition (default: {Options.partition})")
-    parser.add_argument("--hours", help=f"its time limit (default: {Options.hours})")
+    parser.add_argument("--node", help=f"the machine's host name (default: {PackOptions.node})")
+    parser.add_argument(
+        "--partition", help=f"the Slurm partition (default: {PackOptions.partition})"
+    )
+    parser.add_argument("--hours", help=f"its time limit (default: {PackOptions.hours})")
     parser.add_argument("--gpus", help="GPUs for the example job (default: all)")
     parser.add_argument("--environment", choices=ENVIRONMENTS, help="default: conda")
     parser.add_argument("--software", help="the conda environment, the modules or the image")
@@ -26,8 +28,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     report = check_document(buildfile.read_path(args.file), args.file)
-    given = {field.name: getattr(args, field.name) for field in fields(Options)}
-    options = OptionsForm(given, cards=len(report.build.cards)).options()
+    given = {field.name: getattr(args, field.name) for field in fields(PackOptions)}
+    options = PackOptionsForm(given, cards=len(report.build.cards)).options()
     with errors_at(args.file):
         pack = pack_of(report, options)
     own_file = args.out / "build.yaml"
@@ -36,7 +38,7 @@ def run(args: Namespace) -> int:
     pack.write(args.out, leaving={own_file.name} if is_source else set())
     for file in pack.files:
         print(f"{args.out / file.name}: {file.purpose}")
-    if pack.twin:
-        print("", pack.twin.summary, *pack.twin.differences, sep="\n")
+    if pack.cloud_job:
+        print("", pack.cloud_job.summary, *pack.cloud_job.differences, sep="\n")
     print(*pack.cautions, sep="\n", file=sys.stderr)
     return 1 if report.verdict in (Verdict.INVALID, Verdict.INCOMPLETE) else 0

@@ -9,10 +9,10 @@ from planner.builds import buildfile
 from planner.builds.checking import check_document
 from planner.builds.sheets.wording import one_line
 from planner.common.schema import errors_at
-from planner.handover.acceptance import accept
-from planner.handover.comparisons import Check
+from planner.handover.acceptance import check_delivery
+from planner.handover.comparisons import Comparison
 from planner.handover.schema import AcceptanceSchema
-from planner.handover.smi import MAX_BYTES, read_survey
+from planner.handover.smi import MAX_REPORT_BYTES, read_smi_report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,9 +24,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     report = check_document(buildfile.read_path(args.file), args.file, growth=False)
     with Path(args.report).open("rb") as file:
-        survey = read_survey(file.read(MAX_BYTES + 1), args.report)
+        smi_report = read_smi_report(file.read(MAX_REPORT_BYTES + 1), args.report)
     with errors_at(args.file):
-        result = accept(report, survey)
+        result = check_delivery(report, smi_report)
     if args.json:
         print(AcceptanceSchema.of(result).to_json())
     else:
@@ -38,7 +38,7 @@ def run(args: Namespace) -> int:
     return 0 if result.verdict == "pass" else 1
 
 
-def _line(check: Check) -> str:
+def _line(check: Comparison) -> str:
     figures = (
         _("planned %(planned)s, found %(found)s.") % vars(check)
         if check.found

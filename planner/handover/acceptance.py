@@ -10,34 +10,34 @@ from planner.engine.build import Card
 from planner.engine.report import Report
 from planner.engine.rules.wording import counted
 from planner.handover.cards import boot_limits, is_nvidia, model_of
-from planner.handover.comparisons import Check, Status, compare
+from planner.handover.comparisons import CheckStatus, Comparison, compare
 from planner.handover.slurm import gres_of
-from planner.handover.smi import Reading, Survey
+from planner.handover.smi import GpuReading, SmiReport
 
 
 @dataclass(frozen=True)
-class Pair:
+class CardPair:
     """A planned card and the delivered one that is most like it."""
 
     card: Card
-    found: Reading
-    checks: Sequence[Check]
+    found: GpuReading
+    checks: Sequence[Comparison]
 
 
 @dataclass(frozen=True)
 class Acceptance:
     name: str
     driver: str
-    machine: Sequence[Check]
-    pairs: Sequence[Pair]
+    machine: Sequence[Comparison]
+    pairs: Sequence[CardPair]
 
     @property
     def verdict(self) -> str:
         checks = [*self.machine, *(check for pair in self.pairs for check in pair.checks)]
         statuses = {check.status for check in checks}
-        if Status.FAIL in statuses:
+        if CheckStatus.FAIL in statuses:
             return "fail"
-        return "unverified" if Status.UNKNOWN in statuses else "pass"
+        return "unverified" if CheckStatus.UNKNOWN in statuses else "pass"
 
     @property
     def summary(self) -> str:
@@ -48,38 +48,41 @@ class Acceptance:
         }[self.verdict]
 
 
-def accept(report: Report, survey: Survey) -> Acceptance:
+def check_delivery(report: Report, smi_report: SmiReport) -> Acceptance:
     if not report.build.cards:
         raise ValidationError(_("The build has no GPU to compare with."))
     cards = [card for card in report.build.cards if is_nvidia(card.gpu)]
     seats, limits = {seat.card: seat for seat in report.layout.seats}, boot_limits(cards)
     options = {
-        (planned, seen): Pair(
+        (planned, seen): CardPair(
             card, found, compare(card, seats.get(card.number), found, limits[model_of(card.gpu)])
         )
         for planned, card in enumerate(cards)
-        for seen, found in enumerate(survey.gpus)
+        for seen, found in enumerate(smi_report.gpus)
     }
     chosen = _pair_up(options)
     pairs = [options[key] for key in sorted(chosen.items())]
     missing = [card for index, card in enumerate(cards) if index not in chosen]
-    extra = [found for index, found in enumerate(survey.gpus) if index not in chosen.values()]
-    machine = [_count(len(cards), survey, missing, extra), *_device_order(report, pairs)]
+    extra = [found for index, found in enumerate(smi_report.gpus) if index not in chosen.values()]
+    machine = [_count(len(cards), smi_report, missing, extra), *_device_order(report, pairs)]
     if others := [card.gpu for card in report.build.cards if not is_nvidia(card.gpu)]:
         note = _("AMD and Intel cards are not covered: nvidia-smi does not see them.")
-        machine.append(Check("coverage", Status.UNKNOWN, counted(others), note=note))
-    return Acceptance(report.build.name, survey.driver, machine, pairs)
+        machine.append(Comparison("coverage", CheckStatus.UNKNOWN, counted(others), note=note))
+    return Acceptance(report.build.name, smi_report.driver, machine, pairs)
 
 
-def _pair_up(options: dict[tuple[int, int], Pair]) -> dict[int, int]:
-    """Planned index to delivered index. A report names no slots, so the best likeness decides."""
-    tiers: tuple[Callable[[Sequence[Check]], bool], ...] = (
-        lambda checks: not any(c.status in (Status.FAIL, Status.WARNING) for c in checks),
-        lambda checks: not any(c.status is Status.FAIL for c in checks),
+def _pair_up(options: dict[tuple[int, int], CardPair]) -> dict[int, int]:
+    """Maps planned cards to delivered ones by index.
+
+    A report names no slots, so the pairs with the fewest differences are made first.
+    """
+    tiers: tuple[Callable[[Sequence[Comparison]], bool], ...] = (
+        lambda checks: not any(c.status in (CheckStatus.FAIL, CheckStatus.WARNING) for c in checks),
+        lambda checks: not any(c.status is CheckStatus.FAIL for c in checks),
         lambda checks: (
-            not any(c.status is Status.FAIL for c in checks if c.check in ("model", "memory"))
+            not any(c.status is CheckStatus.FAIL for c in checks if c.check in ("model", "memory"))
         ),
-        lambda checks: not any(c.status is Status.FAIL for c in checks if c.check == "model"),
+        lambda checks: not any(c.status is CheckStatus.FAIL for c in checks if c.check == "model"),
         lambda checks: True,
     )
 
@@ -116,19 +119,23 @@ def _largest_matching(edges: dict[int, list[int]]) -> dict[int, int]:
     return {planned: seen for seen, planned in holders.items()}
 
 
-def _count(planned: int, survey: Survey, missing: list[Card], extra: list[Reading]) -> Check:
+def _count(
+    planned: int, smi_report: SmiReport, missing: list[Card], extra: list[GpuReading]
+) -> Comparison:
     notes = []
     if missing:
         notes.append(_("Missing: %s.") % counted(card.gpu for card in missing))
     if extra:
         notes.append(_("Not in the plan: %s.") % ", ".join(f"{e.name} ({e.bus})" for e in extra))
-    if survey.attached not in (None, len(survey.gpus)):
-        notes.append(_("The driver counts %d GPUs, but lists another number.") % survey.attached)
-    status = Status.FAIL if notes else Status.PASS
-    return Check("count", status, str(planned), str(len(survey.gpus)), " ".join(notes))
+    if smi_report.attached not in (None, len(smi_report.gpus)):
+        notes.append(
+            _("The driver counts %d GPUs, but lists another number.") % smi_report.attached
+        )
+    status = CheckStatus.FAIL if notes else CheckStatus.PASS
+    return Comparison("count", status, str(planned), str(len(smi_report.gpus)), " ".join(notes))
 
 
-def _device_order(report: Report, pairs: Sequence[Pair]) -> Iterator[Check]:
+def _device_order(report: Report, pairs: Sequence[CardPair]) -> Iterator[Comparison]:
     """With mixed cards, whether the pack's gres.conf guessed their device files rightly."""
     types = [gres for gres in gres_of(report.build.cards) if gres.maker == "nvidia"]
     minors = {pair.card.number: pair.found.minor for pair in pairs if pair.found.minor is not None}
@@ -136,9 +143,9 @@ def _device_order(report: Report, pairs: Sequence[Pair]) -> Iterator[Check]:
         return
     actual = [sorted(minors[card.number] for card in gres.cards) for gres in types]
     if actual != [list(gres.devices) for gres in types]:
-        yield Check(
+        yield Comparison(
             "device-order",
-            Status.WARNING,
+            CheckStatus.WARNING,
             "; ".join(f"Type={gres.type} File={gres.files}" for gres in types),
             "; ".join(
                 f"Type={gres.type} File=/dev/nvidia[{','.join(map(str, devices))}]"

@@ -1,4 +1,4 @@
-"""A planned card as the driver and Slurm name it."""
+"""The names that the driver and Slurm give a planned card, and its power limit at boot."""
 
 import re
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ _BRAND_WORDS = {"nvidia", "geforce", "tesla", "amd", "radeon", "intel", "generat
 _VARIANT_WORDS = {"ti", "super", "d", "sff", "laptop", "mobile", "max", "ada", "nvl"}
 
 
-def words_of(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     return re.findall("[a-z0-9]+", name.lower())
 
 
@@ -28,7 +28,7 @@ def model_of(gpu: Gpu) -> str:
         listed := re.sub("[^a-z0-9_-]+", "_", gpu.slurm_gres_type.lower()).strip("_-")
     ):
         return listed
-    words = [word for word in words_of(gpu.name) if word not in _BRAND_WORDS]
+    words = [word for word in name_words(gpu.name) if word not in _BRAND_WORDS]
     found = _MODEL.search("_".join(words))
     model = found[1] if found else "_".join(words)[:40].strip("_")
     # Slurm would read a bare number, or one such as 4090m, as a count.
@@ -37,17 +37,17 @@ def model_of(gpu: Gpu) -> str:
 
 def is_model(gpu: Gpu, product_name: str) -> bool:
     """Whether the driver's name for a card is this product, whoever made the board."""
-    found, model = words_of(product_name), words_of(model_of(gpu))
-    planned = {*model, *words_of(gpu.name)}
+    found, model = name_words(product_name), name_words(model_of(gpu))
+    planned = {*model, *name_words(gpu.name)}
     if any(word not in planned for word in found if word in _VARIANT_WORDS):
         return False
     if f"_{'_'.join(model)}_" in f"_{'_'.join(found)}_":
         return True
-    telling = set(found) - _BRAND_WORDS
+    distinctive = set(found) - _BRAND_WORDS
     return (
-        any(character.isdigit() for character in "".join(telling))
-        and telling <= planned
-        and _VARIANT_WORDS.intersection(model) <= telling
+        any(character.isdigit() for character in "".join(distinctive))
+        and distinctive <= planned
+        and _VARIANT_WORDS.intersection(model) <= distinctive
     )
 
 

@@ -1,4 +1,4 @@
-"""A build's twin as a Google Cloud Batch job."""
+"""A Google Cloud Batch job on the machine type that is nearest to a build."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,22 +12,22 @@ from planner.engine.advice.cloud import CloudMatch, CloudOffer, nearest
 from planner.engine.report import Report
 from planner.engine.rules.wording import counted
 from planner.handover.cards import is_nvidia
-from planner.handover.slurm import Node
+from planner.handover.slurm import SlurmNode
 
 FLEX_START_HOURS = 7 * 24
 TASK_MEMORY_PERCENT = 90  # the rest is for the machine's own system
 
 
 @dataclass(frozen=True, kw_only=True)
-class Twin:
+class CloudJob:
     offer: CloudOffer
     is_near: bool
     summary: str
     differences: tuple[str, ...]
-    job: dict[str, Any]
+    config: dict[str, Any]
 
 
-def twin_of(report: Report, node: Node, hours: int) -> Twin | None:
+def cloud_job_of(report: Report, node: SlurmNode, hours: int) -> CloudJob | None:
     """`None` if the catalog has no Batch machine type, or a card's memory is not on file."""
     offers = [CloudOffer(**record) for record in cloud_records()]
     offers = [offer for offer in offers if offer.accelerator_type and offer.instance]
@@ -41,16 +41,16 @@ def twin_of(report: Report, node: Node, hours: int) -> Twin | None:
         if is_near
         else _("Google Cloud has no near match for this build. The job uses the closest type, %s.")
     )
-    return Twin(
+    return CloudJob(
         offer=offer,
         is_near=is_near,
         summary=summary % offer.instance,
         differences=tuple(_differences(report, node, match, offer)),
-        job=_job(report.build.name, offer, hours),
+        config=_config(report.build.name, offer, hours),
     )
 
 
-def _sized_like(node: Node, chosen: CloudOffer, offers: Sequence[CloudOffer]) -> CloudOffer:
+def _sized_like(node: SlurmNode, chosen: CloudOffer, offers: Sequence[CloudOffer]) -> CloudOffer:
     """Of the machine types with the same GPUs, the closest in processors and memory."""
 
     def distance(offer: CloudOffer) -> tuple[float, str]:
@@ -66,7 +66,7 @@ def _uses_flex_start(offer: CloudOffer) -> bool:
     return offer.instance.startswith("a3-")
 
 
-def _job(name: str, offer: CloudOffer, hours: int) -> dict[str, Any]:
+def _config(name: str, offer: CloudOffer, hours: int) -> dict[str, Any]:
     policy: dict[str, Any] = {"machineType": offer.instance}
     if offer.accelerators_required:
         policy["accelerators"] = [{"type": offer.accelerator_type, "count": offer.gpus}]
@@ -92,7 +92,9 @@ def _job(name: str, offer: CloudOffer, hours: int) -> dict[str, Any]:
     }
 
 
-def _differences(report: Report, node: Node, match: CloudMatch, offer: CloudOffer) -> Iterator[str]:
+def _differences(
+    report: Report, node: SlurmNode, match: CloudMatch, offer: CloudOffer
+) -> Iterator[str]:
     gpus = [card.gpu for card in report.build.cards]
     sizes = " / ".join(str(size) for size in sorted({gpu.vram_gb or 0 for gpu in gpus}))
     compared = _("%(what)s: %(theirs)s in the cloud, %(ours)s in the build.")

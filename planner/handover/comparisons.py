@@ -1,4 +1,4 @@
-"""One delivered card against one planned card."""
+"""Compares one delivered card with one planned card."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,14 +9,14 @@ from planner.builds.sheets.wording import amount
 from planner.engine.build import Card
 from planner.engine.placement.layout import Seat
 from planner.handover.cards import is_model
-from planner.handover.smi import Reading
+from planner.handover.smi import GpuReading
 
 # The driver reports less than the nominal size: ECC on GDDR memory alone takes a sixteenth.
 MEMORY_RANGE = (0.92, 1.03)
 POWER_TOLERANCE = 0.02
 
 
-class Status(StrEnum):
+class CheckStatus(StrEnum):
     PASS = "pass"
     NOTE = "note"
     WARNING = "warning"
@@ -25,9 +25,9 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Check:
+class Comparison:
     check: str  # count, model, memory, link-width, link-gen, power-limit, throttling, device-order
-    status: Status
+    status: CheckStatus
     planned: str = ""
     found: str = ""
     note: str = ""
@@ -49,30 +49,33 @@ class Check:
     @property
     def word(self) -> str:
         return {
-            Status.PASS: _("As planned"),
-            Status.NOTE: _("Note"),
-            Status.WARNING: _("Warning"),
-            Status.UNKNOWN: _("Unknown"),
-            Status.FAIL: _("Fault"),
+            CheckStatus.PASS: _("As planned"),
+            CheckStatus.NOTE: _("Note"),
+            CheckStatus.WARNING: _("Warning"),
+            CheckStatus.UNKNOWN: _("Unknown"),
+            CheckStatus.FAIL: _("Fault"),
         }[self.status]
 
 
-Judgement = tuple[Status, str]
+Judgement = tuple[CheckStatus, str]
 
 
-def compare(card: Card, seat: Seat | None, found: Reading, boot_limit: int | None) -> list[Check]:
+def compare(
+    card: Card, seat: Seat | None, found: GpuReading, boot_limit: int | None
+) -> list[Comparison]:
     lanes, gen = (seat.lanes, seat.gen) if seat else (None, None)
     gpu = card.gpu
 
-    def check(name: str, planned: str, seen: str, judgement: Judgement) -> Check:
-        return Check(name, judgement[0], planned, seen, judgement[1])
+    def check(name: str, planned: str, seen: str, judgement: Judgement) -> Comparison:
+        return Comparison(name, judgement[0], planned, seen, judgement[1])
 
     def shown(template: str, value: int | None) -> str:
         return _("unknown") if value is None else template % value
 
     width, generation = _width(lanes, found), _generation(gen, found)
     if gpu.form != "pcie" and lanes is None and gen is None:
-        width = generation = Status.NOTE, _("The plan gives no PCIe link for an SXM or OAM module.")
+        note = _("The plan gives no PCIe link for an SXM or OAM module.")
+        width = generation = CheckStatus.NOTE, note
     return [
         check("model", gpu.name, found.name, _model(card, found)),
         check(
@@ -95,72 +98,73 @@ def compare(card: Card, seat: Seat | None, found: Reading, boot_limit: int | Non
 
 def _missing(planned: object) -> Judgement:
     if planned is None:
-        return Status.UNKNOWN, _("The plan has no figure to compare with.")
-    return Status.UNKNOWN, _("The report does not give it.")
+        return CheckStatus.UNKNOWN, _("The plan has no figure to compare with.")
+    return CheckStatus.UNKNOWN, _("The report does not give it.")
 
 
-def _model(card: Card, found: Reading) -> Judgement:
+def _model(card: Card, found: GpuReading) -> Judgement:
     if found.name in ("", "N/A") or found.name.endswith("Graphics Device"):
-        return Status.UNKNOWN, _("The driver does not know this card's name. Update the driver.")
+        note = _("The driver does not know this card's name. Update the driver.")
+        return CheckStatus.UNKNOWN, note
     if is_model(card.gpu, found.name):
-        return Status.PASS, ""
-    return Status.FAIL, _("This is another model.")
+        return CheckStatus.PASS, ""
+    return CheckStatus.FAIL, _("This is another model.")
 
 
-def _memory(card: Card, found: Reading) -> Judgement:
+def _memory(card: Card, found: GpuReading) -> Judgement:
     if not card.gpu.vram_gb or found.memory_mib is None:
         return _missing(card.gpu.vram_gb)
     low, high = MEMORY_RANGE
     if low <= found.memory_mib / (card.gpu.vram_gb * 1024) <= high:
-        return Status.PASS, ""
-    return Status.FAIL, _("This is another memory size.")
+        return CheckStatus.PASS, ""
+    return CheckStatus.FAIL, _("This is another memory size.")
 
 
-def _width(planned: int | None, found: Reading) -> Judgement:
+def _width(planned: int | None, found: GpuReading) -> Judgement:
     if planned is None or found.lanes is None:
         return _missing(planned)
     if found.lanes >= planned:
-        return Status.PASS, ""
+        return CheckStatus.PASS, ""
     note = _("Check the slot against the assembly sheet, and reseat the card and its riser.")
     if found.idle:
         note += " " + _("The card was idle, so first repeat the check under load.")
-    return Status.FAIL, note
+    return CheckStatus.FAIL, note
 
 
-def _generation(planned: int | None, found: Reading) -> Judgement:
+def _generation(planned: int | None, found: GpuReading) -> Judgement:
     if planned is None:
         return _missing(planned)
     if found.gen is not None and found.gen >= planned:
-        return Status.PASS, ""
+        return CheckStatus.PASS, ""
     if found.max_gen is not None and found.max_gen < planned:
         note = _("The link can reach only Gen %d. Check the slot and its firmware setting.")
-        return Status.FAIL, note % found.max_gen
+        return CheckStatus.FAIL, note % found.max_gen
     if found.gen is not None and not found.idle:
-        return Status.FAIL, _("The link is slow under load. Check the riser and the seating.")
+        return CheckStatus.FAIL, _("The link is slow under load. Check the riser and the seating.")
     if found.max_gen is None or not found.idle:
         return _missing(planned)
     note = _("An idle card slows its link, which is no fault. It can reach Gen %d.")
-    return Status.PASS, note % found.max_gen
+    return CheckStatus.PASS, note % found.max_gen
 
 
-def _power(card: Card, found: Reading, boot_limit: int | None) -> Judgement:
+def _power(card: Card, found: GpuReading, boot_limit: int | None) -> Judgement:
     planned, limit = card.watts, found.power_limit_w
     if planned is None or limit is None:
         return _missing(planned)
     if abs(limit - planned) <= (1 if card.power_limit_w else planned * POWER_TOLERANCE):
-        return Status.PASS, ""
+        return CheckStatus.PASS, ""
     if limit > planned:
         if card.power_limit_w:
-            return Status.FAIL, _("The cap is not in force. Enable gpu-power-limits.service.")
-        return Status.FAIL, _("The card may draw more than the supply was sized for.")
+            return CheckStatus.FAIL, _("The cap is not in force. Enable gpu-power-limits.service.")
+        return CheckStatus.FAIL, _("The card may draw more than the supply was sized for.")
     if limit == boot_limit:
-        return Status.WARNING, _("It has the lowest cap that is planned for this model.")
+        return CheckStatus.WARNING, _("It has the lowest cap that is planned for this model.")
     if limit == found.default_limit_w and not card.power_limit_w:
-        return Status.WARNING, _("The card's own default is lower than the catalog's figure.")
-    return Status.FAIL, _("The card is capped lower than planned, and will be slower.")
+        return CheckStatus.WARNING, _("The card's own default is lower than the catalog's figure.")
+    return CheckStatus.FAIL, _("The card is capped lower than planned, and will be slower.")
 
 
-def _throttling(found: Reading) -> Check:
+def _throttling(found: GpuReading) -> Comparison:
     # Running at the power limit (sw_power_cap) is what a busy card should do.
     causes = {
         "hw_thermal_slowdown": _("overheating"),
@@ -170,12 +174,12 @@ def _throttling(found: Reading) -> Check:
     }
     none = _("none")
     if found.slowdowns is None:
-        return Check("throttling", Status.UNKNOWN, none, _("unknown"), _missing(none)[1])
+        return Comparison("throttling", CheckStatus.UNKNOWN, none, _("unknown"), _missing(none)[1])
     if active := [cause for name, cause in causes.items() if name in found.slowdowns]:
         note = _("Check the airflow and the power cables.")
-        return Check("throttling", Status.FAIL, none, ", ".join(active), note)
+        return Comparison("throttling", CheckStatus.FAIL, none, ", ".join(active), note)
     if found.past_slowdowns & {"sw_therm_slowdown", "hw_therm_slowdown", "hw_power_brake"}:
         note = _("The driver has counted time slowed by heat or the power brake.")
-        return Check("throttling", Status.WARNING, none, _("earlier"), note)
+        return Comparison("throttling", CheckStatus.WARNING, none, _("earlier"), note)
     note = _("The card was idle. Repeat under load to test its cooling.") if found.idle else ""
-    return Check("throttling", Status.PASS, none, none, note)
+    return Comparison("throttling", CheckStatus.PASS, none, none, note)

@@ -1,4 +1,4 @@
-"""The choices behind a pack. One form checks them for the page and the command line."""
+"""The options of a hand-over pack. One form checks them for the page and the command line."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -19,7 +19,7 @@ USUAL_SOFTWARE = {"conda": "pytorch", "modules": "cuda python", "apptainer": "py
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class PackOptions:
     node: str = "gpu01"
     partition: str = "gpu"
     hours: int = 24
@@ -28,7 +28,7 @@ class Options:
     software: str = ""
 
 
-class OptionsForm(forms.Form):
+class PackOptionsForm(forms.Form):
     node = forms.RegexField(
         r"^[A-Za-z][A-Za-z0-9.-]*\Z",
         label=_("Node name"),
@@ -64,7 +64,7 @@ class OptionsForm(forms.Form):
     )
 
     def __init__(self, given: Mapping[str, Any], *, cards: int) -> None:
-        usual = Options() if cards else Options(node="node01", partition="cpu")
+        usual = PackOptions() if cards else PackOptions(node="node01", partition="cpu")
         super().__init__({**asdict(usual), **{k: v for k, v in given.items() if v is not None}})
         self.cards = cards
 
@@ -75,9 +75,9 @@ class OptionsForm(forms.Form):
         if (self.cleaned_data.get("gpus") or 0) > self.cards:
             self.add_error("gpus", _("The build has only %d.") % self.cards)
 
-    def options(self) -> Options:
+    def options(self) -> PackOptions:
         if not self.is_valid():
             raise ValidationError(
                 [f"{name}: {message}" for name, errors in self.errors.items() for message in errors]
             )
-        return Options(**self.cleaned_data)
+        return PackOptions(**self.cleaned_data)

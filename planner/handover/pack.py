@@ -3,6 +3,7 @@
 import io
 import json
 import shlex
+import stat
 import zipfile
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
@@ -19,16 +20,17 @@ from planner.builds.sheets import wording
 from planner.builds.sheets.exports import markdown_list, markdown_table, markdown_text
 from planner.builds.sheets.parts_list import SheetTable, cable_table, slot_table
 from planner.engine.report import Report, Verdict
-from planner.handover.cards import boot_limits, is_nvidia, model_of, words_of
-from planner.handover.cloud import Twin, twin_of
-from planner.handover.options import USUAL_SOFTWARE, Options
-from planner.handover.slurm import Node, node_of
+from planner.handover.cards import boot_limits, is_nvidia, model_of, name_words
+from planner.handover.cloud import CloudJob, cloud_job_of
+from planner.handover.options import USUAL_SOFTWARE, PackOptions
+from planner.handover.slurm import SlurmNode, node_of
 
+_UNIX = 3  # as a zip entry's system, so that unzip keeps its mode
 _FOR_ANY_NODE = ("slurm.conf", "job.sbatch", "salloc.sh")
 
 
 @dataclass(frozen=True)
-class File:
+class PackFile:
     name: str
     purpose: str
     text: str
@@ -41,16 +43,17 @@ class File:
 @dataclass(frozen=True, kw_only=True)
 class Pack:
     stem: str
-    files: tuple[File, ...]
+    files: tuple[PackFile, ...]
     cautions: tuple[str, ...]
-    twin: Twin | None
+    cloud_job: CloudJob | None
 
     def zipped(self) -> bytes:
         out = io.BytesIO()
         with zipfile.ZipFile(out, "w") as archive:
             for file in self.files:
                 entry = zipfile.ZipInfo(file.name)
-                entry.create_system, entry.external_attr = 3, (0o100000 | file.mode) << 16
+                entry.create_system = _UNIX
+                entry.external_attr = (stat.S_IFREG | file.mode) << 16
                 archive.writestr(entry, file.text, zipfile.ZIP_DEFLATED)
         return out.getvalue()
 
@@ -62,9 +65,9 @@ class Pack:
                 (folder / file.name).chmod(file.mode)
 
 
-def pack_of(report: Report, options: Options) -> Pack:
+def pack_of(report: Report, options: PackOptions) -> Pack:
     node = node_of(report)
-    twin = twin_of(report, node, options.hours)
+    cloud_job = cloud_job_of(report, node, options.hours)
     context = _context(report, node, options)
     purposes = {
         "gres.conf": _("Slurm: the GPUs and their device files"),
@@ -86,16 +89,16 @@ def pack_of(report: Report, options: Options) -> Pack:
         del purposes["gpu-power-limits.service"]
     if not node.gpus:
         purposes = {name: purposes[name] for name in _FOR_ANY_NODE}
-    files = [File(name, purpose, _render(name, context)) for name, purpose in purposes.items()]
-    if twin:
-        job = json.dumps(twin.job, indent=2) + "\n"
-        files.append(File("cloud-batch.json", _("A Google Cloud Batch job"), job))
+    files = [PackFile(name, purpose, _render(name, context)) for name, purpose in purposes.items()]
+    if cloud_job:
+        job = json.dumps(cloud_job.config, indent=2) + "\n"
+        files.append(PackFile("cloud-batch.json", _("A Google Cloud Batch job"), job))
     files += [
-        File("assembly.md", _("Which card and cable goes where"), _assembly(report)),
-        File("layout.svg", _("The layout, to scale"), standalone_svg(report)),
-        File("build.yaml", _("The build file"), buildfile.dump(to_document(report.build))),
+        PackFile("assembly.md", _("Which card and cable goes where"), _assembly(report)),
+        PackFile("layout.svg", _("The layout, to scale"), standalone_svg(report)),
+        PackFile("build.yaml", _("The build file"), buildfile.dump(to_document(report.build))),
     ]
-    cautions = tuple(_cautions(report, node, twin))
+    cautions = tuple(_cautions(report, node, cloud_job))
     contents = SheetTable(
         _("Files"), (_("File"), _("Purpose")), tuple((f.name, f.purpose) for f in files)
     )
@@ -103,17 +106,20 @@ def pack_of(report: Report, options: Options) -> Pack:
         "title": markdown_text(report.build.name),
         "cautions": "\n".join(markdown_list(_("Read first"), cautions)),
         "contents": "\n".join(markdown_table(contents)),
-        "twin": twin and [markdown_text(text) for text in (twin.summary, *twin.differences)],
+        "cloud_job": cloud_job
+        and [markdown_text(text) for text in (cloud_job.summary, *cloud_job.differences)],
     }
-    files.insert(0, File("README.md", _("How to use these files"), _render("README.md", readme)))
-    return Pack(stem=context["stem"], files=tuple(files), cautions=cautions, twin=twin)
+    files.insert(
+        0, PackFile("README.md", _("How to use these files"), _render("README.md", readme))
+    )
+    return Pack(stem=context["stem"], files=tuple(files), cautions=cautions, cloud_job=cloud_job)
 
 
 def _render(name: str, context: dict[str, Any]) -> str:
     return render_to_string(f"handover/pack/{name}.txt", context).strip() + "\n"
 
 
-def _context(report: Report, node: Node, options: Options) -> dict[str, Any]:
+def _context(report: Report, node: SlurmNode, options: PackOptions) -> dict[str, Any]:
     """Every value is safe where the templates put it, since they escape nothing."""
     cards = report.build.cards
     limits = boot_limits(cards)
@@ -133,14 +139,14 @@ def _context(report: Report, node: Node, options: Options) -> dict[str, Any]:
         "limit_for_all": next(iter(limits.values())) if alike else None,
         # The longest name goes first, so that an RTX 3090 Ti is not taken for an RTX 3090.
         "limits_by_model": [
-            ("_".join(words_of(model)), limits[model])
+            ("_".join(name_words(model)), limits[model])
             for model in sorted(() if alike else limits, key=len, reverse=True)
         ],
         "capped_gpus": sum(bool(limits.get(model_of(card.gpu))) for card in cards),
     }
 
 
-def _cautions(report: Report, node: Node, twin: Twin | None) -> Iterator[str]:
+def _cautions(report: Report, node: SlurmNode, cloud_job: CloudJob | None) -> Iterator[str]:
     cards = report.build.cards
     if report.verdict is not Verdict.VALID:
         yield _("This build is not validated.") + " " + wording.verdict_sentence(report)
@@ -175,7 +181,7 @@ def _cautions(report: Report, node: Node, twin: Twin | None) -> Iterator[str]:
             "Slurm is told of one thread for each core, since this CPU's threads are uneven or "
             "not on file. “slurmd -C” on the machine gives the real figures."
         )
-    if cards and twin is None:
+    if cards and cloud_job is None:
         yield _(
             "There is no near match in Google Cloud Batch, and so no job: the catalog lists no "
             "machine type, or a card's memory is not on file."

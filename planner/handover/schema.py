@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from planner.common.schema import OptionalText, OutputSchema
 from planner.handover.acceptance import Acceptance
-from planner.handover.comparisons import Status
+from planner.handover.comparisons import CheckStatus
 
 
 class CheckSchema(OutputSchema):
@@ -13,7 +13,7 @@ class CheckSchema(OutputSchema):
     card: int | None = None
     bus: str | None = None
     check: str
-    status: Status
+    status: CheckStatus
     planned: str
     found: str
     note: str

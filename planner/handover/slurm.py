@@ -1,4 +1,4 @@
-"""A build as a Slurm node."""
+"""Describes a build as a Slurm node."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ class Gres:
 
 
 @dataclass(frozen=True)
-class Share:
+class JobResources:
     """What a job on some of the cards asks for: their part of the cores and the memory."""
 
     gpus: int
@@ -45,7 +45,7 @@ class Share:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Node:
+class SlurmNode:
     sockets: int
     cores_per_socket: int
     threads_per_core: int
@@ -66,21 +66,21 @@ class Node:
     def memory_per_cpu_mib(self) -> int:
         return self.memory_mib // self.cpus
 
-    def share(self, gpus: int) -> Share:
+    def share(self, gpus: int) -> JobResources:
         """On a node with no GPU, a job gets all of it."""
         if not self.gres:
-            return Share(0, "", self.cpus, self.memory_mib)
+            return JobResources(0, "", self.cpus, self.memory_mib)
         cores = max(self.sockets * self.cores_per_socket * gpus // self.gpus, 1)
         kind = f"gpu:{self.gres[0].type}" if len(self.gres) == 1 else "gpu"
         memory_mib = self.memory_mib * gpus // self.gpus
-        return Share(gpus, f"{kind}:{gpus}", cores * self.threads_per_core, memory_mib)
+        return JobResources(gpus, f"{kind}:{gpus}", cores * self.threads_per_core, memory_mib)
 
-    def scaling_steps(self) -> list[Share]:
+    def scaling_steps(self) -> list[JobResources]:
         powers = {2**power for power in range(self.gpus.bit_length())}
         return [self.share(gpus) for gpus in sorted({*powers, self.gpus})]
 
 
-def node_of(report: Report) -> Node:
+def node_of(report: Report) -> SlurmNode:
     cards, cpus = report.build.cards, report.build.units(Cpu)
     needs = (
         (cards or not report.build.needs_gpu, _("a GPU")),
@@ -94,7 +94,7 @@ def node_of(report: Report) -> Node:
     reserved = max(
         ceil(installed * RESERVED_PERCENT / 100), min(LEAST_RESERVED_MIB, installed // 4)
     )
-    return Node(
+    return SlurmNode(
         sockets=len(cpus),
         cores_per_socket=cores,
         threads_per_core=max(threads // cores, 1),
@@ -113,11 +113,12 @@ def gres_of(cards: Sequence[Card]) -> tuple[Gres, ...]:
         model, vram_gb = model_of(card.gpu), card.gpu.vram_gb
         name = f"{model}_{vram_gb}gb" if sizes[model] > 1 and vram_gb else model
         by_type.setdefault(name, []).append(card)
-    found, next_device = [], {True: 0, False: FIRST_RENDER_NODE}
+    found, next_device = [], {"nvidia": 0, "dri": FIRST_RENDER_NODE}
     for name, alike in by_type.items():
         gpu = alike[0].gpu
-        first = next_device[is_nvidia(gpu)]
-        next_device[is_nvidia(gpu)] += len(alike)
+        driver = "nvidia" if is_nvidia(gpu) else "dri"
+        first = next_device[driver]
+        next_device[driver] += len(alike)
         devices = range(first, first + len(alike))
         found.append(Gres(name, gpu.chip_maker or "nvidia", tuple(alike), devices))
     return tuple(found)

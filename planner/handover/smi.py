@@ -14,10 +14,10 @@ from django.utils.translation import gettext_lazy
 
 from planner.builds.sheets.wording import one_line
 
-MAX_BYTES = 8 * 1024 * 1024
+MAX_REPORT_BYTES = 8 * 1024 * 1024
 MAX_ELEMENTS = 150_000
-MAX_DEPTH = 12
-MAX_GPUS = 64
+MAX_REPORT_DEPTH = 12
+MAX_REPORT_GPUS = 64
 NOT_A_REPORT = gettext_lazy("this is not the output of “nvidia-smi -q -x”. Run acceptance.sh.")
 CUT_SHORT = {
     expat.errors.codes[expat.errors.XML_ERROR_NO_ELEMENTS],
@@ -36,7 +36,7 @@ REASONS = ("clocks_event_reasons", "clocks_throttle_reasons")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class GpuReading:
     """One GPU as the driver saw it. `None` is a figure that it did not give."""
 
     bus: str
@@ -54,24 +54,24 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Survey:
+class SmiReport:
     driver: str
     attached: int | None
-    gpus: tuple[Reading, ...]
+    gpus: tuple[GpuReading, ...]
 
 
-def read_survey(content: bytes, source: str) -> Survey:
+def read_smi_report(content: bytes, source: str) -> SmiReport:
     try:
         root = _parse(content)
     except ValidationError as error:
         raise ValidationError(f"{source}: {error.messages[0]}") from None
     gpus = tuple(map(_reading, root.findall("gpu")))
-    return Survey(_text(root, "driver_version"), _number(root, "attached_gpus"), gpus)
+    return SmiReport(_text(root, "driver_version"), _number(root, "attached_gpus"), gpus)
 
 
 def _parse(content: bytes) -> Element:
-    if len(content) > MAX_BYTES:
-        raise ValidationError(_("a report is at most %d MB.") % (MAX_BYTES // 1024**2))
+    if len(content) > MAX_REPORT_BYTES:
+        raise ValidationError(_("a report is at most %d MB.") % (MAX_REPORT_BYTES // 1024**2))
     if not content.strip():
         raise ValidationError(_("the file is empty. Run acceptance.sh on the machine."))
     if content.count(b"<nvidia_smi_log") > 1:
@@ -97,8 +97,8 @@ def _parse(content: bytes) -> Element:
         raise ValidationError(cause) from None
     except (LookupError, ValueError):
         raise ValidationError(_("its encoding cannot be read. Save it as UTF-8.")) from None
-    if len(root.findall("gpu")) > MAX_GPUS:
-        raise ValidationError(_("a report has at most %d GPUs.") % MAX_GPUS)
+    if len(root.findall("gpu")) > MAX_REPORT_GPUS:
+        raise ValidationError(_("a report has at most %d GPUs.") % MAX_REPORT_GPUS)
     return root
 
 
@@ -113,7 +113,7 @@ def _bounded_tree(content: bytes) -> Element:
             if root.tag != "nvidia_smi_log":
                 raise ValidationError(NOT_A_REPORT)
         depth += 1 if event == "start" else -1
-        if depth > MAX_DEPTH or count > 2 * MAX_ELEMENTS:
+        if depth > MAX_REPORT_DEPTH or count > 2 * MAX_ELEMENTS:
             raise ValidationError(_("it has more elements, or deeper ones, than a report can."))
     return root
 
@@ -135,7 +135,7 @@ def _number(element: Element, *paths: str) -> int | None:
     return None
 
 
-def _reading(gpu: Element) -> Reading:
+def _reading(gpu: Element) -> GpuReading:
     states = {
         re.sub("^clocks_(event|throttle)_reason_", "", reason.tag): (reason.text or "").strip()
         for section in REASONS
@@ -143,7 +143,7 @@ def _reading(gpu: Element) -> Reading:
     }
     active = frozenset(name for name, state in states.items() if state == "Active")
     performance_state = re.fullmatch("P([0-9]+)", _text(gpu, "performance_state"))
-    return Reading(
+    return GpuReading(
         bus=one_line(gpu.get("id", "")[:30]) or _text(gpu, "pci/pci_bus_id"),
         name=_text(gpu, "product_name"),
         minor=_number(gpu, "minor_number"),

@@ -12,10 +12,10 @@ from planner.builds.sheets.opening import with_report
 from planner.builds.sheets.views import page_context
 from planner.common.downloads import attachment
 from planner.engine.report import Report
-from planner.handover.acceptance import accept
-from planner.handover.options import OptionsForm
+from planner.handover.acceptance import check_delivery
+from planner.handover.options import PackOptionsForm
 from planner.handover.pack import pack_of
-from planner.handover.smi import MAX_BYTES, read_survey
+from planner.handover.smi import MAX_REPORT_BYTES, read_smi_report
 
 
 class ReportForm(forms.Form):
@@ -30,7 +30,7 @@ class ReportForm(forms.Form):
 @with_report
 def index(request: HttpRequest, build: SavedBuild, report: Report) -> HttpResponse:
     """The page, or with `zip` in the query the pack itself: one form has both buttons."""
-    form = OptionsForm(request.GET.dict(), cards=len(report.build.cards))
+    form = PackOptionsForm(request.GET.dict(), cards=len(report.build.cards))
     context = page_context(build, report) | {"form": form}
     if form.is_valid():
         try:
@@ -51,7 +51,9 @@ def acceptance(request: HttpRequest, build: SavedBuild, report: Report) -> HttpR
     if form.is_valid():
         upload = form.cleaned_data["report"]
         try:
-            context["result"] = accept(report, read_survey(upload.read(MAX_BYTES + 1), upload.name))
+            context["result"] = check_delivery(
+                report, read_smi_report(upload.read(MAX_REPORT_BYTES + 1), upload.name)
+            )
         except ValidationError as error:
             form.add_error("report", error)
     return render(request, "handover/acceptance.html", context)

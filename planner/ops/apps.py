@@ -1,20 +1,24 @@
 from functools import cache
-from gettext import NullTranslations
 
 from django.apps import AppConfig
-from django.utils.translation import trans_real
+from django.utils import translation
 
 from planner.engine.text import Translate, use_translator
 
 
 @cache
-def _translator(language: NullTranslations) -> Translate:
+def _translator(language: str | None) -> Translate:
     # Looking each sentence up afresh would take a third of a check's time.
-    return cache(language.gettext)
+    @cache
+    def translate(message: str) -> str:
+        with translation.override(language):
+            return translation.gettext(message)
+
+    return translate
 
 
 class OpsConfig(AppConfig):
     name = "planner.ops"
 
     def ready(self) -> None:
-        use_translator(lambda: _translator(trans_real.catalog()))
+        use_translator(lambda: _translator(translation.get_language()))

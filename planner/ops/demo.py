@@ -34,7 +34,7 @@ def fill_with_examples(*, today: date) -> None:
         day = today - timedelta(days=entry["days_ago"])
         quote = _draft(entry, builds, demo["services"], day)
         for step in entry["then"]:
-            quote = _take(step, quote, day)
+            quote = _apply_step(step, quote, day)
     QuoteRequest.objects.create(document=builds[demo["request"].pop("build")], **demo["request"])
 
 
@@ -46,7 +46,7 @@ def _draft(entry: dict[str, Any], builds: dict[str, Document], lines: object, da
     return store_quote_file(priced=read_quote(file | {"options": options}, today=day), user=None)
 
 
-def _take(step: str, quote: Quote, day: date) -> Quote:
+def _apply_step(step: str, quote: Quote, day: date) -> Quote:
     match step:
         case "issue":
             return issue_quote(quote=quote, user=None, today=day, confirm_prices=True)

@@ -2,7 +2,7 @@
 
 from django.db import connection, transaction
 
-from planner.ops.schema import applied_migrations, known_migrations, tables_after
+from planner.ops.migration_state import applied_migrations, known_migrations, tables_after
 
 # Django fills these by itself.
 _BOOKKEEPING = {"django_migrations", "django_content_type", "auth_permission"}
@@ -36,7 +36,7 @@ def _drop(tables: set[str]) -> None:
 
 
 def _our_tables() -> set[str]:
-    """Those that exist. The database may also hold another program's."""
+    """Rigplan's tables in the database, which may also hold another program's."""
     present = set(connection.introspection.table_names())
     if "django_migrations" not in present:
         return set()

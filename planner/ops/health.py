@@ -38,7 +38,7 @@ def _fault() -> str | None:
 
 
 def _sqlite_write_fault() -> str | None:
-    """A real write would wait for an import's lock, and may fit where the next one does not."""
+    """Writes a trial file. A real write would wait for an import, and might just fit."""
     database = Path(connection.settings_dict["NAME"]).resolve()
     try:
         # Writing where the WAL ends also meets a limit on the size of files.
@@ -50,7 +50,7 @@ def _sqlite_write_fault() -> str | None:
 
 @lru_cache(maxsize=1)
 def _postgresql_write_fault(_period: int) -> str | None:
-    """Only the server sees its disk. Anyone can ask for this, so one answer serves a period."""
+    """Writes a trial table. Anyone may call `/healthz`, so the answer is cached for a period."""
     table = f"rigplan_health_{uuid.uuid4().hex}"
     rows = TRIAL_BYTES // 1000
     try:
@@ -66,7 +66,7 @@ def _postgresql_write_fault(_period: int) -> str | None:
 
 
 def _temporary_folder_fault() -> str | None:
-    """Uploads and PDFs pass through it."""
+    """Uploads and PDFs need room in the temporary folder."""
     try:
         _write_trial_file(Path(tempfile.gettempdir()), offset=0)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Locks that hold across processes on either database, and go when their process dies."""
+"""Locks between processes, on either database. A lock is released if its process dies."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -13,11 +13,11 @@ from planner.config.private_files import create_private, give_to_owner
 _LOCK_NOT_AVAILABLE = "55P03"
 
 
-class Busy(Exception):
+class LockBusy(Exception):
     """Someone else has the lock."""
 
 
-class Lock(Enum):
+class SiteLock(Enum):
     """Each is a file beside the SQLite database, or an advisory lock in PostgreSQL."""
 
     PREPARE = (".lock", b"rigplan")
@@ -28,21 +28,21 @@ class Lock(Enum):
         self.suffix, self.key = suffix, int.from_bytes(key)
 
 
-def exclusive(lock: Lock, *, wait_seconds: float) -> AbstractContextManager[None]:
+def exclusive(lock: SiteLock, *, wait_seconds: float) -> AbstractContextManager[None]:
     if connection.vendor == "sqlite":
         return _file_lock(lock, "BEGIN EXCLUSIVE", wait_seconds)
     return _exclusive_advisory_lock(lock, wait_seconds)
 
 
-def shared(lock: Lock) -> AbstractContextManager[None]:
-    """Does not wait."""
+def shared(lock: SiteLock) -> AbstractContextManager[None]:
+    """Raises `LockBusy` at once if someone has the lock exclusively."""
     if connection.vendor == "sqlite":
         return _file_lock(lock, "BEGIN; SELECT count(*) FROM sqlite_master", wait_seconds=0)
     return _shared_advisory_lock(lock)
 
 
 @contextmanager
-def _file_lock(lock: Lock, statements: str, wait_seconds: float) -> Iterator[None]:
+def _file_lock(lock: SiteLock, statements: str, wait_seconds: float) -> Iterator[None]:
     """A transaction on an empty database is a file lock that works on every system."""
     database = Path(connection.settings_dict["NAME"]).resolve()
     path = Path(f"{database}{lock.suffix}")
@@ -55,13 +55,13 @@ def _file_lock(lock: Lock, statements: str, wait_seconds: float) -> Iterator[Non
             file.executescript(f"PRAGMA journal_mode=OFF; {statements}")
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise Busy from error
+                raise LockBusy from error
             raise OperationalError(f"{path}: {error}") from error
         yield
 
 
 @contextmanager
-def _exclusive_advisory_lock(lock: Lock, wait_seconds: float) -> Iterator[None]:
+def _exclusive_advisory_lock(lock: SiteLock, wait_seconds: float) -> Iterator[None]:
     try:
         # The time limit ends with this transaction, while the lock outlives it.
         with transaction.atomic(), connection.cursor() as cursor:
@@ -69,7 +69,7 @@ def _exclusive_advisory_lock(lock: Lock, wait_seconds: float) -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_lock(%s)", [lock.key])
     except OperationalError as error:
         if getattr(error.__cause__, "sqlstate", "") == _LOCK_NOT_AVAILABLE:
-            raise Busy from error
+            raise LockBusy from error
         raise
     try:
         yield
@@ -78,19 +78,19 @@ def _exclusive_advisory_lock(lock: Lock, wait_seconds: float) -> Iterator[None]:
 
 
 @contextmanager
-def _shared_advisory_lock(lock: Lock) -> Iterator[None]:
+def _shared_advisory_lock(lock: SiteLock) -> Iterator[None]:
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_try_advisory_lock_shared(%s)", [lock.key])
         [(granted,)] = cursor.fetchall()
     if not granted:
-        raise Busy
+        raise LockBusy
     try:
         yield
     finally:
         _release("pg_advisory_unlock_shared", lock)
 
 
-def _release(function: str, lock: Lock) -> None:
+def _release(function: str, lock: SiteLock) -> None:
     # A connection that has broken has lost its locks already.
     with suppress(DatabaseError), connection.cursor() as cursor:
         cursor.execute(f"SELECT {function}(%s)", [lock.key])

@@ -1,4 +1,4 @@
-"""Turns away, with the reason, the requests that the site cannot take."""
+"""Refuses oversized requests, and writes during a restore."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -49,7 +49,7 @@ def refuse_writes_during_restore(get_response: Handler) -> Handler:
 
 
 def _stated_length(request: HttpRequest) -> int:
-    """Read as Django reads it."""
+    """The Content-Length, parsed as Django parses it."""
     try:
         return int(request.META.get("CONTENT_LENGTH", ""))
     except ValueError:

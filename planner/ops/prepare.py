@@ -9,15 +9,15 @@ from django.utils.translation import gettext as _
 
 from catalog.reference.starter import load_starter_reference
 from catalog.services.starter import load_starter_parts
-from planner.ops.backup.write import keep_backup
+from planner.ops.backup.write import write_automatic_backup
 from planner.ops.first_start import drop_tables_if_empty
-from planner.ops.locks import Lock, exclusive
-from planner.ops.schema import applied_migrations, known_migrations
+from planner.ops.locks import SiteLock, exclusive
+from planner.ops.migration_state import applied_migrations, known_migrations
 
 
 def prepare_site() -> None:
     # Processes that start together take turns.
-    with exclusive(Lock.PREPARE, wait_seconds=3600):
+    with exclusive(SiteLock.PREPARE, wait_seconds=3600):
         refuse_newer_database()
         if known_migrations() - applied_migrations():
             _migrate()
@@ -34,7 +34,7 @@ def refuse_newer_database() -> None:
 def _migrate() -> None:
     drop_tables_if_empty()
     if applied_migrations() and connection.vendor == "sqlite":
-        path = keep_backup("before-upgrade")
+        path = write_automatic_backup("before-upgrade")
         print(_("Upgrading the database; its backup is %s") % path, file=sys.stderr)
     call_command("migrate", verbosity=0)
 

@@ -10,25 +10,25 @@ from contextlib import ExitStack, contextmanager
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from planner.ops.locks import Busy, Lock, exclusive, shared
+from planner.ops.locks import LockBusy, SiteLock, exclusive, shared
 
 WAIT_SECONDS = 60.0
 
 
 class BeingRestored(ValidationError):
-    """The change was not begun."""
+    """A restore is running, so the change was not begun."""
 
 
 @contextmanager
 def writing() -> Iterator[None]:
-    """Around one request or command. Any number can run together."""
+    """Wraps a request or command that writes. Any number can run together."""
     with ExitStack() as held:
         try:
             # A restore takes this lock first, so that new writers cannot keep it waiting for ever.
-            with shared(Lock.RESTORE):
+            with shared(SiteLock.RESTORE):
                 pass
-            held.enter_context(shared(Lock.WRITE))
-        except Busy:
+            held.enter_context(shared(SiteLock.WRITE))
+        except LockBusy:
             raise BeingRestored(
                 _("The site is being restored from a backup, so nothing was saved. Try again soon.")
             ) from None
@@ -40,9 +40,9 @@ def writers_stopped() -> Iterator[None]:
     """Refuses new changes, and lets those that have begun finish."""
     with ExitStack() as held:
         try:
-            held.enter_context(exclusive(Lock.RESTORE, wait_seconds=WAIT_SECONDS))
-            held.enter_context(exclusive(Lock.WRITE, wait_seconds=WAIT_SECONDS))
-        except Busy:
+            held.enter_context(exclusive(SiteLock.RESTORE, wait_seconds=WAIT_SECONDS))
+            held.enter_context(exclusive(SiteLock.WRITE, wait_seconds=WAIT_SECONDS))
+        except LockBusy:
             raise ValidationError(
                 _("Another command or request is still changing the site. Nothing was restored.")
             ) from None

@@ -18,12 +18,12 @@ _clock: ContextVar[_Clock | None] = ContextVar("job_clock", default=None)
 
 
 def now() -> float:
-    """The same in every process of a machine."""
+    """Seconds on a clock that every process of the machine shares."""
     return monotonic()
 
 
 @contextmanager
-def running(*, asked: float, hurried: Callable[[], bool] = bool) -> Iterator[None]:
+def running(*, asked: float, hurried: Callable[[], bool] = lambda: False) -> Iterator[None]:
     token = _clock.set(_Clock(asked, hurried))
     try:
         yield
@@ -41,8 +41,11 @@ def seconds_left(of: float) -> float:
     return inf if clock is None else clock.started + of - now()
 
 
-def past(seconds: float, *, or_hurried: bool = False) -> Callable[[], bool]:
-    """Whether the job is that old. A search is hurried when others wait for its worker."""
+def time_is_up(seconds: float, *, or_hurried: bool = False) -> Callable[[], bool]:
+    """A function that tells whether the job is `seconds` old.
+
+    With `or_hurried`, it is also true once other visitors are waiting for the job's worker.
+    """
     clock = _clock.get()
     if clock is None:
         return lambda: False
@@ -51,7 +54,7 @@ def past(seconds: float, *, or_hurried: bool = False) -> Callable[[], bool]:
 
 @contextmanager
 def counted_as_at_most(seconds: float) -> Iterator[None]:
-    """For loading what later jobs will share, which must not use up all of this one's time."""
+    """Charges the job at most `seconds` for a block, such as one that fills a shared cache."""
     clock, before = _clock.get(), now()
     yield
     if clock:

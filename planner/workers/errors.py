@@ -5,8 +5,8 @@ from http import HTTPStatus
 from django.utils.translation import gettext_lazy as _
 
 
-class Refused(Exception):
-    """Pages and the API answer with `status`, and show the text."""
+class JobRefused(Exception):
+    """A job gave no result. Pages and the API answer with `status` and show `text`."""
 
     status = HTTPStatus.SERVICE_UNAVAILABLE
     text = _("The server is busy. Try again in a few seconds.")
@@ -16,27 +16,27 @@ class Refused(Exception):
         return str(self.text)
 
 
-class ServerBusy(Refused):
+class ServerBusy(JobRefused):
     pass
 
 
-class TooManyJobs(Refused):
+class TooManyJobs(JobRefused):
     status = HTTPStatus.TOO_MANY_REQUESTS
     text = _("Your earlier requests are still being worked on. Wait for them, then try again.")
 
 
-class TooSlow(Refused):
+class TooSlow(JobRefused):
     text = _(
         "This took too long and was stopped, so there is no result. Try again when the server is "
         "less busy, or with fewer unlike parts."
     )
 
 
-class WorkerDied(Refused):
+class WorkerDied(JobRefused):
     text = _("The process that was working on this stopped unexpectedly. Try again.")
 
 
-class Abandoned(Refused):
+class JobCancelled(JobRefused):
     """The visitor has closed the connection, or has changed what the job was about."""
 
     status = HTTPStatus.CONFLICT

@@ -1,4 +1,4 @@
-"""The ways to run a job. Each gives its result, raises its exception, or raises `Refused`."""
+"""The ways to run a job. Each gives its result, raises its exception, or raises `JobRefused`."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,35 +12,35 @@ from django.utils import timezone, translation
 
 from planner.engine.time_limit import time_limit
 from planner.workers import clock
-from planner.workers.errors import Abandoned, ServerBusy
+from planner.workers.errors import JobCancelled, ServerBusy
 from planner.workers.pool import SingleUseWorker, Worker
-from planner.workers.process import Job, Order, within_deadline
-from planner.workers.turns import POLL_SECONDS, Turns
+from planner.workers.process import Instruction, WorkerJob, within_deadline
+from planner.workers.scheduling import POLL_SECONDS, WorkerQueue
 from planner.workers.visitors import Visit, current_visit
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-# Of processor time in the server itself: for one call, and for all those of a request.
+# CPU time allowed in the server itself: for one call, and for all the calls of a request.
 QUICK_SECONDS = 0.05
 QUICK_SECONDS_IN_ALL = 0.25
 # A search may keep its worker this long while others wait for one.
 FAIR_SHARE_SECONDS = 1.5
-MOST_WAIT_SECONDS = 20
+MAX_WAIT_SECONDS = 20
 
 _starting = Lock()
-_turns_by_kind: dict[type, Turns[Any]] = {}
+_queues: dict[type, WorkerQueue[Any]] = {}
 
 
-def _turns(kind: type[Worker | SingleUseWorker]) -> Turns[Any]:
+def _queue(kind: type[Worker | SingleUseWorker]) -> WorkerQueue[Any]:
     with _starting:
-        if kind not in _turns_by_kind:
-            _turns_by_kind[kind] = Turns([kind() for _number in range(settings.WORKERS)])
-        return _turns_by_kind[kind]
+        if kind not in _queues:
+            _queues[kind] = WorkerQueue([kind() for _number in range(settings.WORKERS)])
+        return _queues[kind]
 
 
 def run(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """In a worker. The job is dropped if it only reads, and its visitor leaves."""
+    """Runs it in a worker. The job of a GET request is cancelled if the client disconnects."""
     return _perform(partial(function, *args, **kwargs), Worker)
 
 
@@ -48,19 +48,22 @@ def search(
     call: Callable[[], T],
     *,
     is_wanted: Callable[[], bool] = lambda: True,
-    most_wait_s: float = MOST_WAIT_SECONDS,
+    most_wait_s: float = MAX_WAIT_SECONDS,
 ) -> T:
-    """In a worker, for as long as the visitor waits and it `is_wanted`. It may be hurried."""
+    """Runs a search in a worker, while the client waits and `is_wanted` is true.
+
+    The search is told to hurry when others wait for its worker.
+    """
     return _perform(call, Worker, is_search=True, is_wanted=is_wanted, most_wait_s=most_wait_s)
 
 
 def run_isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """In a process of its own, which never waits for a search."""
+    """Runs it in a new process, so that it never waits behind a search."""
     return _perform(partial(function, *args, **kwargs), SingleUseWorker)
 
 
 def run_if_slow(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """For the engine's work, which is mostly quick: here at first, and failing that in a worker."""
+    """Runs engine work in this thread, and starts again in a worker if it proves slow."""
     visit = current_visit()
     if visit is None or clock.is_running():
         return function(*args, **kwargs)
@@ -78,11 +81,11 @@ def run_if_slow(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> 
     return run(function, *args, **kwargs)
 
 
-def hold_place() -> None:
-    """Refuses a visitor's excess before the request has read or changed anything."""
+def admit_early() -> None:
+    """Applies the limit on pending requests before this one has read or changed anything."""
     visit = current_visit()
     if visit and visit.sends_slow_work:
-        visit.take_place()
+        visit.admit()
 
 
 def _perform(
@@ -91,44 +94,44 @@ def _perform(
     *,
     is_search: bool = False,
     is_wanted: Callable[[], bool] = lambda: True,
-    most_wait_s: float = MOST_WAIT_SECONDS,
+    most_wait_s: float = MAX_WAIT_SECONDS,
 ) -> T:
     visit = current_visit()
     if visit is None or clock.is_running():
         return call()
-    visit.take_place()
+    visit.admit()
     if not settings.WORKERS:
         return within_deadline(call, asked=clock.now())
-    turns, asked = _turns(kind), clock.now()
+    queue, asked = _queue(kind), clock.now()
 
-    def has_left() -> bool:
-        return _may_drop(visit, is_search) and visit.has_left
+    def has_disconnected() -> bool:
+        return _may_cancel(visit, is_search) and visit.has_disconnected
 
     def while_waiting() -> None:
-        if has_left():
-            raise Abandoned
+        if has_disconnected():
+            raise JobCancelled
         if clock.now() - asked > most_wait_s:
             raise ServerBusy
 
-    turn = turns.turn(
+    turn = queue.turn(
         visit.visitor, is_search=is_search, is_heavy=visit.is_heavy, while_waiting=while_waiting
     )
     with visit.counting_job(), turn as worker:
         began = clock.now()
 
-        def order() -> Order:
-            if has_left() or not is_wanted():
-                return Order.STOP
+        def instruction() -> Instruction:
+            if has_disconnected() or not is_wanted():
+                return Instruction.STOP
             had_its_share = is_search and clock.now() - began > FAIR_SHARE_SECONDS
-            hurry = had_its_share and turns.holds_up_others(visit.visitor)
-            return Order.HURRY if hurry else Order.GO_ON
+            hurry = had_its_share and queue.is_delaying_others(visit.visitor)
+            return Instruction.HURRY if hurry else Instruction.CONTINUE
 
-        if began - asked > POLL_SECONDS and order() is Order.STOP:
-            raise Abandoned
+        if began - asked > POLL_SECONDS and instruction() is Instruction.STOP:
+            raise JobCancelled
         zone = timezone.get_current_timezone_name()
-        return worker.perform(Job(call, translation.get_language(), zone, asked), order)
+        return worker.perform(WorkerJob(call, translation.get_language(), zone, asked), instruction)
 
 
-def _may_drop(visit: Visit, is_search: bool) -> bool:
-    """Someone who saves and leaves at once still expects the change to be made."""
+def _may_cancel(visit: Visit, is_search: bool) -> bool:
+    """Whether a disconnect cancels the job. Someone who saves and leaves still expects a save."""
     return is_search or visit.request.method in ("GET", "HEAD")

@@ -66,7 +66,7 @@ def respond(
     *args: P.args,
     **kwargs: P.kwargs,
 ) -> T:
-    """`render(request, ...)`: in a worker if it `is_large` or its visitor sends slow work."""
+    """Calls `render`, in a worker if the page `is_large` or its visitor sends slow work."""
     visit = current_visit()
     if visit is None or not settings.WORKERS:
         return render(request, *args, **kwargs)

@@ -12,9 +12,9 @@ import pebble.concurrent
 from django.conf import settings
 
 from planner.workers import process
-from planner.workers.errors import Abandoned, TooSlow, WorkerDied
-from planner.workers.process import Job, Order
-from planner.workers.turns import POLL_SECONDS
+from planner.workers.errors import JobCancelled, TooSlow, WorkerDied
+from planner.workers.process import Instruction, WorkerJob
+from planner.workers.scheduling import POLL_SECONDS
 
 T = TypeVar("T")
 
@@ -42,24 +42,24 @@ class Worker:
 
     def __init__(self) -> None:
         self._pool: pebble.ProcessPool | None = None
-        self._order = _context.RawValue(c_int, Order.GO_ON)
+        self._instruction = _context.RawValue(c_int, Instruction.CONTINUE)
 
-    def perform(self, job: Job[T], order: Callable[[], Order]) -> T:
-        future = self._finished(job, order)
+    def perform(self, job: WorkerJob[T], instruction: Callable[[], Instruction]) -> T:
+        future = self._finished(job, instruction)
         if isinstance(future.exception(), BrokenProcessPool):
             # The process died while it was idle, so the job never began.
-            future = self._finished(job, order)
+            future = self._finished(job, instruction)
         return _result(future)
 
-    def _finished(self, job: Job[T], order: Callable[[], Order]) -> Future[T]:
-        self._order.value = Order.GO_ON
+    def _finished(self, job: WorkerJob[T], instruction: Callable[[], Instruction]) -> Future[T]:
+        self._instruction.value = Instruction.CONTINUE
         future = self._running_pool().schedule(process.perform, [job], timeout=KILL_AFTER_SECONDS)
         try:
             while not wait([future], POLL_SECONDS).done:
-                self._order.value = max(self._order.value, order())
+                self._instruction.value = max(self._instruction.value, instruction())
         finally:
             # Whatever went wrong here, the next visitor must find the worker idle.
-            self._order.value = Order.STOP
+            self._instruction.value = Instruction.STOP
             if isinstance(future.exception(), _DEATHS):
                 self.close()  # The dead process may have held the lock of the pool's pipe.
         return future
@@ -77,7 +77,7 @@ class Worker:
                 max_workers=1,
                 max_tasks=JOBS_PER_PROCESS,
                 initializer=process.start,
-                initargs=(self._order, settings.ALLOWED_HOSTS),
+                initargs=(self._instruction, settings.ALLOWED_HOSTS),
                 context=_context,
             )
         return self._pool
@@ -86,14 +86,14 @@ class Worker:
 class SingleUseWorker:
     """A new process for each job, which takes all of the job's memory with it when it ends."""
 
-    def perform(self, job: Job[T], order: Callable[[], Order]) -> T:
+    def perform(self, job: WorkerJob[T], instruction: Callable[[], Instruction]) -> T:
         # pebble reads `context`, though its type hints say `mp_context`.
         options: dict[str, Any] = {"timeout": KILL_AFTER_SECONDS, "context": _context}
         in_new_process = pebble.concurrent.process(**options)
         future = in_new_process(process.perform_once)(job, settings.ALLOWED_HOSTS)
         while not wait([future], POLL_SECONDS).done:
-            if order() is Order.STOP and future.cancel():
-                raise Abandoned
+            if instruction() is Instruction.STOP and future.cancel():
+                raise JobCancelled
         return _result(future)
 
 

@@ -16,37 +16,37 @@ from django.utils import timezone, translation
 
 from planner.engine.time_limit import time_limit
 from planner.workers import clock
-from planner.workers.errors import Abandoned, TooSlow
+from planner.workers.errors import JobCancelled, TooSlow
 
 T = TypeVar("T")
 
 NICENESS = 10
 # A job that has no answer by then is interrupted. If it does not notice, it is killed.
-MOST_SECONDS = 30
+DEADLINE_SECONDS = 30
 
 
-class Order(IntEnum):
-    """What the server wants of the running job, in memory that the two share."""
+class Instruction(IntEnum):
+    """What the server tells the running job to do, through shared memory."""
 
-    GO_ON = 0
+    CONTINUE = 0
     HURRY = 1
     STOP = 2
 
 
 @dataclass(frozen=True)
-class Job(Generic[T]):
+class WorkerJob(Generic[T]):
     call: Callable[[], T]
     language: str | None
     time_zone: str
     asked: float
 
 
-_order = c_int(Order.GO_ON)
+_instruction = c_int(Instruction.CONTINUE)
 
 
-def start(order: c_int, allowed_hosts: list[str]) -> None:
-    global _order
-    _order = order
+def start(instruction: c_int, allowed_hosts: list[str]) -> None:
+    global _instruction
+    _instruction = instruction
     settings.ALLOWED_HOSTS = allowed_hosts  # `rigplan serve` adds to those of the settings file.
     # A search makes many small objects and few cycles. Collecting less often saves a sixth.
     gc.set_threshold(50_000)
@@ -62,24 +62,24 @@ def _exit_with_server() -> None:
     os._exit(1)
 
 
-def perform(job: Job[T]) -> T:
+def perform(job: WorkerJob[T]) -> T:
     close_old_connections()
     with (
         translation.override(job.language),
         timezone.override(job.time_zone),
-        time_limit(lambda: _order.value == Order.STOP),
+        time_limit(lambda: _instruction.value == Instruction.STOP),
     ):
         return within_deadline(job.call, asked=job.asked)
-    raise Abandoned
+    raise JobCancelled
 
 
-def perform_once(job: Job[T], allowed_hosts: list[str]) -> T:
-    start(c_int(Order.GO_ON), allowed_hosts)
+def perform_once(job: WorkerJob[T], allowed_hosts: list[str]) -> T:
+    start(c_int(Instruction.CONTINUE), allowed_hosts)
     return perform(job)
 
 
 def within_deadline(call: Callable[[], T], *, asked: float) -> T:
-    running = clock.running(asked=asked, hurried=lambda: _order.value == Order.HURRY)
-    with running, time_limit(clock.past(MOST_SECONDS)):
+    running = clock.running(asked=asked, hurried=lambda: _instruction.value == Instruction.HURRY)
+    with running, time_limit(clock.time_is_up(DEADLINE_SECONDS)):
         return call()
     raise TooSlow

@@ -1,4 +1,7 @@
-"""Who a job is for, and how many of the server's threads may wait on their behalf."""
+"""Tracks each visitor's use of the workers, and limits their pending requests.
+
+A request is *pending* from its first job to its end, since it holds one of the server's threads.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,28 +18,28 @@ from planner.accounts.address import client_address
 from planner.workers import clock
 from planner.workers.errors import ServerBusy, TooManyJobs
 
-PLACES_PER_ADDRESS = 4
-# After one slow check, this long goes by before the server tries a visitor's checks itself again.
+MAX_PENDING_PER_ADDRESS = 4
+# After one slow check, all of a visitor's checks go to the workers for this long.
 SLOW_FOR_SECONDS = 30
-# The same goes for a visitor whose pages, each quick enough, add up to this much in a spell.
-PAGE_SECONDS_IN_A_SPELL = 2
-SPELL_SECONDS = 10
-# A visitor whose jobs, at work or waiting, add up to this much in a spell is a heavy one.
-JOB_SECONDS_IN_A_SPELL = 8
+# The same happens when a visitor's pages add up to this much in one window.
+PAGE_SECONDS_PER_WINDOW = 2
+WINDOW_SECONDS = 10
+# A visitor is heavy once their jobs, running or waiting, add up to this much in one window.
+JOB_SECONDS_PER_WINDOW = 8
 
-_counting = Lock()
-_places: Counter[str] = Counter()
-# The session cookies of the visitors who hold places, which show that they are not signed in.
-_visitors_cookies: Counter[str] = Counter()
+_pending_lock = Lock()
+_pending: Counter[str] = Counter()
+# The session cookies of pending anonymous requests, to recognise them without a query.
+_anonymous_cookies: Counter[str] = Counter()
 
 
 @dataclass
 class Visit:
-    """One request."""
+    """One request, with its visitor's recent use of the server."""
 
     request: HttpRequest
-    place: str | None = None
-    cookie: str | None = None  # with which a visitor took the place
+    admitted_as: str | None = None  # the visitor that it is counted against
+    cookie: str | None = None  # the session cookie, if it was admitted anonymously
     engine_s: float = 0  # spent in the server's own thread
 
     @property
@@ -46,9 +49,10 @@ class Visit:
         return f"user-{user.pk}" if user.is_authenticated else str(client_address(self.request))
 
     @property
-    def has_left(self) -> bool:
-        """Only waitress tells. Under other servers a job runs on to its deadline."""
-        return bool(self.request.META.get("waitress.client_disconnected", bool)())
+    def has_disconnected(self) -> bool:
+        """Whether the client has disconnected. Only waitress reports this."""
+        is_disconnected = self.request.META.get("waitress.client_disconnected")
+        return bool(is_disconnected and is_disconnected())
 
     @property
     def sends_slow_work(self) -> bool:
@@ -58,8 +62,8 @@ class Visit:
         cache.set(f"slow-visitor-{self.visitor}", True, SLOW_FOR_SECONDS)
 
     def note_page(self, *, seconds: float) -> None:
-        """Counts the server's own processor time."""
-        if self._total_in_spell("page", adding=seconds) > PAGE_SECONDS_IN_A_SPELL:
+        """Adds the CPU time that a page took in the server itself."""
+        if self._total_in_window("page", adding=seconds) > PAGE_SECONDS_PER_WINDOW:
             self.note_slow_work()
 
     @property
@@ -72,44 +76,47 @@ class Visit:
         try:
             yield
         finally:
-            if self._total_in_spell("job", adding=clock.now() - asked) > JOB_SECONDS_IN_A_SPELL:
+            if self._total_in_window("job", adding=clock.now() - asked) > JOB_SECONDS_PER_WINDOW:
                 cache.set(f"heavy-visitor-{self.visitor}", True, SLOW_FOR_SECONDS)
 
-    def _total_in_spell(self, kind: str, *, adding: float) -> float:
-        """Only those who have limits are counted."""
+    def _total_in_window(self, kind: str, *, adding: float) -> float:
+        """The visitor's total seconds in this window. Signed-in users are not counted."""
         if not settings.VISITOR_LIMITS or self.request.user.is_authenticated:
             return 0
-        key = f"{kind}-seconds-{self.visitor}-{clock.now() // SPELL_SECONDS}"
+        key = f"{kind}-seconds-{self.visitor}-{clock.now() // WINDOW_SECONDS}"
         total: float = cache.get(key, 0) + adding
-        cache.set(key, total, SPELL_SECONDS)
+        cache.set(key, total, WINDOW_SECONDS)
         return total
 
-    def take_place(self) -> None:
-        """A place lasts to the end of the request. A third of them are kept for newcomers."""
-        if self.place is not None:
+    def admit(self) -> None:
+        """Counts the request as pending, or refuses it.
+
+        The last third of the site's limit is kept for visitors who have nothing pending.
+        """
+        if self.admitted_as is not None:
             return
-        visitor, most = self.visitor, settings.WORKER_PLACES
+        visitor, site_limit = self.visitor, settings.WORKER_PLACES
         signed_in = self.request.user.is_authenticated
-        own_most = most if signed_in else PLACES_PER_ADDRESS
-        with _counting:
-            own, taken = _places[visitor], _places.total()
-            if own >= own_most or (own and taken >= most * 2 // 3):
+        own_limit = site_limit if signed_in else MAX_PENDING_PER_ADDRESS
+        with _pending_lock:
+            own, taken = _pending[visitor], _pending.total()
+            if own >= own_limit or (own and taken >= site_limit * 2 // 3):
                 raise TooManyJobs
-            if taken >= most:
+            if taken >= site_limit:
                 raise ServerBusy
-            _places[visitor] += 1
+            _pending[visitor] += 1
             if not signed_in:
                 self.cookie = _session_cookie(self.request)
-                _visitors_cookies[self.cookie] += 1
-        self.place = visitor
+                _anonymous_cookies[self.cookie] += 1
+        self.admitted_as = visitor
 
-    def give_up_place(self) -> None:
-        if self.place is None:
+    def release(self) -> None:
+        if self.admitted_as is None:
             return
-        with _counting:
-            _count_down(_places, self.place)
+        with _pending_lock:
+            _count_down(_pending, self.admitted_as)
             if self.cookie is not None:
-                _count_down(_visitors_cookies, self.cookie)
+                _count_down(_anonymous_cookies, self.cookie)
 
 
 def _count_down(counts: Counter[str], key: str) -> None:
@@ -122,12 +129,12 @@ def _session_cookie(request: HttpRequest) -> str:
     return request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
 
 
-def is_excess(request: HttpRequest) -> bool:
-    """Whether it is from a visitor whose places are all taken. The database is not asked."""
-    if not _places or _places[str(client_address(request))] < PLACES_PER_ADDRESS:
+def has_too_many_pending(request: HttpRequest) -> bool:
+    """Whether an anonymous visitor is at the limit of pending requests. It makes no query."""
+    if not _pending or _pending[str(client_address(request))] < MAX_PENDING_PER_ADDRESS:
         return False
     return (
-        "HTTP_AUTHORIZATION" not in request.META and _session_cookie(request) in _visitors_cookies
+        "HTTP_AUTHORIZATION" not in request.META and _session_cookie(request) in _anonymous_cookies
     )
 
 
@@ -146,4 +153,4 @@ def visiting(request: HttpRequest) -> Iterator[Visit]:
         yield visit
     finally:
         _visit.reset(token)
-        visit.give_up_place()
+        visit.release()

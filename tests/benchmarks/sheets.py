@@ -36,7 +36,9 @@ def main():
     show("draw it", timings_ms(lambda: drawing_svg(report, interactive=True)))
     show("zip its hand-over pack", timings_ms(lambda: pack_of(report, Options()).zipped(), 20))
     show("refuse a 256 KB list of parts", timings_ms(lambda: refused(buildfile.read, long_list), 3))
-    show("refuse 8 MB of XML elements", timings_ms(lambda: refused(smi.read_survey, crowded), 3))
+    show(
+        "refuse 8 MB of XML elements", timings_ms(lambda: refused(smi.read_smi_report, crowded), 3)
+    )
 
 
 if __name__ == "__main__":

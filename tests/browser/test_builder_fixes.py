@@ -66,7 +66,7 @@ def test_fixes_that_ran_out_of_time_can_be_looked_for_again(page, starter, monke
 def test_refused_slow_work_is_explained(page, starter, monkeypatch, console_errors):
     BuilderPage(page).open_file(CROWDED.format(card="nvidia-rtx-4090-fe"))
     expect(page.locator("#problems button.fix").first).to_be_visible()
-    monkeypatch.setattr("planner.workers.visitors.PLACES_PER_ADDRESS", 0)
+    monkeypatch.setattr("planner.workers.visitors.MAX_PENDING_PER_ADDRESS", 0)
     page.locator("#make-valid").click()
     expect(page.locator("#request-failed")).to_contain_text("still being worked on")
     settle(page)

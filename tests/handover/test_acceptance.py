@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from planner.builds import buildfile
 from planner.engine.check import check
 from planner.handover import smi
-from planner.handover.acceptance import accept
+from planner.handover.acceptance import check_delivery
 from planner.handover.cards import is_model, model_of
 from planner.handover.schema import AcceptanceSchema
 from tests.builds import machines
@@ -20,7 +20,7 @@ SMALL_CARD = {"name": "NVIDIA RTX A4000", "mib": 16376, "watts": 140}
 
 def accepted(planned, delivered, *, old=False, **changes):
     report = check(a_build(cards=planned, **changes), growth=False)
-    return accept(report, smi.read_survey(a_report(delivered, old=old), "report.xml"))
+    return check_delivery(report, smi.read_smi_report(a_report(delivered, old=old), "report.xml"))
 
 
 def remarks(result):
@@ -104,8 +104,8 @@ def test_other_makers_cards_never_pass():
 
 
 def test_a_bare_report_is_not_a_pass():
-    survey = smi.read_survey(b"<nvidia_smi_log><gpu/></nvidia_smi_log>", "report.xml")
-    result = accept(check(a_build(cards=[ADA])), survey)
+    smi_report = smi.read_smi_report(b"<nvidia_smi_log><gpu/></nvidia_smi_log>", "report.xml")
+    result = check_delivery(check(a_build(cards=[ADA])), smi_report)
     assert {check.status for check in result.pairs[0].checks} == {"unknown"}
 
 
@@ -152,7 +152,7 @@ GOOD = a_report([a_card()])
     ],
 )
 def test_a_report_as_people_save_it(content):
-    assert smi.read_survey(content, "a") == smi.read_survey(GOOD, "a")
+    assert smi.read_smi_report(content, "a") == smi.read_smi_report(GOOD, "a")
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_report_as_people_save_it(content):
     [
         pytest.param(b"", "empty", id="empty"),
         pytest.param(GOOD[:900], "cut short", id="truncated"),
-        pytest.param(GOOD + b" " * smi.MAX_BYTES, "at most 8 MB", id="oversized"),
+        pytest.param(GOOD + b" " * smi.MAX_REPORT_BYTES, "at most 8 MB", id="oversized"),
         pytest.param(
             b'<!DOCTYPE a [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>'
             b"<nvidia_smi_log>&b;</nvidia_smi_log>",
@@ -184,7 +184,7 @@ def test_a_report_as_people_save_it(content):
 )
 def test_a_bad_report_is_refused(content, cause):
     with pytest.raises(ValidationError, match=f"report.xml: .*{cause}"):
-        smi.read_survey(content, "report.xml")
+        smi.read_smi_report(content, "report.xml")
 
 
 def test_verify_command(starter, rigplan, tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.urls import reverse
 
-from planner.handover.options import OptionsForm
+from planner.handover.options import PackOptionsForm
 from planner.handover.pack import pack_of
 from planner.quotes.pricing.data_sheet import highlights, standing
 from tests.builds import machines
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("starter")
 
 
 def pack_for(document):
-    return pack_of(machines.report_of(document), OptionsForm({}, cards=0).options())
+    return pack_of(machines.report_of(document), PackOptionsForm({}, cards=0).options())
 
 
 def test_its_pack_is_a_plain_slurm_node():
@@ -21,7 +21,7 @@ def test_its_pack_is_a_plain_slurm_node():
     files = {file.name: file.text for file in pack.files}
     scripts = ["slurm.conf", "job.sbatch", "salloc.sh"]
     assert list(files) == ["README.md", *scripts, "assembly.md", "layout.svg", "build.yaml"]
-    assert pack.twin is None
+    assert pack.cloud_job is None
     # 95% of 256 GiB, and that shared among 64 threads.
     assert "NodeName=node01 CPUs=64 Sockets=1" in files["slurm.conf"]
     assert "RealMemory=249036 State" in files["slurm.conf"]

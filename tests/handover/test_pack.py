@@ -14,7 +14,7 @@ from google.cloud import batch_v1
 
 from catalog.reference.models import CloudOffer
 from planner.builds import buildfile
-from planner.handover.options import ENVIRONMENTS, Options
+from planner.handover.options import ENVIRONMENTS, PackOptions
 from planner.handover.pack import pack_of
 from tests.builds import machines
 from tests.handover.reports import a_card, a_report
@@ -24,7 +24,7 @@ pytestmark = pytest.mark.usefixtures("starter")
 
 
 def pack_for(document, **options):
-    return pack_of(machines.report_of(document), Options(**options))
+    return pack_of(machines.report_of(document), PackOptions(**options))
 
 
 def files_for(document, **options):

@@ -1,6 +1,6 @@
 """Slurm's own daemons and commands judge the generated files."""
 
-from planner.handover.options import Options
+from planner.handover.options import PackOptions
 from planner.handover.pack import pack_of
 from tests.builds import machines
 from tests.handover import cluster
@@ -23,11 +23,13 @@ def test_slurm_accepts_the_nodes_and_their_jobs(starter, tmp_path):
     }
     packs = {}
     for node, (document, _expected, _steps) in nodes.items():
-        pack = pack_of(machines.report_of(document), Options(node=node, partition=node))
+        pack = pack_of(machines.report_of(document), PackOptions(node=node, partition=node))
         pack.write(tmp_path / node)
         packs[node] = {file.name: file.text for file in pack.files}
 
-    head = pack_of(machines.report_of(machines.workstation()), Options(node="hd", partition="hd"))
+    head = pack_of(
+        machines.report_of(machines.workstation()), PackOptions(node="hd", partition="hd")
+    )
     head.write(tmp_path / "hd")
     packs["hd"] = {"gres.conf": ""} | {file.name: file.text for file in head.files}
 

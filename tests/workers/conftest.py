@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.test import RequestFactory
 
 from planner.workers import jobs, pool
-from planner.workers.turns import Turns
+from planner.workers.scheduling import WorkerQueue
 from planner.workers.visitors import visiting
 from tests.clock import CHILD_ENVIRONMENT, NOW
 
@@ -28,8 +28,11 @@ def one_worker(settings, monkeypatch, time_machine):
         monkeypatch.setenv(name, value)
     settings.WORKERS = 1
     worker = pool.Worker()
-    turns = {pool.Worker: Turns([worker]), pool.SingleUseWorker: Turns([pool.SingleUseWorker()])}
-    monkeypatch.setattr(jobs, "_turns", turns.get)
+    queue = {
+        pool.Worker: WorkerQueue([worker]),
+        pool.SingleUseWorker: WorkerQueue([pool.SingleUseWorker()]),
+    }
+    monkeypatch.setattr(jobs, "_queue", queue.get)
     monkeypatch.setattr("planner.workers.clock.now", time.monotonic)
     yield worker
     worker.close()

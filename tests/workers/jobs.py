@@ -31,7 +31,7 @@ def deaf():
 def until_hurried(port):
     """Says that it has begun by connecting to the test."""
     socket.create_connection(("127.0.0.1", port)).close()
-    out_of_time = workers.past(1000, or_hurried=True)
+    out_of_time = workers.time_is_up(1000, or_hurried=True)
     while not out_of_time():
         checkpoint()
     return "best so far"

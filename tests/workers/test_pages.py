@@ -17,8 +17,8 @@ from planner.builds.page import summaries
 from planner.quotes.models import QuoteRequest
 from planner.quotes.services import create_quote, seller_today
 from planner.workers import jobs
-from planner.workers.errors import Abandoned
-from planner.workers.turns import Turns
+from planner.workers.errors import JobCancelled
+from planner.workers.scheduling import WorkerQueue
 from tests.builds.tab import HTMX, Tab, text_of
 from tests.workers.conftest import visit
 from tests.worst_builds import mixed
@@ -42,15 +42,15 @@ def sent(settings, monkeypatch):
     calls = []
 
     class Recorder:
-        def perform(self, job, order):
+        def perform(self, job, instruction):
             calls.append(job.call)
-            if order() is jobs.Order.STOP:
-                raise Abandoned
+            if instruction() is jobs.Instruction.STOP:
+                raise JobCancelled
             with override_settings(WORKERS=0):
                 return pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(job.call))()))
 
     settings.WORKERS = 1
-    monkeypatch.setattr(jobs, "_turns", lambda kind: Turns([Recorder()]))
+    monkeypatch.setattr(jobs, "_queue", lambda kind: WorkerQueue([Recorder()]))
     monkeypatch.setattr(jobs, "thread_time", lambda: 0)
     return calls
 
@@ -60,7 +60,7 @@ def places_taken(address="127.0.0.1"):
     with ExitStack() as requests:
         for _request in range(4):
             earlier = requests.enter_context(visit(address))
-            earlier.take_place()
+            earlier.admit()
         earlier.note_slow_work()
         yield
 
@@ -118,8 +118,8 @@ def test_a_flood_of_ordinary_pages_moves_to_a_worker_too(tab, sent, settings, mo
 
 def test_a_pdf_is_made_in_a_process_of_its_own(client, sales, sent, monkeypatch):
     quote = create_quote(documents=[("A", FAULTY)], user=sales, today=seller_today())
-    kinds, turns = [], jobs._turns
-    monkeypatch.setattr(jobs, "_turns", lambda kind: kinds.append(kind) or turns(kind))
+    kinds, queue = [], jobs._queue
+    monkeypatch.setattr(jobs, "_queue", lambda kind: kinds.append(kind) or queue(kind))
     client.force_login(sales)
     pdf = client.get(reverse("quotes:download", args=[quote.pk, "pdf"]))
     assert (pdf.getvalue()[:4], kinds) == (b"%PDF", [jobs.SingleUseWorker])
@@ -150,7 +150,7 @@ def test_a_flood_is_refused_without_the_database_and_spares_others_at_its_addres
 
 
 def test_a_check_that_cannot_finish_gives_no_verdict(tab, monkeypatch):
-    monkeypatch.setattr("planner.workers.process.MOST_SECONDS", 0)
+    monkeypatch.setattr("planner.workers.process.DEADLINE_SECONDS", 0)
     page, api = tab.client.get(tab.url), check_by_api(tab.client)
     assert (page.status_code, api.status_code) == (503, 503)
     assert "took too long" in api.json()["errors"][0]
@@ -177,11 +177,11 @@ def test_the_page_keeps_its_problems_when_even_the_check_outlasts_the_fixes(tab,
 
 
 def test_a_search_is_dropped_when_its_build_changes(tab, sent, monkeypatch):
-    def turns_after_another_edit(kind, turns=jobs._turns):
+    def turns_after_another_edit(kind, queue=jobs._queue):
         type(tab.saved).objects.update(version=2)
-        return turns(kind)
+        return queue(kind)
 
-    monkeypatch.setattr(jobs, "_turns", turns_after_another_edit)
+    monkeypatch.setattr(jobs, "_queue", turns_after_another_edit)
     assert (tab.get("fixes/", version=1).status_code, len(sent)) == (204, 1)
 
 

@@ -15,7 +15,7 @@ from planner import workers
 from planner.builds import buildfile
 from planner.workers import jobs as running
 from planner.workers import pool
-from planner.workers.errors import Abandoned, TooSlow, WorkerDied
+from planner.workers.errors import JobCancelled, TooSlow, WorkerDied
 from tests.real_site import ROOT
 from tests.workers import jobs
 from tests.workers.conftest import visit
@@ -78,10 +78,10 @@ def test_a_job_that_ignores_its_deadline_is_killed(monkeypatch):
 def test_a_job_stops_when_its_visitor_leaves_or_moves_on_and_the_worker_lives():
     with visit():
         before = workers.run(os.getpid)
-    with visit(**GONE), pytest.raises(Abandoned):
+    with visit(**GONE), pytest.raises(JobCancelled):
         workers.run(jobs.endless)
     with visit():
-        with pytest.raises(Abandoned):
+        with pytest.raises(JobCancelled):
             workers.search(jobs.endless, is_wanted=lambda: False)
         assert workers.run(os.getpid) == before
 

@@ -12,13 +12,13 @@ from planner import workers
 from planner.builds import checking
 from planner.workers import process
 from planner.workers.errors import ServerBusy, TooManyJobs
-from planner.workers.turns import Turns
+from planner.workers.scheduling import WorkerQueue
 from tests.workers.conftest import visit
 
 
 @pytest.fixture(autouse=True)
 def quick_polls(monkeypatch):
-    monkeypatch.setattr("planner.workers.turns.POLL_SECONDS", 0.001)
+    monkeypatch.setattr("planner.workers.scheduling.POLL_SECONDS", 0.001)
 
 
 def give_up():
@@ -26,13 +26,13 @@ def give_up():
 
 
 def test_visitors_take_turns_however_many_jobs_one_has_queued():
-    turns, served = Turns(["worker"]), []
+    queue, served = WorkerQueue(["worker"]), []
 
     def job(visitor, queued):
-        with turns.turn(visitor, while_waiting=queued.set):
+        with queue.turn(visitor, while_waiting=queued.set):
             served.append(visitor)
 
-    with ThreadPoolExecutor(5) as threads, turns.turn("greedy"):
+    with ThreadPoolExecutor(5) as threads, queue.turn("greedy"):
         for visitor in ("greedy", "greedy", "greedy", "second", "third"):
             threads.submit(job, visitor, queued := Event())
             assert queued.wait(60)
@@ -40,11 +40,11 @@ def test_visitors_take_turns_however_many_jobs_one_has_queued():
 
 
 def test_a_visitor_has_one_worker_at_a_time():
-    turns = Turns(["one", "other"])
-    with turns.turn("greedy") as first:
-        with pytest.raises(TimeoutError), turns.turn("greedy", while_waiting=give_up):
+    queue = WorkerQueue(["one", "other"])
+    with queue.turn("greedy") as first:
+        with pytest.raises(TimeoutError), queue.turn("greedy", while_waiting=give_up):
             pass
-        with turns.turn("second", while_waiting=give_up) as second:
+        with queue.turn("second", while_waiting=give_up) as second:
             assert (first, second) == ("one", "other")
 
 
@@ -53,36 +53,36 @@ def test_a_visitor_has_one_worker_at_a_time():
     [("other", True, True), ("same", False, True), ("same", True, False)],
 )
 def test_a_search_is_not_hurried_for_its_own_visitors_next_search(visitor, is_search, held_up):
-    turns, seen = Turns(["worker"]), []
+    queue, seen = WorkerQueue(["worker"]), []
 
     def look():
-        seen.append(turns.holds_up_others("same"))
+        seen.append(queue.is_delaying_others("same"))
         give_up()
 
-    with turns.turn("same", is_search=True):
+    with queue.turn("same", is_search=True):
         with (
             pytest.raises(TimeoutError),
-            turns.turn(visitor, is_search=is_search, while_waiting=look),
+            queue.turn(visitor, is_search=is_search, while_waiting=look),
         ):
             pass
-        assert (seen, turns.holds_up_others("same")) == ([held_up], False)
+        assert (seen, queue.is_delaying_others("same")) == ([held_up], False)
 
 
 def test_heavy_visitors_share_one_worker_and_hurry_only_each_other():
-    turns, seen = Turns(["one", "two", "three"]), []
+    queue, seen = WorkerQueue(["one", "two", "three"]), []
 
     def look():
-        seen.extend([turns.holds_up_others("heavy"), turns.holds_up_others("ordinary")])
+        seen.extend([queue.is_delaying_others("heavy"), queue.is_delaying_others("ordinary")])
         give_up()
 
-    with turns.turn("ordinary", is_search=True):
+    with queue.turn("ordinary", is_search=True):
         with (
-            turns.turn("heavy", is_search=True, is_heavy=True),
+            queue.turn("heavy", is_search=True, is_heavy=True),
             pytest.raises(TimeoutError),
-            turns.turn("heavy too", is_heavy=True, while_waiting=look),
+            queue.turn("heavy too", is_heavy=True, while_waiting=look),
         ):
             pass
-        with turns.turn("heavy too", is_heavy=True, while_waiting=give_up) as worker:
+        with queue.turn("heavy too", is_heavy=True, while_waiting=give_up) as worker:
             assert (worker, seen) == ("two", [True, False])
 
 
@@ -95,8 +95,8 @@ def test_a_visitor_is_heavy_after_eight_seconds_of_jobs_in_ten(
 ):
     settings.VISITOR_LIMITS, settings.WORKERS = {"edit": 600}, 1
     elapsed = []
-    worker = SimpleNamespace(perform=lambda job, order: elapsed.append(seconds))
-    monkeypatch.setattr("planner.workers.jobs._turns", lambda kind: Turns([worker]))
+    worker = SimpleNamespace(perform=lambda job, instruction: elapsed.append(seconds))
+    monkeypatch.setattr("planner.workers.jobs._queue", lambda kind: WorkerQueue([worker]))
     monkeypatch.setattr("planner.workers.clock.now", lambda: sum(elapsed))
     with visit(user=User(pk=1) if signed_in else None) as this:
         workers.run(print)
@@ -121,12 +121,12 @@ def test_starting_a_worker_and_a_second_of_loading_count_against_a_deadline(
     assert process.within_deadline(job, asked=0) == pytest.approx(left_s)
 
 
-def test_places_are_limited_for_each_address_and_some_are_kept_for_newcomers(settings):
+def test_pending_requests_are_limited_for_each_address_with_room_kept_for_newcomers(settings):
     settings.WORKER_PLACES = 9
     with ExitStack() as requests:
 
         def arrive(number):
-            requests.enter_context(visit(f"192.0.2.{number}")).take_place()
+            requests.enter_context(visit(f"192.0.2.{number}")).admit()
 
         for _request in range(4):
             arrive(1)
@@ -141,5 +141,5 @@ def test_places_are_limited_for_each_address_and_some_are_kept_for_newcomers(set
         with pytest.raises(ServerBusy):
             arrive(6)
     with visit("192.0.2.1") as later:
-        later.take_place()
-        assert later.place == "192.0.2.1"
+        later.admit()
+        assert later.admitted_as == "192.0.2.1"

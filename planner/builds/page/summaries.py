@@ -45,7 +45,7 @@ def summaries(
                 known[key] = workers.run(_summary, document, policy, summarise)
             else:
                 known[key] = _summary(document, policy, summarise)
-        except workers.Refused:
+        except workers.JobRefused:
             break
         cache.set(key, known[key], _KEPT_SECONDS)
     return [known.get(key) for key in keys]

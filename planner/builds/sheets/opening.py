@@ -25,7 +25,7 @@ def with_report(view: Callable[..., HttpResponse]) -> Callable[..., Any]:
 
     @wraps(view)
     def open_build(request: HttpRequest, key: str, **more: str) -> HttpResponse:
-        workers.hold_place()
+        workers.admit_early()
         build = readable_build_or_404(request, key)
         try:
             if request.method == "POST":  # An upload stays in this process.

@@ -59,7 +59,7 @@ def fixes(request: HtmxRequest, key: str) -> HttpResponse:
     job = workers.page_job(request, _problems_with_fixes, saved)
     try:
         return workers.search(job, is_wanted=_unchanged(saved), most_wait_s=checking.FIX_SECONDS)
-    except workers.Abandoned:
+    except workers.JobCancelled:
         return overtaken
     except workers.ServerBusy:
         return _no_time_for_fixes(request, saved)
@@ -82,7 +82,7 @@ def _page_with_fixes(request: HtmxRequest, saved: SavedBuild, notices: list[Any]
 
 
 def _problems_with_fixes(request: HtmxRequest, saved: SavedBuild) -> HttpResponse:
-    with time_limit(workers.past(checking.FIX_SECONDS)) as limit:
+    with time_limit(workers.time_is_up(checking.FIX_SECONDS)) as limit:
         report = check_document(saved.document, stored=True, growth=False)
     if limit.reached:
         return _no_time_for_fixes(request, saved)
@@ -106,7 +106,7 @@ def repair(request: HtmxRequest, key: str) -> HttpResponse:
     job = workers.page_job(request, _repair_dialog, saved)
     try:
         return workers.search(job, is_wanted=_unchanged(saved))
-    except workers.Abandoned:
+    except workers.JobCancelled:
         if request.htmx:
             return HttpResponse(status=204)
         raise
@@ -117,8 +117,8 @@ def _repair_dialog(request: HtmxRequest, saved: SavedBuild) -> HttpResponse:
     found = make_valid(
         build,
         checking.stock_to_search(),
-        out_of_time=workers.past(SEARCH_SECONDS, or_hurried=True),
-        overdue=workers.past(OVERDUE_SECONDS),
+        out_of_time=workers.time_is_up(SEARCH_SECONDS, or_hurried=True),
+        overdue=workers.time_is_up(OVERDUE_SECONDS),
     )
     context: dict[str, Any] = {"repair": found, "currency": build.currency}
     if found.build is not None:

@@ -82,7 +82,7 @@ def compare(request: HtmxRequest) -> HttpResponse:
     if len(keys) != 2:
         messages.error(request, _("Tick exactly two builds to compare."))
         return redirect("builds:mine")
-    workers.hold_place()
+    workers.admit_early()
     builds = [readable_build_or_404(request, key) for key in keys]
     large = any(is_large(saved.document) for saved in builds)
     return workers.respond(request, large, _side_by_side, builds)

@@ -19,7 +19,7 @@ from planner.builds.page.context import builder_context
 from planner.common.htmx import HtmxRequest
 
 
-class SavedButUnchecked(workers.Refused):
+class SavedButUnchecked(workers.JobRefused):
     text = gettext_lazy(
         "Your change was saved, but the build could not be checked just now. Reload the page."
     )
@@ -35,7 +35,7 @@ def render_builder(
         return redirect(saved)
     try:
         response = builder_page(request, saved, "builds/builder/update.html", done=done)
-    except workers.Refused as refusal:
+    except workers.JobRefused as refusal:
         if done:
             raise SavedButUnchecked from refusal
         raise
@@ -51,7 +51,7 @@ def builder_page(
         return workers.respond(
             request, is_large(saved.document), _builder_page, saved, template, more
         )
-    except (ValidationError, workers.Refused):
+    except (ValidationError, workers.JobRefused):
         # They have not been shown, so they wait for the page that is.
         for notice in notices:
             messages.add_message(request, notice.level, notice.message)
@@ -78,7 +78,7 @@ def needs_catalog(view: View) -> View:
 
     @wraps(view)
     def guarded(request: HtmxRequest, key: str, **kwargs: Any) -> Any:
-        workers.hold_place()
+        workers.admit_early()
         try:
             return view(request, key, **kwargs)
         except ValidationError as error:

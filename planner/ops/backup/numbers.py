@@ -11,7 +11,7 @@ from planner.quotes.models import Counter, LostRevision, Quote, Status
 
 @contextmanager
 def quote_numbers_kept() -> Iterator[None]:
-    """Around the replacing of rows: numbers and revisions go on from the higher of the two."""
+    """Wraps a restore, so that quote numbers and revisions continue from the highest seen."""
     counts = list(Counter.objects.values_list("year", "last"))
     revisions = _last_revisions()
     yield
@@ -26,7 +26,7 @@ def quote_numbers_kept() -> Iterator[None]:
 
 
 def _last_revisions() -> dict[str, int]:
-    """By number, for the quotes that have had more than one."""
+    """The last revision of each quote number that has had more than one."""
     issued = Quote.objects.filter(revision__gt=1).exclude(state=Status.DRAFT)
     last = dict(issued.order_by().values_list("number").annotate(Max("revision")))
     for number, revision in LostRevision.objects.values_list("number", "revision"):
@@ -35,7 +35,7 @@ def _last_revisions() -> dict[str, int]:
 
 
 def advance_ids(models: Iterable[type[Model]]) -> None:
-    """Forwards only, so that an old address never leads to a new row. SQLite does so by itself."""
+    """Moves PostgreSQL's sequences past every id, so that an old URL never opens a new row."""
     if connection.vendor != "postgresql":
         return
     quote = connection.ops.quote_name

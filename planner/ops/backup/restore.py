@@ -15,8 +15,13 @@ from django.utils.translation import gettext as _
 
 from planner.ops.backup.numbers import advance_ids, quote_numbers_kept
 from planner.ops.backup.rows import insert
-from planner.ops.backup.write import FORMAT, MANIFEST, keep_backup
-from planner.ops.schema import Migration, applied_migrations, known_migrations, tables_after
+from planner.ops.backup.write import FORMAT, MANIFEST, write_automatic_backup
+from planner.ops.migration_state import (
+    Migration,
+    applied_migrations,
+    known_migrations,
+    tables_after,
+)
 from planner.ops.write_gate import writers_stopped
 
 _UNREADABLE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError)
@@ -40,7 +45,7 @@ def migrations_in(path: Path) -> set[Migration]:
 
 
 def restore_backup(path: Path) -> Path:
-    """Gives the safety backup, which holds the site as it was at the moment of its replacing."""
+    """Returns the path of a safety backup of the site as it was just before the restore."""
     if migrations_in(path) == applied_migrations():
         return _replace_site(path)
     with tempfile.TemporaryDirectory() as folder:
@@ -48,12 +53,12 @@ def restore_backup(path: Path) -> Path:
 
 
 def _replace_site(path: Path) -> Path:
-    # The transaction also holds back what passes no gate: imports at work, and housekeeping.
+    # The transaction also holds back the writers that skip the gate: imports and housekeeping.
     with writers_stopped(), transaction.atomic():
         _lock_tables()
-        safety_backup = keep_backup("before-restore")
+        safety_backup = write_automatic_backup("before-restore")
         with quote_numbers_kept():
-            load(path)
+            load_backup(path)
     return safety_backup
 
 
@@ -81,7 +86,7 @@ def _upgraded(path: Path, folder: Path) -> Path:
     return upgraded
 
 
-def load(path: Path) -> None:
+def load_backup(path: Path) -> None:
     """Load a backup that has had the same migrations as the database."""
     models = tables_after(applied_migrations())
     tables = [model._meta.db_table for model in models]

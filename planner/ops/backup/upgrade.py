@@ -11,14 +11,15 @@ from django.db.migrations.executor import MigrationExecutor
 
 def upgrade(old: Path, new: Path) -> None:
     # These import models, which needs Django to be set up.
-    from planner.ops.backup.restore import load, migrations_in
+    from planner.ops.backup.restore import load_backup, migrations_in
     from planner.ops.backup.write import write_backup
 
     executor = MigrationExecutor(connection)
     wanted = migrations_in(old)
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    executor.migrate([], plan=[s for s in everything if (s[0].app_label, s[0].name) in wanted])
-    load(old)
+    plan = [(step, False) for step, _ in everything if (step.app_label, step.name) in wanted]
+    executor.migrate([], plan=plan)
+    load_backup(old)
     call_command("migrate", verbosity=0)
     write_backup(new)
 

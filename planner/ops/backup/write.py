@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from planner.ops.backup.rows import lines_of
-from planner.ops.schema import applied_migrations, tables_after
+from planner.ops.migration_state import applied_migrations, tables_after
 
 FORMAT = 1
 MANIFEST = "rigplan-backup.json"
@@ -39,7 +39,7 @@ def _snapshot() -> Iterator[None]:
                 yield
 
 
-def keep_backup(occasion: str) -> Path:
+def write_automatic_backup(occasion: str) -> Path:
     """Write a backup into the data folder."""
     folder: Path = settings.DATA_DIR / "backups"
     folder.mkdir(mode=0o700, exist_ok=True)

@@ -1,7 +1,7 @@
-"""Shares workers out between visitors: one each at a time, in rotation.
+"""Shares the workers among visitors in rotation, one worker for each at a time.
 
-Heavy visitors have one worker between them. A low priority is not enough: with every core busy, a
-page waits some milliseconds for the system to interrupt a worker, each time that it wakes.
+Heavy visitors, whose jobs have taken the most time, all share one worker. A low priority is not
+enough: with every core busy, a page waits some milliseconds each time that it needs one.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -22,12 +22,12 @@ class _Ticket(Generic[W]):
     worker: W | None = None
 
 
-class Turns(Generic[W]):
+class WorkerQueue(Generic[W]):
     def __init__(self, workers: Sequence[W]) -> None:
         self._changed = Condition()
         # The worker used last is taken first: its caches are warm, and the others need not start.
         self._free = list(reversed(workers))
-        # By visitor, the next to be served first. Only a visitor's first ticket has a worker.
+        # By visitor, in the order of serving. Only a visitor's first ticket can have a worker.
         self._tickets: dict[str, list[_Ticket[W]]] = {}
 
     @contextmanager
@@ -37,13 +37,13 @@ class Turns(Generic[W]):
         *,
         is_search: bool = False,
         is_heavy: bool = False,
-        while_waiting: Callable[[], object] = bool,
+        while_waiting: Callable[[], object] = lambda: None,
     ) -> Iterator[W]:
         """Waits for a worker. `while_waiting` is called now and then, and raises to give up."""
         ticket: _Ticket[W] = _Ticket(is_search, is_heavy)
         with self._changed:
             self._tickets.setdefault(visitor, []).append(ticket)
-            self._hand_out()
+            self._assign_workers()
         try:
             while ticket.worker is None:
                 with self._changed:
@@ -53,8 +53,8 @@ class Turns(Generic[W]):
         finally:
             self._leave(visitor, ticket)
 
-    def holds_up_others(self, visitor: str) -> bool:
-        """Whether a page of this visitor's, or anything of another's, waits for their worker."""
+    def is_delaying_others(self, visitor: str) -> bool:
+        """Whether another visitor's job, or this visitor's own page, is waiting for this worker."""
         with self._changed:
             running, *own = self._tickets[visitor]
             unserved = [first for first, *_later in self._tickets.values() if first.worker is None]
@@ -70,9 +70,9 @@ class Turns(Generic[W]):
                 self._tickets[visitor] = self._tickets.pop(visitor)  # To the back of the line.
             if not self._tickets[visitor]:
                 del self._tickets[visitor]
-            self._hand_out()
+            self._assign_workers()
 
-    def _hand_out(self) -> None:
+    def _assign_workers(self) -> None:
         for first, *_later in self._tickets.values():
             must_wait = first.is_heavy and self._heavy_one_is_served()
             if first.worker is None and self._free and not must_wait:
