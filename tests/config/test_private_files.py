@@ -10,10 +10,10 @@ from tests.real_site import RealSite
 # The WAL and its index exist only while the database is open.
 MODES_WHILE_OPEN = """
 from django.conf import settings
-from planner.ops.backup.write import keep_backup
+from planner.ops.backup.write import write_automatic_backup
 from planner.ops.write_gate import writing
 with writing():
-    keep_backup("backup")
+    write_automatic_backup("backup")
 for path in settings.DATA_DIR.rglob("*"):
     print(path.relative_to(settings.DATA_DIR), oct(path.stat().st_mode & 0o777))
 """
