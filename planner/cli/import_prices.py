@@ -16,13 +16,13 @@ from catalog.imports.prices.profile import supplier_named
 from catalog.imports.profile_form import part_of_profile
 from planner.cli.import_output import add_output_arguments, print_result
 
-ANSWERS = {
+FLAGS_THAT_ANSWER = {
     "columns": "--column cost=HEADING --column mpn=NUMBER",
     "decimal": "--decimal point, --decimal comma",
     "rate": "--currency CODE --rate RATE",
 }
-OPTIONS = {"name": "supplier", "decimal_mark": "decimal", "hold_percent": "hold"}
-MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+FLAG_OF_FIELD = {"name": "supplier", "decimal_mark": "decimal", "hold_percent": "hold"}
+DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     profile.add_argument("--hold", metavar="PERCENT", help="hold a cost that moves more (40)")
     profile.add_argument("--currency", metavar="CODE", help="the file's currency")
     profile.add_argument("--rate", help="the catalog's currency for one unit of the file's")
-    profile.add_argument("--decimal", choices=MARKS, metavar="{point,comma}")
+    profile.add_argument("--decimal", choices=DECIMAL_MARKS, metavar="{point,comma}")
     profile.add_argument("--separator", help="one character, or tab")
     profile.add_argument("--quoting", choices=("quoted", "unquoted"))
     profile.add_argument("--encoding", help="such as cp1250; default: detect")
@@ -77,7 +77,7 @@ def run(args: Namespace) -> int:
                 job.found["warnings"].append(note + " " + _("Link them at /admin/files/."))
             print_result(job, args, results.price_rows(job), _describe)
     except SettingNeeded as question:
-        hint = _("Answer with: %s") % ANSWERS[question.topic]
+        hint = _("Answer with: %s") % FLAGS_THAT_ANSWER[question.topic]
         raise ValidationError([*question.messages, hint]) from None
     return 0
 
@@ -85,7 +85,7 @@ def run(args: Namespace) -> int:
 def _profile(args: Namespace, supplier: Supplier) -> dict[str, Any]:
     given = {
         "hold_percent": args.hold,
-        "decimal_mark": MARKS.get(args.decimal),
+        "decimal_mark": DECIMAL_MARKS.get(args.decimal),
         **{
             name: getattr(args, name)
             for name in ("currency", "rate", "separator", "quoting", "encoding", "sheet")
@@ -103,7 +103,7 @@ def _profile(args: Namespace, supplier: Supplier) -> dict[str, Any]:
         given["name"] = supplier.name
     form = part_of_profile(tuple(given), supplier, given)
     if not form.is_valid():
-        names = OPTIONS | {"percent": given.get("rule", "")}
+        names = FLAG_OF_FIELD | {"percent": given.get("rule", "")}
         raise ValidationError(
             [f"--{names.get(name, name)}: {errors[0]}" for name, errors in form.errors.items()]
         )

@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from planner.builds import buildfile
-from planner.builds.lists.document import document_of
 from planner.builds.lists.line import ListLine
 from planner.builds.lists.reader import read_list
 from planner.builds.lists.schema import ReadListSchema
@@ -38,11 +37,11 @@ def run(args: Namespace) -> int:
         with path.open("rb") as file:
             content, source, name = file.read(MAX_LIST_BYTES + 1), args.file, path.stem
     lines = read_list(content, source, EncodingField().clean(args.encoding))
-    build = document_of([line.item for line in lines if line.taken and line.item], name)
+    answer = ReadListSchema.of(lines, name)
     if args.out:
-        args.out.write_text(buildfile.dump(build), encoding="utf-8")
+        args.out.write_text(buildfile.dump(answer.build), encoding="utf-8")
     if args.json:
-        print(ReadListSchema.model_validate({"lines": lines, "build": build}).to_json())
+        print(answer.to_json())
         return 0
     for line in lines:
         print(*_shown(line), sep="\n")

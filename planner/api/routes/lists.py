@@ -6,7 +6,6 @@ from planner.api.auth import ANYONE, TOKEN_OPTIONAL, enforce_rate_limit
 from planner.api.http import body_of
 from planner.api.openapi import request_schema, response_schema
 from planner.builds.lists import reader
-from planner.builds.lists.document import document_of
 from planner.builds.lists.schema import PartsListSchema, ReadListSchema
 
 router = Router(auth=ANYONE, tags=["planning"])
@@ -27,6 +26,4 @@ def read_list(request: HttpRequest) -> JsonResponse:
 
 def _read(text: str, name: str) -> JsonResponse:
     lines = reader.read_list(text, "text")
-    items = [line.item for line in lines if line.taken and line.item]
-    answer = {"lines": lines, "build": document_of(items, name)}
-    return JsonResponse(ReadListSchema.model_validate(answer).model_dump())
+    return JsonResponse(ReadListSchema.of(lines, name).model_dump())

@@ -27,12 +27,12 @@ class PartQuery(Paging):
     q: str = Field("", description="Words of the name, part number, id or facts. Best first.")
 
 
-def _listed(parts: Iterable[Part], currency: str) -> list[PartSchema]:
+def _schemas_of(parts: Iterable[Part], currency: str) -> list[PartSchema]:
     found = with_inherited(records(part.slug for part in parts))
     return [PartSchema.of(record, currency) for record in found]
 
 
-def _found(request: HttpRequest, search: PartQuery) -> Any:
+def _matching_parts(request: HttpRequest, search: PartQuery) -> Any:
     if not search.kind:
         refuse_unknown(request.GET, PartQuery.model_fields)
         return found_parts(Part.objects.filter(state="active").order_by("slug"), search.q)
@@ -48,7 +48,7 @@ def list_parts(request: HttpRequest, search: Query[PartQuery]) -> dict[str, Any]
     """Active parts. With `kind`, the filters and `sort` of that kind's catalog page apply too,
     under the names in the page's address: `?kind=gpu&min_vram_gb=48&sort=price_per_gb`."""
     currency = state.current().currency
-    page = search.of(_found(request, search), lambda rows: _listed(rows, currency))
+    page = search.of(_matching_parts(request, search), lambda rows: _schemas_of(rows, currency))
     return page | {"credit": opendb_credit()}
 
 
@@ -56,4 +56,4 @@ def list_parts(request: HttpRequest, search: Query[PartQuery]) -> dict[str, Any]
 def get_part(request: HttpRequest, id: str) -> PartSchema:
     """One part, active or retired."""
     part = get_object_or_404(Part.objects.exclude(state="draft"), slug=id)
-    return _listed([part], state.current().currency)[0]
+    return _schemas_of([part], state.current().currency)[0]

@@ -8,15 +8,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from catalog.records.loading import clean_override
-from planner.builds.adapter.values import converted
+from planner.builds.adapter.values import field_values
 from planner.common.money import parse_money
 from planner.common.schema import Location, error_at, errors_at
 from planner.engine.parts import Part
 
-COMMON = frozenset(field.name for field in fields(Part))
-IDENTITY = frozenset({"name", "maker", "mpn", "price"})
+COMMON_FIELDS = frozenset(field.name for field in fields(Part))
+IDENTITY_FIELDS = frozenset({"name", "maker", "mpn", "price"})
 # A stand-in is another product, with none of the catalog part's commercial facts.
-RENAMED = {"maker": "", "mpn": "", "price": None, "retired": False, "successor": None}
+RESET_WHEN_RENAMED = {"maker": "", "mpn": "", "price": None, "retired": False, "successor": None}
 # What the old figure implied no longer holds for the new one.
 IMPLIED_BY = {"slot_width": "advertised_slots", "form_factor": "width_mm"}
 # Inherited figures that cannot be above a stated one.
@@ -42,16 +42,16 @@ def apply_override(
     if len(set(names)) < len(names):
         raise error_at((*place, "slots"), _("each slot needs a name of its own."))
     own = {field.name: field.default for field in fields(part)}
-    facts = own.keys() - COMMON
-    stated = cleaned.keys() & (facts | IDENTITY)
-    values = converted(type(part), {name: cleaned[name] for name in stated})
+    facts = own.keys() - COMMON_FIELDS
+    stated = cleaned.keys() & (facts | IDENTITY_FIELDS)
+    values = field_values(type(part), {name: cleaned[name] for name in stated})
     for name in sorted(stated - values.keys()):
         if name in ("name", "purpose", "form", "category"):
             raise error_at((*place, name), _("cannot be empty."))
         values[name] = own[name]
     changes: dict[str, Any] = dict.fromkeys(_outdated(part, values))
     if "name" in stated:
-        changes |= RENAMED
+        changes |= RESET_WHEN_RENAMED
     # A model's facts hold for every card of it, and a described part has none to inherit.
     if "name" in stated and not (part.described or getattr(part, "generic", False)):
         inherited = facts - stated - changes.keys() - {"generic", "model"}

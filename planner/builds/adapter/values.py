@@ -42,10 +42,10 @@ def _bulk_facts(record: Mapping[str, Any]) -> set[str]:
 
 def _to_value(cls: type[T], record: Mapping[str, Any]) -> T:
     """One of the engine's dataclasses. A field that is not on file keeps its default."""
-    return cls(**converted(cls, record))
+    return cls(**field_values(cls, record))
 
 
-def converted(cls: type, record: Mapping[str, Any]) -> dict[str, Any]:
+def field_values(cls: type, record: Mapping[str, Any]) -> dict[str, Any]:
     return {
         name: convert(value)
         for name, convert in _converters(cls).items()

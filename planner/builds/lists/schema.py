@@ -1,11 +1,13 @@
 """The JSON of `rigplan read-list --json`, and of the API's request and answer."""
 
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, Self
 
 from pydantic import Field
 
 from planner.builds.buildfile.schema import DocumentField, LineField
-from planner.builds.lists.line import MatchStatus
+from planner.builds.lists.document import document_of
+from planner.builds.lists.line import ListLine, MatchStatus
 from planner.common.schema import InputSchema, OutputSchema
 
 
@@ -32,3 +34,8 @@ class ListLineSchema(OutputSchema):
 class ReadListSchema(OutputSchema):
     lines: list[ListLineSchema]
     build: DocumentField
+
+    @classmethod
+    def of(cls, lines: Sequence[ListLine], name: str) -> Self:
+        items = [line.item for line in lines if line.taken and line.item]
+        return cls.model_validate({"lines": lines, "build": document_of(items, name)})

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from catalog.kinds import KINDS, Kind
 from catalog.records.loading import clean_override
 from catalog.records.validation import examine
-from planner.builds.adapter.overrides import COMMON
+from planner.builds.adapter.overrides import COMMON_FIELDS
 from planner.builds.buildfile import Document
 from planner.engine.build import Build
 from planner.engine.parts import Part
@@ -23,7 +23,7 @@ _CATALOG_ONLY = ("generic", "model")
 
 def fact_names(part: Part) -> list[str]:
     """The columns and lists of rows that the engine reads, in the catalog's order."""
-    read = {field.name for field in fields(part)} - COMMON - set(_CATALOG_ONLY)
+    read = {field.name for field in fields(part)} - COMMON_FIELDS - set(_CATALOG_ONLY)
     kind = KINDS[part.kind]
     return [name for name in (*kind.own_columns, *kind.rows) if name in read]
 
