@@ -10,7 +10,7 @@ from django.db.models.expressions import RawSQL
 # Well under the number of parameters that either database takes.
 _CHUNK = 10_000
 
-T = TypeVar("Item")
+T = TypeVar("T")
 
 
 def chunks(items: Iterable[T]) -> Iterator[list[T]]:

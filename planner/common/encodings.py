@@ -79,11 +79,11 @@ class EncodingField(forms.CharField):
     """Offers the usual encodings, and takes any that Python knows. Blank means "detect"."""
 
     def __init__(self, **kwargs: Any) -> None:
-        choices = {"": gettext_lazy("Detect"), **ENCODINGS}
+        choices: dict[str, Any] = {"": gettext_lazy("Detect"), **ENCODINGS}
         super().__init__(
             label=gettext_lazy("Encoding"),
             required=False,
-            widget=forms.Select(choices=choices),
+            widget=forms.Select(choices=choices.items()),
             **kwargs,
         )
 
