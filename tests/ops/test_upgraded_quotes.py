@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from planner.builds.models import SavedBuild
-from planner.builds.services import travel
+from planner.builds.services import undo_or_redo
 from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.issuing.review import review
@@ -66,7 +66,7 @@ def report(folder):
     }
     storage.undo(quote=built, today=today)
     found["undone"] = list(built.totals.values())
-    travel(build=built.open_builds.get().build, steps=-1)
+    undo_or_redo(build=built.open_builds.get().build, steps=-1)
     storage.discard(quote=Quote.objects.get(pk=built.pk))
     print(json.dumps(found | {"own_after": own_drives()}))
 
