@@ -56,8 +56,8 @@ class AnswerForm(forms.Form):
         return not self.errors
 
 
-def paper_context(document: QuoteDocument) -> dict[str, Any]:
-    """What `quotes/paper.html` shows."""
+def document_context(document: QuoteDocument) -> dict[str, Any]:
+    """What `quotes/document/quote.html` shows."""
     text = document_text(document)
     for system in filter(None, (option["system"] for option in text["options"])):
         system["drawing"] = data_address("image/svg+xml", system["drawing"].encode())
@@ -71,7 +71,7 @@ def paper_context(document: QuoteDocument) -> dict[str, Any]:
 def page(request: HttpRequest, key: str) -> HttpResponse:
     quote, today = get_object_or_404(Quote, link_key=key), services.seller_today()
     document = links.linked_document(quote)
-    paper = paper_context(document)
+    paper = document_context(document)
     form = AnswerForm(request.POST if request.method == "POST" else None, paper["text"])
     if form.answer(quote):
         if note := form.cleaned_data["note"]:
@@ -86,7 +86,7 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
         "answered_by": quote.answered_by,
         "newest_key": newest.link_key if newest else "",
     }
-    return render(request, "quotes/link.html", paper | context)
+    return render(request, "quotes/customer_link.html", paper | context)
 
 
 @login_not_required

@@ -111,4 +111,4 @@ def create(request: HttpRequest, key: str) -> HttpResponse:
 def following(request: HttpRequest, key: str) -> HttpResponse:
     """For the builder's page: the way back to the draft that this build belongs to."""
     link = OpenBuild.objects.filter(build__key=key).first()
-    return render(request, "quotes/following.html", {"link": link})
+    return render(request, "quotes/builder_notice.html", {"link": link})

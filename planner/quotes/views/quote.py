@@ -29,7 +29,7 @@ from planner.quotes.pricing.options import margin_of
 from planner.quotes.schema.document import QuoteDocument
 from planner.quotes.schema.draft import Draft
 from planner.quotes.schema.limits import REASON_LENGTH
-from planner.quotes.views.customer_link import AnswerForm, paper_context
+from planner.quotes.views.customer_link import AnswerForm, document_context
 from planner.quotes.views.downloads import quote_download
 from planner.quotes.views.editor import actions
 from planner.quotes.views.editor.page import editor_page
@@ -74,7 +74,7 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
 def _issued(request: HttpRequest, quote: Quote) -> HttpResponse:
     today = services.seller_today()
     document = services.document_of(quote, today=today)
-    paper = paper_context(document)
+    paper = document_context(document)
     form = AnswerForm(request.POST if request.method == "POST" else None, paper["text"])
     if form.answer(quote):
         return redirect(quote)
@@ -142,7 +142,7 @@ def issue(request: HttpRequest, pk: int) -> HttpResponse:
         "fingerprint": priced.fingerprint,
         **_margins(priced.draft, priced.document),
     }
-    return render(request, "quotes/issue.html", paper_context(priced.document) | context)
+    return render(request, "quotes/review.html", document_context(priced.document) | context)
 
 
 @sales_required

@@ -39,7 +39,7 @@ def ask(request: HttpRequest, key: str) -> HttpResponse:
     build = readable_build_or_404(request, key)
     form = RequestForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "quotes/ask.html", {"build": build, "form": form})
+        return render(request, "quotes/request_form.html", {"build": build, "form": form})
     same = QuoteRequest.objects.filter(quote=None, dismissed=False, **form.cleaned_data)
     if all(earlier.document != build.document for earlier in same):
         QuoteRequest.objects.create(document=build.document, **form.cleaned_data)

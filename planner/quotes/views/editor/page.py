@@ -123,7 +123,7 @@ def editor_page(
         "build_choices": build_choices(cast(User, request.user)),
         "requests": quote.requests.defer("document"),
     }
-    return render(request, "quotes/editor.html", context)
+    return render(request, "quotes/editor/page.html", context)
 
 
 def _card(priced: PricedDraft, option: DraftOption, inputs: _Inputs) -> dict[str, Any]:
