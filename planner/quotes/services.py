@@ -22,7 +22,7 @@ from planner.quotes.models import (
     LostRevision,
     Quote,
     QuoteRequest,
-    Status,
+    QuoteStatus,
 )
 from planner.quotes.schema.document import QuoteDocument
 from planner.quotes.schema.limits import NAME_LENGTH
@@ -97,7 +97,7 @@ def revise_quote(*, quote: Quote, user: User | None, today: date) -> Quote:
             previous=quote,
             number=quote.number,
             revision=max(quote.revision, LostRevision.of(quote.number)) + 1,
-            revises_accepted=quote.state == Status.ACCEPTED,
+            revises_accepted=quote.state == QuoteStatus.ACCEPTED,
         )
     except IntegrityError:
         return Quote.objects.get(previous=quote)
@@ -118,7 +118,7 @@ def copy_quote(*, quote: Quote, user: User | None, today: date) -> Quote:
 def renew_link(*, quote: Quote) -> None:
     """Close the customer's link to every revision, and give each a new one."""
     with transaction.atomic():
-        for pk in revisions_of(quote).exclude(state=Status.DRAFT).values_list("pk", flat=True):
+        for pk in revisions_of(quote).exclude(state=QuoteStatus.DRAFT).values_list("pk", flat=True):
             Quote.objects.filter(pk=pk).update(link_key=new_key())
 
 

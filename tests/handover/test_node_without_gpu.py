@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from planner.handover.options import PackOptionsForm
 from planner.handover.pack import pack_of
-from planner.quotes.pricing.data_sheet import highlights, standing
+from planner.quotes.pricing.data_sheet import highlights, verdict_summary
 from tests.builds import machines
 
 pytestmark = pytest.mark.usefixtures("starter")
@@ -33,7 +33,7 @@ def test_its_pack_is_a_plain_slurm_node():
 
 def test_a_quote_calls_it_validated_and_lists_no_gpu():
     report = machines.report_of(machines.workstation())
-    assert standing(report).startswith("Validated")
+    assert verdict_summary(report).startswith("Validated")
     assert [label for label, _text in highlights(report)][:2] == ["Processor", "System memory"]
 
 

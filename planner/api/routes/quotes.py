@@ -13,11 +13,11 @@ from ninja.errors import HttpError
 from planner.api.auth import SALES
 from planner.api.http import Paging, body_of, refuse_unknown
 from planner.api.openapi import file_response, request_schema, response_schema
-from planner.quotes import from_file, models, services
+from planner.quotes import from_file, services
 from planner.quotes.drafts import storage
 from planner.quotes.exports import FORMATS
 from planner.quotes.issuing import acceptance, issue
-from planner.quotes.models import Quote
+from planner.quotes.models import Quote, QuoteStatus
 from planner.quotes.schema.quote_file import QuoteFileSchema
 from planner.quotes.schema.responses import (
     ListedQuoteSchema,
@@ -46,7 +46,7 @@ QUOTE_REQUEST = request_schema(QuoteFileSchema, QUOTE_EXAMPLE)
 
 
 class QuoteSearch(Paging):
-    status: models.Status | None = None
+    status: QuoteStatus | None = None
     q: str = Field("", description="Words in the number, title, an option's name or the customer.")
 
 

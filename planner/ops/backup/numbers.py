@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import connection
 from django.db.models import AutoField, Max, Model
 
-from planner.quotes.models import Counter, LostRevision, Quote, Status
+from planner.quotes.models import Counter, LostRevision, Quote, QuoteStatus
 
 
 @contextmanager
@@ -22,12 +22,14 @@ def quote_numbers_kept() -> Iterator[None]:
     for number, revision in revisions.items():
         if revision > restored.get(number, 0):
             LostRevision.objects.update_or_create(number=number, defaults={"revision": revision})
-            Quote.objects.filter(number=number, state=Status.DRAFT).update(revision=revision + 1)
+            Quote.objects.filter(number=number, state=QuoteStatus.DRAFT).update(
+                revision=revision + 1
+            )
 
 
 def _last_revisions() -> dict[str, int]:
     """The last revision of each quote number that has had more than one."""
-    issued = Quote.objects.filter(revision__gt=1).exclude(state=Status.DRAFT)
+    issued = Quote.objects.filter(revision__gt=1).exclude(state=QuoteStatus.DRAFT)
     last = dict(issued.order_by().values_list("number").annotate(Max("revision")))
     for number, revision in LostRevision.objects.values_list("number", "revision"):
         last[number] = max(revision, last.get(number, 0))

@@ -65,7 +65,10 @@ def _converted_draft(old: Draft, currency: str, rate: Decimal) -> Draft:
 
 
 def _without_list_prices(draft: Draft, currency: str) -> Draft:
-    """Version 0.1.0 kept no rate for a catalog with no prices. None beats a relabelled price."""
+    """Drop the catalog prices when no rate is known, which is safer than relabelling them.
+
+    Version 0.1.0 kept no rate when a catalog with no prices changed its currency.
+    """
 
     def unpriced(line: DraftLine) -> DraftLine:
         if line.list_price and line.list_price.amount:

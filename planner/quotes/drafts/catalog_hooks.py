@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 from planner.builds.catalog_hooks.edit_impact import Subject, Uses
 from planner.builds.services import slugs_in
 from planner.quotes.drafts.storage import current_draft
-from planner.quotes.models import Conversion, Quote, QuotedPart, Service, Status
+from planner.quotes.models import Conversion, Quote, QuotedPart, QuoteStatus, Service
 from planner.quotes.pricing.money import times
 
 
 def draft_quotes(slug: str, limit: int) -> Uses:
     """Editors may not be sales, so a draft goes by its number and an option by its place."""
     saved = QuotedPart.objects.filter(slug=slug).values("quote")
-    drafts = Quote.objects.filter(state=Status.DRAFT).filter(
+    drafts = Quote.objects.filter(state=QuoteStatus.DRAFT).filter(
         Q(pk__in=saved) | Q(open_builds__build__part_uses__slug=slug)
     )
     drafts = drafts.distinct().order_by("-pk")

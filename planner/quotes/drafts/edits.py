@@ -42,7 +42,7 @@ def remove_option(draft: Draft, option_id: str) -> Draft:
 
 
 def move_option_earlier(draft: Draft, option_id: str) -> Draft:
-    """Good, Better and Best name places, so two options that bear them swap names too."""
+    """Good, Better and Best stay in that order, so two options with such names swap them too."""
     options = list(draft.options)
     if index := options.index(moved := draft.option(option_id)):
         passed = options[index - 1]
@@ -65,7 +65,7 @@ def share_outlet(draft: Draft, option_id: str) -> Draft:
 
 
 def with_cost(draft: Draft, line: DraftLine, cost: Decimal | None) -> Draft:
-    """A thing costs the same in every option, so the cost reaches each that has not its own."""
+    """Set a line's cost, and that of the same line in each option where it was the same."""
 
     def costed(other: DraftLine) -> DraftLine:
         same = (other.id, other.description, other.cost) == (line.id, line.description, line.cost)
@@ -92,7 +92,7 @@ def remove_line(draft: Draft, option_id: str, line_id: str) -> Draft:
 
 
 def with_currency(draft: Draft, currency: str) -> Draft:
-    """Typed figures stay as typed, marked with their currency; a rate for another one goes."""
+    """Keep typed figures, marked with the currency they were typed in. Drop an outdated rate."""
 
     def earlier(figure: Decimal | None, typed_in: str) -> str:
         typed_in = typed_in or draft.currency

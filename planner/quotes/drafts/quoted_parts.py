@@ -1,4 +1,4 @@
-"""Which catalog parts a quote holds. A part is either deleted or quoted, never both."""
+"""Records which catalog parts a quote holds, so that none of them can be deleted."""
 
 from catalog.models import CatalogSettings
 from catalog.services.editing import hold_parts

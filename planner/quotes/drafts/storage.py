@@ -18,7 +18,7 @@ from planner.quotes.drafts.catalog_currency import in_catalog_currency
 from planner.quotes.drafts.quoted_parts import lock_catalog, record_parts, require_parts
 from planner.quotes.fields import TaxesField
 from planner.quotes.issuing.customer_identity import OtherCustomer, Recipient, recipient_of
-from planner.quotes.models import Company, Customer, Issue, LostRevision, Quote, Status, Step
+from planner.quotes.models import Company, Customer, Issue, LostRevision, Quote, QuoteStatus, Step
 from planner.quotes.pricing.options import price_option
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import DOCUMENT_JSON, Party, QuoteDocument
@@ -159,7 +159,7 @@ def compare_and_swap(quote: Quote, **columns: Any) -> None:
     """Write columns only if the quote is still the draft that was read; this locks its row."""
     lock_catalog()
     columns |= {"version": quote.version + 1, "updated_at": timezone.now()}
-    row = Quote.objects.filter(pk=quote.pk, version=quote.version, state=Status.DRAFT)
+    row = Quote.objects.filter(pk=quote.pk, version=quote.version, state=QuoteStatus.DRAFT)
     if not row.update(**columns):
         raise StaleDraft
     for name, value in columns.items():

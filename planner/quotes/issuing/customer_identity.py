@@ -18,8 +18,10 @@ class Recipient:
     party: Party
 
     def is_same_as(self, other: "Recipient") -> bool:
-        """The record alone cannot tell: it can be edited into another company, and a quote file
-        with a corrected address makes a second record of the same one.
+        """Compares the details as well as the record.
+
+        A record can be edited into another company, and a quote file with a corrected address
+        makes a second record of the same one.
         """
         mine, theirs = self.party, other.party
         same_record = self.customer_id == other.customer_id

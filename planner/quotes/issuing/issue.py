@@ -21,7 +21,7 @@ from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.exports.pdf import quote_pdf
 from planner.quotes.fields import text_field
 from planner.quotes.issuing.review import reason_to_confirm, review
-from planner.quotes.models import Counter, Issue, Quote, Status
+from planner.quotes.models import Counter, Issue, Quote, QuoteStatus
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import DOCUMENT_JSON, QuoteDocument
 from planner.quotes.schema.draft import Draft, DraftLine
@@ -55,8 +55,8 @@ def require_issuable(priced: PricedDraft, *, confirm_prices: bool, override_reas
 
 
 def unconfirmed_acceptance(quote: Quote, previous: Quote | None) -> str:
-    """Tells of an order that came after this revision began, and that issuing would supersede."""
-    if previous is None or previous.state != Status.ACCEPTED or quote.revises_accepted:
+    """A warning if the previous revision was accepted after this one began; otherwise empty."""
+    if previous is None or previous.state != QuoteStatus.ACCEPTED or quote.revises_accepted:
         return ""
     values = {
         "name": previous.answered_by,
@@ -151,7 +151,7 @@ class _Issuing:
         with transaction.atomic():
             storage.compare_and_swap(
                 quote,
-                state=Status.ISSUED,
+                state=QuoteStatus.ISSUED,
                 number=number,
                 issued_to=document.customer.name,
                 issued_on=self.today,
@@ -178,7 +178,7 @@ class _Issuing:
         stop = unconfirmed_acceptance(self.quote, previous)
         if stop and not self.acceptance_confirmed:
             raise NotIssuable(stop)
-        previous.state = Status.SUPERSEDED
+        previous.state = QuoteStatus.SUPERSEDED
         previous.save(update_fields=["state"])
 
 

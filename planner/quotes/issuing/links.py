@@ -11,7 +11,7 @@ from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.exports import FORMATS
 from planner.quotes.issuing.customer_identity import recipient_of
-from planner.quotes.models import Quote, Status
+from planner.quotes.models import Quote, QuoteStatus
 from planner.quotes.schema.document import QuoteDocument
 
 
@@ -37,7 +37,7 @@ def newer_revision(quote: Quote) -> Quote | None:
     """The last of the later revisions that stayed with this one's customer."""
     later = services.revisions_of(quote).filter(revision__gt=quote.revision)
     recipient, newest = recipient_of(quote.pk), None
-    for revision in later.exclude(state=Status.DRAFT):
+    for revision in later.exclude(state=QuoteStatus.DRAFT):
         if not recipient.is_same_as(following := recipient_of(revision.pk)):
             break
         recipient, newest = following, revision

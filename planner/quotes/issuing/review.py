@@ -1,4 +1,4 @@
-"""What stands between a draft and its issue."""
+"""The review of a draft: what stops it from being issued, and what sales should know first."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from planner.quotes.drafts.edits import tier_names
 from planner.quotes.exports.labels import date_label
 from planner.quotes.exports.pdf import unprintable
 from planner.quotes.issuing.customer_identity import other_customer_message
-from planner.quotes.pricing.data_sheet import standing
+from planner.quotes.pricing.data_sheet import verdict_summary
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.draft import DraftLine, DraftOption, PriceSource
 
@@ -59,7 +59,7 @@ def review(priced: PricedDraft) -> Review:
         gaps=list(_gaps(priced)),
         prices_to_confirm=list(dict.fromkeys(prices_to_confirm)),
         unvalidated=[
-            f"{option.name}: {standing(reports[option.id])}"
+            f"{option.name}: {verdict_summary(reports[option.id])}"
             for option in draft.options
             if option.id in reports and reports[option.id].verdict is not Verdict.VALID
         ],
@@ -69,10 +69,12 @@ def review(priced: PricedDraft) -> Review:
 
 
 def all_warnings(priced: PricedDraft) -> list[str]:
-    """All that the command line and the API let pass. For sales: one may be about the margin."""
+    """The warnings of the command line and the API. One may name the margin: show only sales."""
     found = review(priced)
-    zero_rate = [_("A zero rate of tax has no zero_rate_reason.")] * found.unexplained_zero_rate
-    return [*found.unvalidated, *zero_rate, *found.warnings, *font_warnings(priced)]
+    warnings = list(found.unvalidated)
+    if found.unexplained_zero_rate:
+        warnings.append(_("A zero rate of tax has no zero_rate_reason."))
+    return [*warnings, *found.warnings, *font_warnings(priced)]
 
 
 def font_warnings(priced: PricedDraft) -> list[str]:

@@ -10,8 +10,8 @@ from planner.quotes.models.quotes import (
     Quote,
     QuotedPart,
     QuoteRequest,
+    QuoteStatus,
     Remark,
-    Status,
     Step,
 )
 
@@ -28,9 +28,9 @@ __all__ = [
     "OpenBuild",
     "Quote",
     "QuoteRequest",
+    "QuoteStatus",
     "QuotedPart",
     "Remark",
     "Service",
-    "Status",
     "Step",
 ]

@@ -16,7 +16,7 @@ from planner.quotes.models.parties import Customer
 from planner.quotes.schema.limits import MAX_OPTION_UNITS, NAME_LENGTH, REASON_LENGTH
 
 
-class Status(models.TextChoices):
+class QuoteStatus(models.TextChoices):
     DRAFT = "draft", _("Draft")
     ISSUED = "issued", _("Issued")
     ACCEPTED = "accepted", _("Accepted")
@@ -34,7 +34,7 @@ class Quote(models.Model):
     previous = models.OneToOneField(
         "self", null=True, on_delete=models.PROTECT, related_name="successor"
     )
-    state = models.CharField(max_length=10, choices=Status.choices, default=Status.DRAFT)
+    state = models.CharField(max_length=10, choices=QuoteStatus.choices, default=QuoteStatus.DRAFT)
     version = models.PositiveIntegerField(default=1)
     customer = models.ForeignKey(
         Customer, null=True, on_delete=models.PROTECT, related_name="quotes"
@@ -72,7 +72,7 @@ class Quote(models.Model):
                 fields=["number", "revision"], condition=~models.Q(number=""), name="one_number"
             ),
             models.CheckConstraint(
-                condition=models.Q(state=Status.DRAFT) | ~models.Q(number=""),
+                condition=models.Q(state=QuoteStatus.DRAFT) | ~models.Q(number=""),
                 name="issued_has_number",
             ),
         ]
@@ -95,15 +95,19 @@ class Quote(models.Model):
 
     @property
     def is_draft(self) -> bool:
-        return self.state == Status.DRAFT
+        return self.state == QuoteStatus.DRAFT
 
     @property
     def customer_name(self) -> str:
         return self.issued_to or (self.customer.name if self.customer else "")
 
-    def status_on(self, today: date) -> Status:
+    def status_on(self, today: date) -> QuoteStatus:
         lapsed = self.valid_until is not None and self.valid_until < today
-        return Status.EXPIRED if self.state == Status.ISSUED and lapsed else Status(self.state)
+        return (
+            QuoteStatus.EXPIRED
+            if self.state == QuoteStatus.ISSUED and lapsed
+            else QuoteStatus(self.state)
+        )
 
 
 class Remark(models.Model):

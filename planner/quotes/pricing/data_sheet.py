@@ -19,9 +19,9 @@ from planner.quotes.schema.document import CircuitTable, DataSheet, DocumentFind
 def data_sheet_of(report: Report, units: int, currency: str) -> DataSheet:
     return DataSheet(
         valid=report.verdict is Verdict.VALID,
-        standing=standing(report),
+        standing=verdict_summary(report),
         highlights=highlights(report),
-        requirement=requirement(report, units),
+        requirement=circuits_needed(report, units),
         drawing=standalone_svg(report),
         checks=tuple(
             DocumentFinding(
@@ -34,7 +34,7 @@ def data_sheet_of(report: Report, units: int, currency: str) -> DataSheet:
     )
 
 
-def standing(report: Report) -> str:
+def verdict_summary(report: Report) -> str:
     if report.verdict is not Verdict.VALID:
         return _("Not validated. %s") % verdict_sentence(report)
     passed = sum(finding.level is Level.PASS for finding in report.findings)
@@ -65,7 +65,7 @@ def highlights(report: Report) -> tuple[tuple[str, str], ...]:
     return tuple(pair for pair in pairs if pair[1])
 
 
-def requirement(report: Report, units: int) -> str:
+def circuits_needed(report: Report, units: int) -> str:
     """Such as 3 × 230 V 16 A. Machines are not assumed to share a circuit."""
     kinds = Counter(map(_rating, report.power.circuits))
     return " + ".join(f"{count * units} × {rating}" for rating, count in kinds.items())

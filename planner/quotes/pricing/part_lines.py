@@ -78,7 +78,7 @@ def check_builds(draft: Draft, *, today: date, growth: bool = False) -> CheckedD
 
 
 def _has_moved(kept: ListPrice, now: ListPrice | None, currency: str) -> bool:
-    """Less than the smallest unit is only what a change of the catalog's currency left over."""
+    """Ignores a difference under the smallest unit, which a change of currency can leave."""
     if now is None:
         return False
     if kept.amount is None or now.amount is None:
@@ -107,7 +107,7 @@ def _merged(option: DraftOption, fresh: list[DraftLine], currency: str) -> Draft
 def _with_restated_price(
     option: DraftOption, fresh: list[DraftLine], currency: str
 ) -> dict[str, DraftLine]:
-    """Kept lines under their new ids: an id holds the price that the build states for its part."""
+    """The lines whose price in the build was edited, by the new id that such an edit gives."""
 
     def stated(lines: Iterable[DraftLine], besides: Iterable[DraftLine]) -> list[DraftLine]:
         ids = {line.id for line in besides}

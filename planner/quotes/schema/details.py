@@ -1,8 +1,9 @@
 """The texts of a quote that pass unchanged from sales to the customer.
 
 A field declared here is a key of the quote file and the API, an input of the editor, and part of
-the draft and the issued document. To show it, place its input in `templates/quotes/editor/details.html`,
-and list it in `exports/display_text.py` (page, PDF and XLSX) and `schema/responses.py` (JSON).
+the draft and the issued document. To show it, place its input in the template
+`quotes/editor/details.html`, and list it in `exports/display_text.py` (page, PDF and XLSX) and
+`schema/responses.py` (JSON).
 """
 
 from dataclasses import dataclass

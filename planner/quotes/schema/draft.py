@@ -109,7 +109,7 @@ class Draft(QuoteDetails):
         return self.converted(line.list_price.amount if line.list_price else None)
 
     def unit_cost(self, line: DraftLine) -> Decimal | None:
-        """A cost is a fact in the currency that it was typed in, so it is never relabelled."""
+        """In the quote's currency. A cost typed in another is converted, or else unknown."""
         if line.cost is None:
             return self.converted(line.supplier_cost)
         if line.cost_in == self.catalog_currency:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from planner.common.schema import DecimalString, OptionalText, OutputSchema, taken_from
 from planner.quotes.issuing.issue import unconfirmed_acceptance
 from planner.quotes.issuing.review import all_warnings, review
-from planner.quotes.models import Company, Quote, Status
+from planner.quotes.models import Company, Quote, QuoteStatus
 from planner.quotes.pricing.money import Discount
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import Party, QuoteDocument
@@ -99,7 +99,7 @@ class StoredQuoteSchema(PricedQuoteSchema):
     version: int
     accepted_option: OptionalText
     answers: list[CustomerAnswerSchema]
-    status: Status
+    status: QuoteStatus
     url: str
     customer_url: str | None
 
@@ -132,7 +132,7 @@ class ListedQuoteSchema(OutputSchema):
     id: int
     number: OptionalText
     revision: int
-    status: Status
+    status: QuoteStatus
     title: str
     customer: OptionalText = taken_from("customer_name")
     currency: str

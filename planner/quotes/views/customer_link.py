@@ -18,7 +18,7 @@ from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.logo import data_address, logo_address
 from planner.quotes.fields import text_field
 from planner.quotes.issuing import acceptance, links
-from planner.quotes.models import Quote, Status
+from planner.quotes.models import Quote, QuoteStatus
 from planner.quotes.schema.document import QuoteDocument
 from planner.quotes.schema.limits import REASON_LENGTH
 from planner.quotes.views.downloads import quote_download
@@ -82,7 +82,8 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
         "key": key,
         "form": form,
         "closed": acceptance.closed_reason(quote, today),
-        "accepted": quote.state == Status.ACCEPTED and document.option_name(quote.accepted_option),
+        "accepted": quote.state == QuoteStatus.ACCEPTED
+        and document.option_name(quote.accepted_option),
         "answered_by": quote.answered_by,
         "newest_key": newest.link_key if newest else "",
     }

@@ -18,16 +18,16 @@ from planner.builds.services import keep
 from planner.common.locales import format_money
 from planner.quotes import services
 from planner.quotes.drafts import storage
-from planner.quotes.models import Company, Customer, OpenBuild, Quote, QuoteRequest, Status
+from planner.quotes.models import Company, Customer, OpenBuild, Quote, QuoteRequest, QuoteStatus
 from planner.quotes.search import find_quotes
 from planner.quotes.views.paging import page_of
 
 TONES = {
-    Status.ISSUED: "note",
-    Status.ACCEPTED: "success",
-    Status.DECLINED: "error",
-    Status.EXPIRED: "warning",
-    Status.WITHDRAWN: "warning",
+    QuoteStatus.ISSUED: "note",
+    QuoteStatus.ACCEPTED: "success",
+    QuoteStatus.DECLINED: "error",
+    QuoteStatus.EXPIRED: "warning",
+    QuoteStatus.WITHDRAWN: "warning",
 }
 
 
@@ -50,8 +50,10 @@ def _value(quote: Quote) -> str:
         for option, total in quote.totals.items()
         if total is not None and quote.accepted_option in ("", option)
     )
-    ends = dict.fromkeys(totals[:1] + totals[-1:])
-    return " – ".join(format_money(total, quote.currency) for total in ends)
+    if not totals:
+        return ""
+    lowest, highest = (format_money(total, quote.currency) for total in (totals[0], totals[-1]))
+    return lowest if lowest == highest else f"{lowest} – {highest}"
 
 
 @sales_required
@@ -59,14 +61,14 @@ def _value(quote: Quote) -> str:
 def index(request: HttpRequest) -> HttpResponse:
     company = Company.current()
     today, asked = company.today(), request.GET.get("status", "")
-    status = asked if asked in Status.values else ""
+    status = asked if asked in QuoteStatus.values else ""
     found = find_quotes(today=today, status=status, search=request.GET.get("q", ""))
     page = page_of(request, found)
     context = {
         "page": page,
         "rows": quote_rows(page.rows, today),
         "status": status,
-        "statuses": Status.choices,
+        "statuses": QuoteStatus.choices,
         "company": company,
         "waiting": QuoteRequest.objects.filter(quote=None, dismissed=False).count(),
     }

@@ -24,7 +24,7 @@ from planner.quotes.fields import text_field
 from planner.quotes.issuing import acceptance, links
 from planner.quotes.issuing.issue import issue_quote, unconfirmed_acceptance
 from planner.quotes.issuing.review import font_warnings, review
-from planner.quotes.models import Company, Issue, Quote, Status
+from planner.quotes.models import Company, Issue, Quote, QuoteStatus
 from planner.quotes.pricing.options import margin_of
 from planner.quotes.schema.document import QuoteDocument
 from planner.quotes.schema.draft import Draft
@@ -67,7 +67,7 @@ def page(request: HtmxRequest, pk: int) -> HttpResponseBase:
 @require_POST
 def answer(request: HttpRequest, pk: int) -> HttpResponse:
     """Record an answer that came by letter or telephone."""
-    quote = get_object_or_404(Quote.objects.exclude(state=Status.DRAFT), pk=pk)
+    quote = get_object_or_404(Quote.objects.exclude(state=QuoteStatus.DRAFT), pk=pk)
     return _issued(request, quote)
 
 

@@ -21,7 +21,7 @@ from planner.common.fields import TextField
 from planner.engine.report import Report
 from planner.quotes import services
 from planner.quotes.models import QuoteRequest
-from planner.quotes.pricing.data_sheet import standing
+from planner.quotes.pricing.data_sheet import verdict_summary
 from planner.quotes.views.paging import page_of
 
 
@@ -62,7 +62,7 @@ def index(request: HttpRequest) -> HttpResponse:
 
 def _summary(report: Report) -> dict[str, Any]:
     parts = [f"{line.count} × {line.part.full_name}" for line in report.bom]
-    return {"tone": report.verdict.value, "standing": standing(report), "parts": parts}
+    return {"tone": report.verdict.value, "standing": verdict_summary(report), "parts": parts}
 
 
 def _row(asked: QuoteRequest, summary: dict[str, Any] | ValidationError | None) -> dict[str, Any]:

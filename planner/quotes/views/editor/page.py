@@ -20,7 +20,7 @@ from planner.quotes.exports import labels
 from planner.quotes.issuing.issue import unconfirmed_acceptance
 from planner.quotes.issuing.review import reason_to_confirm, review
 from planner.quotes.models import Quote, Service
-from planner.quotes.pricing.data_sheet import highlights, requirement, standing
+from planner.quotes.pricing.data_sheet import circuits_needed, highlights, verdict_summary
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.draft import DraftLine, DraftOption
 from planner.quotes.schema.limits import MAX_QUOTE_OPTIONS
@@ -134,9 +134,9 @@ def _card(priced: PricedDraft, option: DraftOption, inputs: _Inputs) -> dict[str
         "units": inputs.shown(f"{option.id}-units"),
         "discount": inputs.shown(f"{option.id}-discount", _("5% or amount")),
         "report": report,
-        "standing": standing(report) if report else "",
+        "standing": verdict_summary(report) if report else "",
         "highlights": highlights(report) if report else (),
-        "requirement": requirement(report, option.units) if report else "",
+        "requirement": circuits_needed(report, option.units) if report else "",
         "quoted": figures.quoted,
         "taxes": [(labels.tax_label(tax.tax), tax.amount) for tax in figures.quoted.totals.taxes],
         "margin": figures.margin,
