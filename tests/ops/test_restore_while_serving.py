@@ -19,12 +19,12 @@ from tests.http_browser import HTMX, Browser
 PAUSED_RESTORE = """
 from planner.cli.main import main
 from planner.ops.backup import restore
-load = restore.load
+load = restore.load_backup
 def paused(path):
     print("paused", flush=True)
     input()
     load(path)
-restore.load = paused
+restore.load_backup = paused
 raise SystemExit(main(["restore", {path!r}]))
 """
 LINES = [{"description": "Assembly", "unit_price": "450.00"}]
@@ -118,7 +118,7 @@ def test_a_restore_gives_up_on_a_write_that_does_not_end(rigplan, backup, monkey
 
 
 def test_nothing_can_be_written_between_the_safety_backup_and_the_replacing(backup, monkeypatch):
-    load = restore.load
+    load = restore.load_backup
     impatient = {"sqlite": "PRAGMA busy_timeout=1", "postgresql": "SET lock_timeout=1"}
 
     def write_then_load(path):

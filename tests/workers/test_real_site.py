@@ -6,11 +6,11 @@ from tests.http_browser import HTMX, Browser
 from tests.worst_builds import mixed
 
 _RENAME = """
-from catalog import services
+from catalog.services import editing
 from catalog.models import Part
 from catalog.records.loading import record_of
 part = Part.objects.get(slug="nvidia-rtx-a6000")
-services.publish(records=[record_of(part) | {"name": "Renamed card"}])
+editing.publish(records=[record_of(part) | {"name": "Renamed card"}])
 """
 
 
