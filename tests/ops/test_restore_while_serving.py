@@ -129,6 +129,6 @@ def test_nothing_can_be_written_between_the_safety_backup_and_the_replacing(back
         load(path)
 
     Customer.objects.create(name="Replaced")
-    monkeypatch.setattr(restore, "load", write_then_load)
+    monkeypatch.setattr(restore, "load_backup", write_then_load)
     restore.restore_backup(backup)
     assert not Customer.objects.exists()
