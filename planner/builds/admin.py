@@ -2,13 +2,30 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.text import capfirst
+from django.utils.translation import gettext
 
 from planner.accounts.roles import is_administrator
 from planner.builds.models import ShopPolicy
+from planner.builds.policy import current_policy
+from planner.engine.build import Threshold
+from planner.engine.rules.registry import thresholds
+
+
+def _field(threshold: Threshold[Any], value: Any) -> forms.Field:
+    common: dict[str, Any] = {"label": capfirst(gettext(threshold.label)), "initial": value}
+    if threshold.choices:
+        choices = list(threshold.choices.items())
+        coerce: Any = type(threshold.default)
+        return forms.TypedChoiceField(choices=choices, coerce=coerce, **common)
+    least, most = threshold.between or (None, None)
+    field: Any = forms.FloatField if isinstance(threshold.default, float) else forms.IntegerField
+    return field(min_value=least, max_value=most, **common)
 
 
 @admin.register(ShopPolicy)
@@ -26,6 +43,19 @@ class ShopPolicyAdmin(admin.ModelAdmin):
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
         return ShopPolicy.objects.first() or ShopPolicy()
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        """A field for each threshold that a rule declares."""
+        policy = current_policy()
+        fields = {each.name: _field(each, policy[each]) for each in thresholds()}
+        form = type("PolicyForm", (forms.ModelForm,), fields)
+        return super().get_form(request, obj, change, form=form, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: ShopPolicy, form: Any, change: bool) -> None:
+        obj.thresholds |= form.cleaned_data
+        obj.save()
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_change_permission(request):

@@ -9,9 +9,6 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from planner.common.validators import between
-from planner.engine.build import Policy
-
 NAME_LENGTH = 200
 KEY_LENGTH = 32
 
@@ -125,66 +122,10 @@ class UnlistedPart(models.Model):
 
 
 class ShopPolicy(models.Model):
-    """One row. Columns carry the names of the engine's `Policy` fields."""
+    """One row. Each rule declares its own thresholds, so a new one needs no migration."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
-    min_link_lanes = models.PositiveSmallIntegerField(
-        _("fewest PCIe lanes for a GPU"),
-        default=Policy.min_link_lanes,
-        choices=[(lanes, f"x{lanes}") for lanes in (1, 2, 4, 8, 16)],
-    )
-    min_link_gen = models.PositiveSmallIntegerField(
-        _("lowest PCIe generation for a GPU"),
-        default=Policy.min_link_gen,
-        validators=between(1, 6),
-    )
-    max_supply_load_percent = models.PositiveSmallIntegerField(
-        _("highest load on a supply (%)"),
-        default=Policy.max_supply_load_percent,
-        validators=between(30, 100),
-    )
-    transient_factor = models.FloatField(
-        _("rating of an ATX 2.x supply, as a multiple of the load"),
-        default=Policy.transient_factor,
-        validators=between(1, 3),
-    )
-    min_efficiency = models.CharField(
-        _("lowest 80 PLUS rating"),
-        max_length=10,
-        default=Policy.min_efficiency,
-        choices=[
-            (rating, rating.title())
-            for rating in ("standard", "bronze", "silver", "gold", "platinum", "titanium")
-        ],
-    )
-    max_circuit_load_percent = models.PositiveSmallIntegerField(
-        _("highest load on a wall circuit (%)"),
-        default=Policy.max_circuit_load_percent,
-        validators=between(30, 100),
-    )
-    ram_per_vram = models.FloatField(
-        _("RAM as a multiple of total VRAM"), default=Policy.ram_per_vram, validators=between(0, 8)
-    )
-    min_vram_complex_gb = models.PositiveSmallIntegerField(
-        _("least VRAM per card for language models and complex vision (GB)"),
-        default=Policy.min_vram_complex_gb,
-        validators=between(0, 512),
-    )
-    min_vram_simple_gb = models.PositiveSmallIntegerField(
-        _("least VRAM per card for simple work (GB)"),
-        default=Policy.min_vram_simple_gb,
-        validators=between(0, 512),
-    )
-    watts_per_fan = models.PositiveSmallIntegerField(
-        _("load that one case fan cools (W)"),
-        default=Policy.watts_per_fan,
-        validators=between(50, 2000),
-    )
-    min_cpu_cores = models.PositiveSmallIntegerField(
-        _("fewest CPU cores with two or more GPUs"),
-        default=Policy.min_cpu_cores,
-        validators=between(1, 256),
-    )
+    thresholds = models.JSONField(default=dict, editable=False)  # each value, by its name
 
     class Meta:
         verbose_name = verbose_name_plural = _("rule policy")

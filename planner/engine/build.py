@@ -1,33 +1,46 @@
 """A build as the engine takes it: parts with their counts, the site, the workload and policy."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, Generic, TypeVar
 
 from planner.engine.parts import Accessory, Case, Gpu, Motherboard, Part, Platform, Server
 from planner.engine.workloads.workload import Workload
 
 P = TypeVar("P", bound=Part)
+T = TypeVar("T")
 
 _REQUIRED_KINDS = ("gpu", "motherboard", "cpu", "cooler", "memory", "storage", "psu", "case")
 IN_A_BAREBONE = ("motherboard", "cooler", "psu", "case")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Policy:
-    """The thresholds that a shop may change."""
+@dataclass(frozen=True, eq=False)
+class Threshold(Generic[T]):
+    """A figure that a shop may change. It is stored under `name`, which must stay the same."""
 
-    min_link_lanes: int = 8
-    min_link_gen: int = 3
-    max_supply_load_percent: int = 80
-    transient_factor: float = 1.5
-    min_efficiency: str = "gold"
-    max_circuit_load_percent: int = 80
-    ram_per_vram: float = 1.0
-    min_vram_complex_gb: int = 24
-    min_vram_simple_gb: int = 12
-    watts_per_fan: int = 300
-    min_cpu_cores: int = 16
+    name: str
+    label: str
+    default: T  # a whole number, a float, or one of the choices
+    between: tuple[float, float] | None = None
+    choices: Mapping[T, str] | None = None  # with their labels
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The shop's value for each threshold, as `policy[threshold]`."""
+
+    changed: frozenset[tuple[str, Any]] = frozenset()
+
+    @classmethod
+    def of(cls, values: Mapping[Threshold[Any], Any]) -> "Policy":
+        return cls(frozenset((t.name, value) for t, value in values.items() if value != t.default))
+
+    def __getitem__(self, threshold: Threshold[T]) -> T:
+        for name, value in self.changed:
+            if name == threshold.name:
+                return value
+        return threshold.default
 
 
 @dataclass(frozen=True)
@@ -130,6 +143,10 @@ class Build:
     @property
     def platform(self) -> Platform | None:
         return self.server or self.board
+
+    @property
+    def is_for_inference(self) -> bool:
+        return self.workload is not None and self.workload.task == "inference"
 
     @property
     def needs_gpu(self) -> bool:

@@ -5,7 +5,7 @@ from planner.engine.findings import Finding, Level
 from planner.engine.plan import Plan
 from planner.engine.report import Report, Verdict
 from planner.engine.rules import RULES
-from planner.engine.rules.expansion import growth_of
+from planner.engine.rules.expansion import expansion, growth_of
 from planner.engine.rules.running import findings_of
 from planner.engine.text import one_language
 from planner.engine.totals import bom_of, price_of, ram_of, vram_of
@@ -15,7 +15,7 @@ from planner.engine.totals import bom_of, price_of, ram_of, vram_of
 def check(build: Build, *, growth: bool = True) -> Report:
     """Check a build. Room to grow costs further checks, so searches leave it out."""
     plan = Plan(build)
-    findings = list(findings_of(plan, (r for r in RULES if growth or r != "expansion")))
+    findings = list(findings_of(plan, (r for r in RULES if growth or r != expansion.id)))
     findings.sort(key=lambda finding: (-finding.level, finding.waived))
     bom = bom_of(build)
     return Report(

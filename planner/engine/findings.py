@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from planner.engine.parts import Part
 
@@ -61,6 +61,11 @@ class Finding:
     # Filled in by the registry and by `check`.
     rule: str = ""
     waiver: str | None = None
+
+    def by_rule(self, rule: str) -> "Finding":
+        # `dataclasses.replace` takes twice as long, and searches make many findings.
+        values: dict[str, Any] = {**vars(self), "rule": rule}
+        return Finding(**values)
 
     @property
     def part_ids(self) -> tuple[str, ...]:

@@ -71,6 +71,8 @@ class Part:
     @property
     def identity(self) -> tuple[str, ...]:
         """Equal for like parts, and sortable. An id is not enough: overrides make it several."""
+        if not self.overridden:
+            return (self.id,)
         stated = sorted(self.overridden - {"price"})
         return self.id, *(f"{name}={getattr(self, name)!r}" for name in stated)
 

@@ -10,6 +10,7 @@ from planner.builds import adapter
 from planner.builds.buildfile import normalise
 from planner.builds.models import ShopPolicy
 from planner.engine import parts
+from planner.engine.placement.links import MIN_LINK_LANES
 from tests.catalog import factories as make
 
 pytestmark = pytest.mark.django_db
@@ -192,8 +193,8 @@ def test_a_document_comes_back_from_its_build(starter, gpu, board):
 
 
 def test_the_shops_policy_applies():
-    ShopPolicy.objects.create(min_link_lanes=4)
-    assert build_of().policy.min_link_lanes == 4
+    ShopPolicy.objects.create(thresholds={"min_link_lanes": 4})
+    assert build_of().policy[MIN_LINK_LANES] == 4
 
 
 def test_a_warm_build_takes_two_queries(gpu, board, django_assert_num_queries):

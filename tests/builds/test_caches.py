@@ -44,7 +44,7 @@ def test_a_new_policy_shows_at_once_in_every_verdict(tab):
 
     # The workstation loads its supply to 78%.
     assert objections() == [False] * 3
-    policy = ShopPolicy.objects.create(max_supply_load_percent=70)
+    policy = ShopPolicy.objects.create(thresholds={"max_supply_load_percent": 70})
     assert objections() == [True] * 3
     policy.delete()
     assert objections() == [False] * 3

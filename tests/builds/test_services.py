@@ -6,6 +6,8 @@ from planner.builds import services
 from planner.builds.models import PartUse, SavedBuild, ShopPolicy
 from planner.builds.policy import current_policy
 from planner.engine.build import Policy
+from planner.engine.power.values import MAX_SUPPLY_LOAD
+from planner.engine.rules.registry import thresholds
 from tests.clock import NOW
 
 pytestmark = pytest.mark.django_db
@@ -82,7 +84,7 @@ def test_only_abandoned_builds_of_visitors_expire(sales):
 
 def test_an_administrator_changes_the_policy(client, administrator, editor):
     url = "/admin/builds/shoppolicy/1/change/"
-    values = {**vars(Policy()), "max_supply_load_percent": 70}
+    values = {**{each.name: each.default for each in thresholds()}, "max_supply_load_percent": 70}
     client.force_login(editor)
     assert client.post(url, values).status_code == 403
     client.force_login(administrator)
@@ -91,4 +93,4 @@ def test_an_administrator_changes_the_policy(client, administrator, editor):
     assert client.post(url, {**values, "max_supply_load_percent": 101}).status_code == 200
     assert current_policy() == Policy()
     assert client.post(url, values).status_code == 302
-    assert current_policy() == Policy(max_supply_load_percent=70)
+    assert current_policy() == Policy.of({MAX_SUPPLY_LOAD: 70})

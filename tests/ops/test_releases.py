@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from ast import literal_eval
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -46,3 +47,27 @@ def test_a_backup_from_sqlite_restores_into_a_site_that_is_serving(kept, real_si
         real_site.run("restore", kept / "backup.zip")
         assert "Edited on this site." in fetch(f"{url}/catalog/parts/nvidia-l40s/")
         assert_whole(real_site, kept)
+
+
+def test_changed_thresholds_are_kept(kept):
+    stored = {
+        "min_link_lanes": 4,
+        "min_link_gen": 4,
+        "max_supply_load_percent": 70,
+        "transient_factor": 1.75,
+        "min_efficiency": "platinum",
+        "max_circuit_load_percent": 90,
+        "ram_per_vram": 1.5,
+        "min_vram_complex_gb": 32,
+        "min_vram_simple_gb": 8,
+        "watts_per_fan": 250,
+        "min_cpu_cores": 12,
+    }
+    columns, values = ", ".join(stored), ", ".join("?" * len(stored))
+    with closing(sqlite3.connect(kept / "rigplan.sqlite3")) as database, database:
+        insert = f"INSERT OR REPLACE INTO builds_shoppolicy (id, {columns}) VALUES (1, {values})"
+        database.execute(insert, list(stored.values()))
+    site = RealSite(kept)
+    site.run("manage", "migrate")
+    show = "from planner.builds.policy import current_policy as p; print(dict(p().changed))"
+    assert literal_eval(site.python(show)) == stored

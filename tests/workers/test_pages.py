@@ -215,7 +215,7 @@ def test_requests_are_checked_again_only_when_the_answer_may_differ(requests_pag
         pass
     requests_page()
     assert len(checks) == 6
-    ShopPolicy.objects.update_or_create(pk=1, defaults={"min_cpu_cores": 4})
+    ShopPolicy.objects.update_or_create(pk=1, defaults={"thresholds": {"min_cpu_cores": 4}})
     requests_page()
     assert len(checks) == 9
     requests_page(accept_language="de")

@@ -9,13 +9,12 @@ from planner.builds.adapter import to_build
 from planner.builds.checking import check_build
 from planner.engine.build import Item
 from planner.engine.findings import Level
+from planner.engine.partial import Role
 from planner.engine.parts import Motherboard
 from planner.engine.report import Report
 from planner.engine.rules import RULES
-
-# The rules that a board's slots and lanes decide.
-_GROUPS = ("slots", "lanes")
-_RULES = ("gpu-airflow", "cpu-board", "board-case")
+from planner.engine.rules.declarations import Group
+from planner.engine.rules.registry import Rule
 
 
 def try_board(*, board: Motherboard, gpu: str, count: int, cpu: str = "", case: str = "") -> Report:
@@ -26,10 +25,13 @@ def try_board(*, board: Motherboard, gpu: str, count: int, cpu: str = "", case: 
     findings = (
         finding
         for finding in report.findings
-        if finding.level >= Level.WARNING
-        and (finding.rule in _RULES or RULES[finding.rule].group in _GROUPS)
+        if finding.level >= Level.WARNING and _concerns_the_board(RULES[finding.rule])
     )
     return replace(report, findings=tuple(findings))
+
+
+def _concerns_the_board(rule: Rule) -> bool:
+    return rule.group is Group.SLOTS or Role.HOST in rule.roles
 
 
 def _cheapest_cpu(board: Motherboard) -> str:

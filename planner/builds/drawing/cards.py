@@ -13,6 +13,7 @@ from planner.engine.parts import Gpu, Other, Part
 from planner.engine.placement.layout import Seat
 from planner.engine.report import Report
 from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Group
 
 PITCH = 20.32  # from one slot position to the next
 # What is drawn, with a broken outline, where a length is not on file.
@@ -39,6 +40,9 @@ def short_name(part: Part) -> str:
     return re.sub(r"\b(NVIDIA|GeForce) | (Blackwell|Generation|Edition)\b", "", name)
 
 
+_ABOUT_THE_SEAT = (Group.SLOTS, Group.LANES, Group.COOLING)
+
+
 def problems_of(report: Report, seat: Seat) -> list[Finding]:
     """What is wrong with this card where it sits, worst first."""
     return [
@@ -47,7 +51,7 @@ def problems_of(report: Report, seat: Seat) -> list[Finding]:
         if seat.card in finding.cards
         and finding.level >= Level.WARNING
         and not finding.waived
-        and (RULES[finding.rule].group in ("slots", "lanes", "cooling") or seat.mount == "bay")
+        and (RULES[finding.rule].group in _ABOUT_THE_SEAT or seat.mount == "bay")
     ]
 
 

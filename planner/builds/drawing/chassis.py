@@ -21,6 +21,7 @@ from planner.common.locales import format_number
 from planner.engine.parts import Slot
 from planner.engine.placement.layout import Seat
 from planner.engine.report import Report
+from planner.engine.rules.risers import riser
 
 TOP = 4
 CONNECTOR_FROM_REAR_MM = 45
@@ -220,7 +221,7 @@ class Chassis:
 
     def _draw_raised(self, y: float) -> float:
         seats = sorted(self.raised, key=lambda seat: (seat.mount, seat.mount_position or 0))
-        lacks_mounts = any(f.rule == "riser" and f.level.is_error for f in self.report.findings)
+        lacks_mounts = any(f.rule == riser.id and f.level.is_error for f in self.report.findings)
         lane = 0
         for style, group in groupby(seats, key=lambda seat: seat.mount):
             mount = mount_label(style) or (_("no mount") if lacks_mounts else "")

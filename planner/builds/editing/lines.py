@@ -19,6 +19,7 @@ from planner.engine.parts import (
     Platform,
     Server,
 )
+from planner.engine.rules.memory import RAM_PER_VRAM
 from planner.engine.totals import vram_of
 
 Items = tuple[Item, ...]
@@ -134,7 +135,7 @@ def _first_count(build: Build, part: Part) -> int:
     if isinstance(part, Cooler) and not isinstance(platform, Server):
         return len(build.units(Cpu)) or 1
     if isinstance(part, Memory) and part.modules and part.size_gb:
-        wanted_gb = (vram_of(build) or 0) * build.policy.ram_per_vram
+        wanted_gb = (vram_of(build) or 0) * build.policy[RAM_PER_VRAM]
         room = ((platform and platform.memory_slots) or 8) // part.modules
         return max(1, min(room, math.ceil(wanted_gb / part.size_gb)))
     return 1

@@ -12,6 +12,8 @@ from planner.engine.findings import Finding, Level
 from planner.engine.fixes.values import Fix, FoundFixes
 from planner.engine.questions.asking import questions_of
 from planner.engine.report import Report, Verdict
+from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Display
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Checks:
     notes: list[Finding]
     unchecked: list[Finding]  # notes on missing facts that could hide no error
     passed: list[Finding]
+
+    @property
+    def wall_notes(self) -> list[Finding]:
+        return [note for note in self.notes if Display.WALL_METER in RULES[note.rule].shown_on]
 
     @property
     def may_have_fixes(self) -> bool:

@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 from planner.common.locales import format_number
 from planner.engine.findings import Level
 from planner.engine.report import Report
+from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Display
 
 NO_FIGURE = "–"
 
@@ -33,12 +35,12 @@ def _percent(part: float | None, whole: float | None) -> int | None:
     return round(100 * part / whole) if part is not None and whole else None
 
 
-def _tone(report: Report, *rules: str) -> str:
-    """The state of the worst finding of some rules; empty while they have nothing to say."""
+def _tone(report: Report, meter: Display) -> str:
+    """The state of the worst finding of a meter's rules; empty while they have nothing to say."""
     levels = [
         Level.WARNING if finding.waived else finding.level
         for finding in report.findings
-        if finding.rule in rules and finding.level is not Level.NOTE
+        if meter in RULES[finding.rule].shown_on and finding.level is not Level.NOTE
     ]
     return max(levels).word if levels else ""
 
@@ -54,7 +56,7 @@ def _memory(report: Report) -> Meter:
     caption = _("no memory yet") if ram == 0 else _("RAM %s") % _amount(ram, "GB")
     if ram is None:
         caption = _("RAM size not on file")
-    tone = _tone(report, "ram-covers-vram")
+    tone = _tone(report, Display.VRAM_METER)
     return Meter("vram", _("VRAM"), _amount(vram, "GB"), caption, _percent(vram, ram), tone)
 
 
@@ -67,13 +69,13 @@ def _supply(report: Report) -> Meter:
         caption = _("%(percent)d%% of %(capacity)s") % values
     else:
         caption = _("sustained ceiling") if power.supplies else _("no supply yet")
-    tone = _tone(report, "psu-capacity", "psu-headroom", "psu-voltage")
+    tone = _tone(report, Display.SUPPLY_METER)
     return Meter("load", _("Supply load"), _amount(load, "W"), caption, percent, tone)
 
 
 def _wall(report: Report) -> Meter:
     site, circuits, title = report.build.site, report.power.circuits, _("At the wall")
-    tone = _tone(report, "wall-circuit")
+    tone = _tone(report, Display.WALL_METER)
     if site is None or not circuits or not report.build.items:
         watts = report.power.wall_w if report.build.items else 0
         return Meter(
@@ -90,5 +92,5 @@ def _lanes(report: Report) -> Meter:
     used, lanes = report.layout.cpu_lanes_used, report.layout.cpu_lanes
     figure = NO_FIGURE if used is None else _amount(used, "")
     caption = _("of the CPU’s %d") % lanes if lanes else _("CPU lanes in use")
-    tone = _tone(report, "pcie-lanes", "pcie-link")
+    tone = _tone(report, Display.LANES_METER)
     return Meter("lanes", _("PCIe lanes"), figure, caption, _percent(used, lanes), tone)

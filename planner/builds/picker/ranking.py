@@ -12,6 +12,8 @@ from planner.builds.picker.index import entries_by_relevance
 from planner.engine.build import Build
 from planner.engine.parts import Cooler, Cpu, Memory, Psu
 from planner.engine.power.compute import power_of
+from planner.engine.power.values import MAX_SUPPLY_LOAD
+from planner.engine.rules.cpus import MIN_CPU_CORES
 
 # A column, and what its value should satisfy. A value that is not on file satisfies nothing.
 Test = tuple[str, Callable[[Any], bool]]
@@ -110,7 +112,7 @@ def _gpu(build: Build, count: int) -> Iterator[Test]:
         yield from _at_most("plugs_8pin", plugs // count)
         power = workers.run_if_slow(power_of, build)
         if power.capacity_w and power.load_w:
-            usable = power.capacity_w * build.policy.max_supply_load_percent / 100
+            usable = power.capacity_w * build.policy[MAX_SUPPLY_LOAD] / 100
             yield from _at_most("tdp_w", (usable - power.load_w) / count)
 
 
@@ -148,7 +150,7 @@ def _cpu(build: Build, count: int) -> Iterator[Test]:
     elif cooler := build.first(Cooler):
         yield from _among("socket", cooler.sockets)
     if len(build.cards) > 1:
-        yield from _at_least("cores", build.policy.min_cpu_cores)
+        yield from _at_least("cores", build.policy[MIN_CPU_CORES])
 
 
 def _cooler(build: Build, count: int) -> Iterator[Test]:
@@ -182,7 +184,7 @@ def _storage(build: Build, count: int) -> Iterator[Test]:
 def _psu(build: Build, count: int) -> Iterator[Test]:
     power = workers.run_if_slow(power_of, build)
     column = "output_115v_w" if build.site and build.site.volts < 200 else "output_230v_w"
-    needed = (power.load_w or 0) * 100 / build.policy.max_supply_load_percent
+    needed = (power.load_w or 0) * 100 / build.policy[MAX_SUPPLY_LOAD]
     yield from _at_least(column, max(1, (needed - (power.capacity_w or 0)) / count))
     yield from _at_least(column, ((power.load_w or 0) - (power.capacity_w or 0)) / count)
 

@@ -16,27 +16,12 @@ from planner.engine.build import Build, Item
 from planner.engine.findings import Finding, Level
 from planner.engine.parts import Part
 from planner.engine.plan import Plan
-from planner.engine.rules import RULES
+from planner.engine.rules.registry import rules_that_reach
 from planner.engine.rules.running import findings_of
 from planner.engine.totals import bom_of, price_of
 
 # A search answers with this many, and the list asks for more as its end comes into view.
 PAGE_ROWS = 5
-# Judging stops at a part's first error or unknown, so the plainest reasons are tried first.
-_FIRST = (
-    "cpu-board",
-    "server-bays",
-    "board-case",
-    "cpu-cooler",
-    "memory-fit",
-    "passive-cooling",
-    "psu-voltage",
-    "slot-fit",
-    "gpu-length",
-    "psu-capacity",
-)
-_ONLY_NOTES = ("expansion", "required-parts", "part-status")
-_RULES = (*_FIRST, *(rule for rule in RULES if rule not in _FIRST + _ONLY_NOTES))
 
 
 @dataclass(frozen=True)
@@ -75,7 +60,8 @@ def _without_displaced(build: Build, kind: str, replacing: int | None) -> Build:
 
 
 def _problems(build: Build) -> Iterator[Finding]:
-    findings = findings_of(Plan(build), _RULES)
+    rules = sorted(rules_that_reach(Level.WARNING), key=lambda rule: rule.picker_order)
+    findings = findings_of(Plan(build), (rule.id for rule in rules))
     return (f for f in findings if f.level >= Level.WARNING and not f.waived)
 
 

@@ -13,33 +13,20 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from planner.builds.models import ShopPolicy
 from planner.builds.policy import current_policy
 from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Group
 from planner.engine.rules.registry import Rule
 
-# The thresholds of the shop's policy that each rule reads.
-THRESHOLDS = {
-    "pcie-link": ("min_link_lanes", "min_link_gen"),
-    "psu-headroom": ("max_supply_load_percent",),
-    "psu-transients": ("transient_factor",),
-    "psu-efficiency": ("min_efficiency",),
-    "wall-circuit": ("max_circuit_load_percent",),
-    "ram-covers-vram": ("ram_per_vram",),
-    "vram-workload": ("min_vram_complex_gb", "min_vram_simple_gb"),
-    "case-airflow": ("watts_per_fan",),
-    "cpu-cores": ("min_cpu_cores",),
-}
 
-
-def _groups() -> dict[str, str]:
+def _groups() -> dict[Group, str]:
     return {
-        "slots": _("Slot spacing"),
-        "lanes": _("Lane counts"),
-        "power": _("Power"),
-        "memory": _("Memory"),
-        "cooling": _("Cooling"),
-        "platform": _("Platform"),
+        Group.SLOTS: _("Slot spacing"),
+        Group.LANES: _("Lane counts"),
+        Group.POWER: _("Power"),
+        Group.MEMORY: _("Memory"),
+        Group.COOLING: _("Cooling"),
+        Group.PLATFORM: _("Platform"),
     }
 
 
@@ -58,13 +45,12 @@ def index(request: HttpRequest) -> HttpResponse:
 def rule(request: HttpRequest, id: str) -> HttpResponse:
     if id not in RULES:
         raise Http404
-    shown, policy = RULES[id], ShopPolicy(**vars(current_policy()))
-    labels = {field.name: capfirst(field.verbose_name) for field in ShopPolicy._meta.fields}
+    shown, policy = RULES[id], current_policy()
     context = {
         "rule": _summary(shown),
         "group": _groups()[shown.group],
         "blocks": list(map(_block_html, _blocks(shown.explanation))),
-        "thresholds": [(labels[name], getattr(policy, name)) for name in THRESHOLDS.get(id, ())],
+        "thresholds": [(capfirst(_(each.label)), policy[each]) for each in shown.thresholds],
         "related": [
             _summary(r) for r in RULES.values() if r.group == shown.group and r is not shown
         ],

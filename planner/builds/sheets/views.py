@@ -19,9 +19,10 @@ from planner.builds.sheets.opening import with_report
 from planner.builds.sheets.parts_list import parts_list_of
 from planner.common.fields import QuantityField
 from planner.engine.findings import Level
+from planner.engine.power.values import MAX_CIRCUIT_LOAD
 from planner.engine.report import Report
-
-ELECTRICAL_RULES = ("wall-circuit", "psu-voltage", "psu-capacity", "psu-redundancy")
+from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Display
 
 
 class EnergyForm(forms.Form):
@@ -62,10 +63,12 @@ def facilities(request: HttpRequest, build: SavedBuild, report: Report) -> HttpR
     context = page_context(build, report) | {
         "form": form,
         "sheet": facilities_of(report, **chosen),
+        "circuit_load_percent": report.build.policy[MAX_CIRCUIT_LOAD],
         "findings": [
             (wording.level_word(finding), finding)
             for finding in report.findings
-            if finding.rule in ELECTRICAL_RULES and finding.level >= Level.WARNING
+            if Display.FACILITIES_SHEET in RULES[finding.rule].shown_on
+            and finding.level >= Level.WARNING
         ],
     }
     return render(request, "sheets/facilities.html", context)

@@ -1,7 +1,7 @@
 """The sets of like cards that suit a workload, without those that another card makes pointless."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from operator import attrgetter
@@ -10,30 +10,21 @@ from typing import Any
 from planner.engine.advice.values import MAX_ADVISED_CARDS, AdviceRequest
 from planner.engine.build import Build, Item, Policy
 from planner.engine.findings import Level
-from planner.engine.parts import Gpu, Part
+from planner.engine.parts import Gpu
 from planner.engine.plan import Plan
 from planner.engine.power.cables import plugs_on_file
-from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Facts
+from planner.engine.rules.registry import derived_from_rules, rules_that_reach
+from planner.engine.rules.workload import vram_workload
+from planner.engine.search.constraints import reads_of
+from planner.engine.search.dominance import Comparison
 from planner.engine.search.stock import Stock
 from planner.engine.workloads.workload import Workload
 
 CUDA_MAKER = "nvidia"
 
-# These cannot decide whether a set of like cards is valid, or how fast it is said to be. Any other
-# field, a new one included, has to be equal for one card to stand in for another.
-_DESCRIPTIVE = {
-    "model",
-    "chip",
-    "ecc",
-    "cuda_cores",
-    "tensor_cores",
-    "fp16_dense_tflops",
-    "slurm_gres_type",
-}
-_SIZES = ("length_mm", "height_mm")
-_IGNORED = {*_DESCRIPTIVE, *_SIZES, *(field.name for field in fields(Part))}
-_facts = attrgetter(*(field.name for field in fields(Gpu) if field.name not in _IGNORED))
-_sizes = attrgetter(*_SIZES)
+# The advisor ranks and filters cards by these, whether or not a rule reads them.
+_CHOSEN_BY = Facts(Gpu, "memory_bandwidth_gb_s chip_maker")
 _WORTH_A_STAND_IN = 3
 
 
@@ -50,13 +41,20 @@ class CardSet:
         return (self.gpu.price or Decimal(0)) * (self.count - self.owned)
 
 
-def _families(stock: Stock) -> list[list[Gpu]]:
+@derived_from_rules
+def _comparison() -> Comparison:
+    """A rule that only warns cannot decide whether a set of cards is valid."""
+    return Comparison.of(Gpu, [*reads_of(rules_that_reach(Level.UNKNOWN)), _CHOSEN_BY])
+
+
+def _families(stock: Stock, comparison: Comparison) -> list[list[Gpu]]:
     """Priced cards that differ only in size, less each that is no smaller than a cheaper one."""
+    facts = attrgetter(*comparison.equal, *comparison.more)
     kept: dict[object, list[Gpu]] = {}
     for gpu in stock.of(Gpu):
         if gpu.price is not None and _could_be_valid(gpu):
-            cheaper = kept.setdefault(_facts(gpu), [])
-            if not any(_no_larger(other, gpu) for other in cheaper):
+            cheaper = kept.setdefault(facts(gpu), [])
+            if not any(_no_larger(other, gpu, comparison.less) for other in cheaper):
                 cheaper.append(gpu)
     return list(kept.values())
 
@@ -66,33 +64,40 @@ def _could_be_valid(gpu: Gpu) -> bool:
 
 
 def undominated_gpus(stock: Stock) -> list[Gpu]:
-    return [gpu for family in stock.derived(_families) for gpu in family]
+    return [gpu for family in stock.derived(_families, _comparison()) for gpu in family]
 
 
-def stand_ins(stock: Stock) -> dict[str, Gpu]:
-    """By card id, a made-up card as small as any of its family, to search for them all at once."""
+def stand_in_for(gpu: Gpu, stock: Stock) -> Gpu | None:
+    """A made-up card as small as any of its family, to search for them all at once."""
+    return stock.derived(_stand_ins, _comparison()).get(gpu.id)
+
+
+def _stand_ins(stock: Stock, comparison: Comparison) -> dict[str, Gpu]:
     found = {}
-    for family in stock.derived(_families):
+    for family in stock.derived(_families, comparison):
         if len(family) >= _WORTH_A_STAND_IN:
             sizes: dict[str, Any] = {
                 name: min((s for gpu in family if (s := getattr(gpu, name))), default=None)
-                for name in _SIZES
+                for name in comparison.less
             }
             smallest = replace(family[0], id=f"smallest {family[0].id}", **sizes)
             found.update({gpu.id: smallest for gpu in family})
     return found
 
 
-def _no_larger(one: Gpu, other: Gpu) -> bool:
-    pairs = zip(_sizes(one), _sizes(other), strict=True)
-    return all(a == b or (None not in (a, b) and a < b) for a, b in pairs)
+def _no_larger(one: Gpu, other: Gpu, sizes: Iterable[str]) -> bool:
+    for name in sizes:
+        ours, theirs = getattr(one, name), getattr(other, name)
+        if ours != theirs and (ours is None or theirs is None or ours > theirs):
+            return False
+    return True
 
 
 def gpus_for(question: AdviceRequest, stock: Stock) -> list[Gpu]:
     """The cards to choose from: the one that is owned, or all of an acceptable chip maker."""
     if owned := [item.part for item in question.owned if isinstance(item.part, Gpu)]:
         return owned[:1]
-    gpus = stock.derived(undominated_gpus)
+    gpus = undominated_gpus(stock)
     return [gpu for gpu in gpus if question.any_vendor or gpu.chip_maker == CUDA_MAKER]
 
 
@@ -123,6 +128,6 @@ def _counts_that_suit(workload: Workload, policy: Policy, vram_gb: int | None) -
         for count in range(1, MAX_ADVISED_CARDS + 1)
         if all(
             finding.level is Level.PASS
-            for finding in RULES["vram-workload"](Plan(replace(base, items=(Item(gpu, count),))))
+            for finding in vram_workload(Plan(replace(base, items=(Item(gpu, count),))))
         )
     )

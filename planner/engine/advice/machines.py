@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from math import inf
 
-from planner.engine.advice.card_sets import CardSet, stand_ins
+from planner.engine.advice.card_sets import CardSet, stand_in_for
 from planner.engine.advice.values import (
     CHASSIS,
     MAX_ADVISED_CARDS,
@@ -16,10 +16,14 @@ from planner.engine.advice.values import (
 )
 from planner.engine.build import Build, Item, Policy, Site
 from planner.engine.check import check
+from planner.engine.findings import Level
 from planner.engine.parts import Case, Gpu, Part, Server
 from planner.engine.power.caps import lowest_cap
 from planner.engine.power.load import BOARD_W
+from planner.engine.power.values import MAX_CIRCUIT_LOAD
 from planner.engine.report import Verdict
+from planner.engine.rules import RULES
+from planner.engine.rules.registry import Rule, rules_that_reach
 from planner.engine.search.completion import Completion, complete, price_floor
 from planner.engine.search.effort import Effort
 from planner.engine.search.stock import Stock
@@ -35,7 +39,7 @@ class _Known:
     least_rest: dict[str, dict[tuple[int, int], Decimal]] = field(default_factory=dict)
 
 
-def _memory(_stock: Stock) -> Callable[[AdviceRequest, int], _Known]:
+def _memory(_stock: Stock, _rules: tuple[Rule, ...]) -> Callable[[AdviceRequest, int], _Known]:
     return lru_cache(_QUESTIONS_REMEMBERED)(lambda _question, _percent: _Known())
 
 
@@ -49,7 +53,10 @@ class MachineFinder:
 
     def __post_init__(self) -> None:
         same = replace(self.question, budget=None, any_vendor=False, gpus=None, spare_cards=0)
-        self._known = self.stock.derived(_memory)(same, self.lowest_cap_percent)
+        remembered = self.stock.derived(_memory, tuple(RULES.values()))
+        self._known = remembered(same, self.lowest_cap_percent)
+        rules = rules_that_reach(Level.UNKNOWN)
+        self._may_want_more_cards = any(r.reads_kind(Gpu) and not r.tuned for r in rules)
 
     def around(self, cards: CardSet, under: Decimal) -> FoundBuild | None:
         """The cheapest valid build with these cards, if it costs strictly less than `under`."""
@@ -62,7 +69,7 @@ class MachineFinder:
             return None
         if self._least_rest(cards) >= room:
             return None
-        smaller = None if cards.owned else self.stock.derived(stand_ins).get(cards.gpu.id)
+        smaller = None if cards.owned else stand_in_for(cards.gpu, self.stock)
         if smaller:
             # No machine takes this card for less than it takes the smaller one.
             bound = self._search(replace(cards, gpu=smaller), room)
@@ -82,9 +89,9 @@ class MachineFinder:
         return least_w > usable_w(question.site, question.policy)
 
     def _least_rest(self, cards: CardSet) -> Decimal:
-        """A machine that takes some cards takes fewer too, unless they are modules."""
+        """A machine that takes some cards takes fewer too, unless modules or a rule forbid."""
         bounds = self._known.least_rest.get(cards.gpu.id, {})
-        if cards.gpu.form != "pcie":
+        if cards.gpu.form != "pcie" or self._may_want_more_cards:
             return bounds.get((cards.count, cards.spare), Decimal(0))
         total = cards.count + cards.spare
         fewer = (rest for size, rest in tuple(bounds.items()) if sum(size) <= total)
@@ -164,7 +171,7 @@ def usable_w(site: Site | None, policy: Policy) -> float:
     """Of all the circuits together."""
     if site is None:
         return inf
-    return site.volts * site.amps * site.circuits * policy.max_circuit_load_percent / 100
+    return site.volts * site.amps * site.circuits * policy[MAX_CIRCUIT_LOAD] / 100
 
 
 def _only(style: str) -> Callable[[Part], bool]:

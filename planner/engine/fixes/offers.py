@@ -6,20 +6,22 @@ from math import inf
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level
 from planner.engine.fixes.changes import changes_between, total_of
-from planner.engine.fixes.strategies import ROUTES, Route, routes_for
+from planner.engine.fixes.strategies import RECIPES, Recipe, recipes_for
 from planner.engine.fixes.values import Fix, FoundFixes
 from planner.engine.fixes.wording import label_of, note_of
+from planner.engine.partial import RoleOption
 from planner.engine.plan import Plan
 from planner.engine.report import Report
 from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Group, Strategy
 from planner.engine.rules.running import findings_of
+from planner.engine.rules.shared import ON_THE_LOAD
 from planner.engine.search.best_first import BestFirstSearch
 from planner.engine.search.completion import GENTLE_CAP_PERCENT
 from planner.engine.search.constraint_checks import Memo
-from planner.engine.search.constraints import POWER_RULES
 from planner.engine.search.effort import Effort
 from planner.engine.search.judge import Judge
-from planner.engine.search.options import RoleOption, Scope
+from planner.engine.search.options import Scope
 from planner.engine.search.stock import Stock
 from planner.engine.text import one_language
 from planner.engine.time_limit import time_limit
@@ -27,10 +29,8 @@ from planner.engine.time_limit import time_limit
 MOST_FIXES = 3
 # Each fix carries a whole build, and hundreds of supplies can have the same fault.
 _MOST_REPEATS = 32
-# These fall silent for a card that has no slot, which is no cure.
-_ON_SEATED_CARDS = ("gpu-airflow", "pcie-link", "pcie-lanes", "nvlink")
 # Limits, in steps, on one kind of fix and on all the fixes of a build.
-_ROUTE_STEPS = 2_500
+_RECIPE_STEPS = 2_500
 _BUILD_STEPS = 40_000
 _LEAST_STEPS = 300
 # Of the time that is left, for one rule: at its first try, and at its second.
@@ -81,9 +81,10 @@ def fixes_for(
 
 def _slowness(rule: str) -> int:
     """Each try at a fix places the cards again, or shares them out again, or does neither."""
-    if RULES[rule].group in ("slots", "lanes") or rule in _ON_SEATED_CARDS:
+    checks = RULES[rule].partial_checks
+    if RULES[rule].group is Group.SLOTS or any(check.places_cards for check in checks):
         return 2
-    return int(rule.startswith("psu-") and rule in POWER_RULES)
+    return int(ON_THE_LOAD in checks)
 
 
 class _Finder:
@@ -98,52 +99,53 @@ class _Finder:
         self, fixes: list[Fix], rule: str, level: Level, findings: Sequence[Finding]
     ) -> None:
         """Adds each as it is found, so that the caller keeps them if time runs out."""
-        targets = {rule: level}
-        if rule in _ON_SEATED_CARDS and "slot-fit" in self.failing:
-            targets["slot-fit"] = Level.UNKNOWN
-        routes = routes_for(rule, self.build)
-        for route, gently, thoroughly in _attempts(
-            routes, fixes, is_error=level is not Level.WARNING
+        required = self.failing.intersection(other.id for other in RULES[rule].requires)
+        targets = {rule: level} | dict.fromkeys(required, Level.UNKNOWN)
+        recipes = recipes_for(RULES[rule], self.build)
+        for recipe, gently, thoroughly in _attempts(
+            recipes, fixes, is_error=level is not Level.WARNING
         ):
-            related = self.failing.intersection(route.also) if thoroughly else ()
+            concerns = set(recipe.also if thoroughly else ())
+            related = (r for r in self.failing if concerns.intersection(RULES[r].concerns))
             aims = dict.fromkeys(related, Level.UNKNOWN) | targets
-            fix = self.along(route, aims, findings, gently=gently)
+            fix = self.along(recipe, aims, findings, gently=gently)
             if fix and all(fix.changes != other.changes for other in fixes):
                 fixes.append(fix)
 
     def successors(self) -> Iterator[tuple[Finding, tuple[Fix, ...]]]:
         parts = (part for line in self.build.items for part in (line.part, line.riser))
         retired: set[tuple[str, ...]] = {(part.key,) for part in parts if part and part.retired}
-        for note in (f for f in self.findings if f.rule == "part-status" and f.parts in retired):
+        recipe = RECIPES[Strategy.SUCCESSOR]
+        notes = (f for f in self.findings if f.level is Level.NOTE and f.parts in retired)
+        for note in (f for f in notes if recipe in recipes_for(RULES[f.rule], self.build)):
             # No note reaches this level, so the judge asks only that nothing new goes wrong.
             targets = {note.rule: Level.HARD}
-            if fix := self.along(ROUTES["successor"], targets, [note], gently=False):
+            if fix := self.along(recipe, targets, [note], gently=False):
                 retired.remove(note.parts)
                 yield note, (fix,)
 
     def along(
         self,
-        route: Route,
+        recipe: Recipe,
         targets: Mapping[str, Level],
         findings: Sequence[Finding],
         *,
         gently: bool,
     ) -> Fix | None:
         key = (
-            route,
+            recipe,
             frozenset(targets.items()),
             gently,
-            None if route.kind == "circuit" or not route.starts else findings[0],
+            None if recipe.kind == "circuit" or not recipe.starts else findings[0],
         )
         if key not in self._searched:
-            # Cards that were found for one rule often cure another.
             earlier = (
                 fix
                 for fix in self._searched.values()
-                if fix and fix.kind == route.kind == "other-cards" and "case-airflow" not in targets
+                if fix and recipe.reuses_cards and fix.kind == recipe.kind
             )
             found = next((fix for fix in earlier if self._clears(fix, targets)), None)
-            self._searched[key] = found or self._search(route, targets, findings, gently=gently)
+            self._searched[key] = found or self._search(recipe, targets, findings, gently=gently)
         return self._searched[key]
 
     def _clears(self, fix: Fix, targets: Mapping[str, Level]) -> bool:
@@ -152,7 +154,7 @@ class _Finder:
 
     def _search(
         self,
-        route: Route,
+        recipe: Recipe,
         targets: Mapping[str, Level],
         findings: Sequence[Finding],
         *,
@@ -160,24 +162,24 @@ class _Finder:
     ) -> Fix | None:
         build, judge = self.build, Judge(self.build, self.findings, targets)
         scope = Scope(
-            moves=route.moves,
-            caps=route.caps,
-            no_downgrade=gently and route.kind != "remove-part",
+            moves=recipe.moves,
+            caps=recipe.caps,
+            no_downgrade=gently and recipe.kind != "remove-part",
             lowest_cap_percent=GENTLE_CAP_PERCENT if gently else 0,
             unpriced=True,
         )
-        steps = _ROUTE_STEPS * (3 if route.last_resort else 1)
+        steps = _RECIPE_STEPS * (3 if recipe.last_resort else 1)
         effort = Effort(min(steps, max(self.steps_left, _LEAST_STEPS)))
         found: Build | None = None
-        for start in route.starts(build, findings, self.stock) if route.starts else [build]:
+        for start in recipe.starts(build, findings, self.stock) if recipe.starts else [build]:
             memo = self._memos.setdefault((RoleOption(start.items).key, start.site), {})
             search = BestFirstSearch(start, self.stock, scope, judge, effort, memo)
             found = search.run().build
             # The parts that only help may turn out to be the whole cure, which is another kind.
             if (
                 found
-                and _has_helpers(route, build, found)
-                and not search.checker.whole_faults(route.undone(build, found))
+                and _has_helpers(recipe, build, found)
+                and not search.checker.whole_faults(recipe.undone(build, found))
             ):
                 found = None
                 break
@@ -187,8 +189,8 @@ class _Finder:
         if found is None or not (changes := changes_between(build, found)):
             return None
         return Fix(
-            kind=route.kind,
-            label=label_of(route.kind, build, found, changes),
+            kind=recipe.kind,
+            label=label_of(recipe.kind, build, found, changes),
             price_change=total_of(changes),
             build=found,
             changes=changes,
@@ -198,9 +200,9 @@ class _Finder:
 
 
 def _attempts(
-    routes: list[Route], fixes: list[Fix], *, is_error: bool
-) -> Iterator[tuple[Route, bool, bool]]:
-    """Each route to try while `fixes` has room: whether gently, and whether thoroughly.
+    recipes: list[Recipe], fixes: list[Fix], *, is_error: bool
+) -> Iterator[tuple[Recipe, bool, bool]]:
+    """Each recipe to try while `fixes` has room: whether gently, and whether thoroughly.
 
     A gentle fix is no downgrade, and a thorough one clears related errors too. An error that has
     no such fix gets whatever will do, before the cards are touched.
@@ -209,24 +211,24 @@ def _attempts(
     def priced() -> int:
         return sum(fix.price_change is not None for fix in fixes)
 
-    keeping = [route for route in routes if route.keeps_gpus]
-    plain = [route for route in keeping if not route.last_resort]
-    yield from ((route, True, True) for route in plain if priced() < MOST_FIXES)
+    keeping = [recipe for recipe in recipes if recipe.keeps_gpus]
+    plain = [recipe for recipe in keeping if not recipe.last_resort]
+    yield from ((recipe, True, True) for recipe in plain if priced() < MOST_FIXES)
     if is_error:
-        drastic = [(route, True, True) for route in keeping if route.last_resort]
-        drastic += [(route, gently, False) for gently in (True, False) for route in plain]
+        drastic = [(recipe, True, True) for recipe in keeping if recipe.last_resort]
+        drastic += [(recipe, gently, False) for gently in (True, False) for recipe in plain]
         for attempt in drastic:
             if not priced() and all(fix.kind != attempt[0].kind for fix in fixes):
                 yield attempt
     enough = MOST_FIXES if is_error else 1
     yield from (
-        (route, True, True) for route in routes if not route.keeps_gpus and priced() < enough
+        (recipe, True, True) for recipe in recipes if not recipe.keeps_gpus and priced() < enough
     )
 
 
-def _has_helpers(route: Route, before: Build, after: Build) -> bool:
-    named = route.starts is not None or any("keep" not in moves for moves in route.moves.values())
-    helped = bool(route.moves) and set(route.undone(before, after).items) != set(before.items)
+def _has_helpers(recipe: Recipe, before: Build, after: Build) -> bool:
+    named = recipe.starts is not None or any("keep" not in moves for moves in recipe.moves.values())
+    helped = bool(recipe.moves) and set(recipe.undone(before, after).items) != set(before.items)
     return named and helped
 
 

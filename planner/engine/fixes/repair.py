@@ -9,6 +9,7 @@ from planner.engine.fixes.changes import changes_between, total_of
 from planner.engine.fixes.values import Repair
 from planner.engine.fixes.wording import note_of
 from planner.engine.parts import Cpu
+from planner.engine.rules.inventory import required_parts
 from planner.engine.search.best_first import BestFirstSearch
 from planner.engine.search.completion import (
     GENTLE_CAP_PERCENT,
@@ -46,7 +47,7 @@ def make_valid(
         message = _("Choose the cards first. Everything else is fitted around them.")
         return Repair(
             build=None,
-            obstacles=(Finding(Level.NOTE, _("No GPU"), message, rule="required-parts"),),
+            obstacles=(Finding(Level.NOTE, _("No GPU"), message, rule=required_parts.id),),
         )
     with time_limit(overdue):
         return _repair(build, stock, findings, out_of_time)
@@ -65,7 +66,7 @@ def _repair(
             build, stock, scope, judge, Effort(_REPAIR_STEPS, out_of_time), memo
         )
         found, finished = search.run()
-        proven = proven and finished
+        proven = proven and finished and search.tried_everything
         if found is not None:
             changes = changes_between(build, found)
             return Repair(
@@ -78,7 +79,9 @@ def _repair(
         if not finished and scope is not gentle:
             # A wider search would not end either. Nothing is known to be hopeless, only unsolved.
             return Repair(build=None, proven=False, obstacles=tuple(unsolved(findings)))
-    return Repair(build=None, proven=True, obstacles=obstacles_of(search, findings))
+    return Repair(
+        build=None, proven=search.tried_everything, obstacles=obstacles_of(search, findings)
+    )
 
 
 def _as_a_node(before: Build, after: Build) -> str:

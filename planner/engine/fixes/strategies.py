@@ -1,30 +1,33 @@
-"""The kinds of fix, and which of them can clear each rule."""
+"""What each fix strategy may change in a build."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding
 from planner.engine.fixes import variants
-from planner.engine.parts import Storage
-from planner.engine.search.options import Role, role_of
+from planner.engine.partial import Role, role_of
+from planner.engine.rules.declarations import Concern, Strategy
+from planner.engine.rules.registry import Rule
 from planner.engine.search.stock import Stock
 
 HOST, CPU, CARDS, CASE, COOLER, LOOP, STORAGE, MEMORY, SUPPLY = Role
 
 
 @dataclass(frozen=True, eq=False)
-class Route:
+class Recipe:
     """One kind of fix: an edit to start from, if any, and the moves that the search may add."""
 
-    kind: str
+    kind: str  # its name in JSON
     moves: Mapping[Role, str] = field(default_factory=dict)
     caps: str = "keep"
     starts: Callable[[Build, Sequence[Finding], Stock], Iterator[Build]] | None = None
-    # Rules whose errors it clears too where it can, so that one part is not replaced twice.
-    also: tuple[str, ...] = ()
+    also: tuple[Concern, ...] = ()  # whose errors it clears too where it can
     keeps_gpus: bool = True
     last_resort: bool = False  # tried only if no simpler kind keeps the cards
+    in_barebone: bool | None = None  # only for a build in a barebone, or only for one that is not
+    reuses_cards: bool = False  # those found for one rule often cure another
 
     def undone(self, before: Build, after: Build) -> Build:
         """The edited build without the change that this kind of fix is named for."""
@@ -36,138 +39,88 @@ class Route:
 
 
 _ANY = "keep swap"
-_POWER = ("psu-capacity", "psu-headroom", "psu-voltage", "psu-connectors", "psu-fit")
-_SPACE = (
-    "slot-fit",
-    "riser",
-    "gpu-length",
-    "gpu-height",
-    "gpu-airflow",
-    "radiator-fit",
-    "board-case",
-)
-_PLATFORM = ("cpu-board", "memory-fit", "cpu-cooler", "board-case", "storage", "server-bays")
+_POWER, _SPACE, _PLATFORM = (Concern.SUPPLY,), (Concern.SPACE,), (Concern.PLATFORM,)
 _AROUND_A_HOST = {CPU: _ANY, MEMORY: _ANY, COOLER: _ANY, CASE: _ANY, STORAGE: _ANY}
+_BAREBONE = Recipe(
+    "barebone", {**_AROUND_A_HOST, HOST: "barebone", CARDS: "keep unpin direct"}, also=_PLATFORM
+)
+_OTHER_CARDS = Recipe(
+    "other-cards",
+    {CASE: _ANY, LOOP: _ANY},
+    starts=variants.other_cards,
+    also=_SPACE,
+    keeps_gpus=False,
+    reuses_cards=True,
+)
+_LARGER_CARDS = replace(_OTHER_CARDS, moves={MEMORY: "keep add swap", SUPPLY: _ANY, CASE: _ANY})
+# A barebone has no case, cooler, riser or supply to change.
+_not_in_barebone = partial(Recipe, in_barebone=False)
 
-_ROUTES = (
-    Route("unpin", {CARDS: "unpin"}),
-    Route("case", {CASE: "swap"}, also=_SPACE),
-    Route("risers", {CARDS: "risers", CASE: _ANY}, also=_SPACE),
-    Route("no-risers", {CARDS: "direct", CASE: _ANY}, also=_SPACE),
-    Route("bifurcation", {CARDS: "split", CASE: _ANY}, last_resort=True, also=_SPACE),
-    Route("bridge", {CARDS: "bridge"}),
-    Route("remove-part", {CARDS: "drop"}),
-    Route("board", {**_AROUND_A_HOST, HOST: "swap", CARDS: "keep unpin"}, also=_PLATFORM),
-    Route(
-        "barebone", {**_AROUND_A_HOST, HOST: "barebone", CARDS: "keep unpin direct"}, also=_PLATFORM
+RECIPES = {
+    Strategy.UNPIN: Recipe("unpin", {CARDS: "unpin"}),
+    Strategy.OTHER_CASE: _not_in_barebone("case", {CASE: "swap"}, also=_SPACE),
+    Strategy.RISERS: _not_in_barebone("risers", {CARDS: "risers", CASE: _ANY}, also=_SPACE),
+    Strategy.NO_RISERS: Recipe("no-risers", {CARDS: "direct", CASE: _ANY}, also=_SPACE),
+    Strategy.BIFURCATION: _not_in_barebone(
+        "bifurcation", {CARDS: "split", CASE: _ANY}, also=_SPACE, last_resort=True
     ),
-    Route(
+    Strategy.OTHER_BRIDGE: Recipe("bridge", {CARDS: "bridge"}),
+    Strategy.REMOVE_PART: Recipe("remove-part", {CARDS: "drop"}),
+    Strategy.OTHER_BOARD: Recipe(
+        "board", {**_AROUND_A_HOST, HOST: "swap", CARDS: "keep unpin"}, also=_PLATFORM
+    ),
+    Strategy.BOARD_AND_RISERS: Recipe(
         "board-and-risers",
         {**_AROUND_A_HOST, HOST: "swap", CARDS: "risers"},
         also=_SPACE,
         last_resort=True,
     ),
-    Route(
+    Strategy.BAREBONE: _BAREBONE,
+    Strategy.OTHER_BAREBONE: replace(_BAREBONE, in_barebone=True),
+    Strategy.REMOVE_SPARE_PARTS: Recipe(
+        "spare-parts", {CASE: _ANY, COOLER: _ANY, SUPPLY: _ANY, HOST: "keep"}, in_barebone=True
+    ),
+    Strategy.OTHER_CPU: Recipe("cpu", {CPU: "swap", COOLER: _ANY}, also=_PLATFORM),
+    Strategy.OTHER_COOLER: _not_in_barebone("cooler", {COOLER: "swap"}),
+    Strategy.COOLING_LOOP: Recipe("loop", {LOOP: "swap", CASE: _ANY}),
+    Strategy.MORE_FANS: Recipe("fans", {CASE: "keep fans"}),
+    Strategy.MORE_MEMORY: Recipe("more-memory", {MEMORY: "add"}),
+    Strategy.OTHER_MEMORY: Recipe("memory", {MEMORY: "swap"}, also=(Concern.RAM,)),
+    Strategy.MORE_STORAGE: Recipe("more-storage", {STORAGE: "add"}),
+    Strategy.OTHER_STORAGE: Recipe("storage", {STORAGE: "swap"}),
+    Strategy.OTHER_SUPPLY: _not_in_barebone("supply", {SUPPLY: "swap", CASE: _ANY}, also=_POWER),
+    Strategy.SECOND_SUPPLY: _not_in_barebone(
+        "second-supply", {SUPPLY: "pair", CASE: _ANY}, also=_POWER
+    ),
+    Strategy.SYNC_ADAPTER: Recipe("sync-adapter", {SUPPLY: "sync", CASE: _ANY}),
+    Strategy.POWER_CAP: Recipe("power-cap", caps="cap", also=(Concern.OVERLOAD,)),
+    Strategy.MEND_CAP: Recipe("mend-cap", {SUPPLY: _ANY}, caps="mend"),
+    Strategy.SUPPLY_AND_CAP: _not_in_barebone(
         "supply-and-cap",
         {SUPPLY: "swap pair", CASE: _ANY},
         caps="cap",
         also=_POWER,
         last_resort=True,
     ),
-    Route("cpu", {CPU: "swap", COOLER: _ANY}, also=_PLATFORM),
-    Route("cooler", {COOLER: "swap"}),
-    Route("loop", {LOOP: "swap", CASE: _ANY}),
-    Route("fans", {CASE: "keep fans"}),
-    Route("more-memory", {MEMORY: "add"}),
-    Route("memory", {MEMORY: "swap"}, also=("memory-fit", "ram-covers-vram")),
-    Route("more-storage", {STORAGE: "add"}),
-    Route("storage", {STORAGE: "swap"}),
-    Route("supply", {SUPPLY: "swap", CASE: _ANY}, also=_POWER),
-    Route("second-supply", {SUPPLY: "pair", CASE: _ANY}, also=_POWER),
-    Route("sync-adapter", {SUPPLY: "sync", CASE: _ANY}),
-    Route("power-cap", caps="cap", also=("psu-capacity", "psu-headroom", "wall-circuit")),
-    Route("mend-cap", {SUPPLY: _ANY}, caps="mend"),
-    Route(
+    Strategy.OTHER_CIRCUIT: Recipe(
         "circuit",
         {SUPPLY: "keep swap pair", CASE: _ANY},
         starts=variants.other_circuits,
-        also=(*_POWER, "wall-circuit"),
+        also=(Concern.SUPPLY, Concern.OVERLOAD),
     ),
-    Route("spare-parts", {CASE: _ANY, COOLER: _ANY, SUPPLY: _ANY, HOST: "keep"}),
-    Route("successor", starts=variants.successors),
-    Route(
-        "other-cards",
-        {CASE: _ANY, LOOP: _ANY},
-        also=_SPACE,
-        starts=variants.other_cards,
-        keeps_gpus=False,
+    Strategy.SUCCESSOR: Recipe("successor", starts=variants.successors),
+    Strategy.OTHER_CARDS: _OTHER_CARDS,
+    Strategy.OTHER_NAMED_CARDS: replace(
+        _OTHER_CARDS, starts=variants.other_named_cards, reuses_cards=False
     ),
-    Route("fewer-cards", starts=variants.fewer_cards, keeps_gpus=False),
-)
-ROUTES = {route.kind: route for route in _ROUTES}
-# The same kind of fix, with the help that suits a rule about power or about memory.
-ROUTES["frugal-cards"] = replace(ROUTES["other-cards"], moves={})
-ROUTES["larger-cards"] = replace(
-    ROUTES["other-cards"], moves={MEMORY: "keep add swap", SUPPLY: _ANY, CASE: _ANY}
-)
-
-_CARDS = "other-cards fewer-cards"
-_LESS = "frugal-cards fewer-cards"
-# In the order in which they are offered.
-_KINDS = {
-    "slot-fit": f"unpin case risers board bifurcation board-and-risers remove-part {_CARDS}",
-    "gpu-length": f"case cooler risers barebone {_CARDS}",
-    "gpu-height": "case risers other-cards",
-    "riser": f"case no-risers risers supply {_CARDS}",
-    "nvlink": "unpin bridge risers board remove-part",
-    "pcie-link": f"unpin storage risers board cpu remove-part {_CARDS}",
-    "pcie-lanes": "cpu board storage fewer-cards",
-    "psu-capacity": f"supply power-cap second-supply circuit supply-and-cap barebone {_LESS}",
-    "psu-headroom": f"supply power-cap second-supply circuit supply-and-cap barebone {_LESS}",
-    "psu-transients": "supply second-supply",
-    "psu-voltage": "supply circuit second-supply barebone",
-    "psu-connectors": f"supply second-supply power-cap {_LESS}",
-    "psu-efficiency": "supply barebone",
-    "psu-redundancy": "supply second-supply power-cap circuit barebone fewer-cards",
-    "psu-fit": "sync-adapter case supply",
-    "power-limit": "mend-cap",
-    "wall-circuit": f"power-cap circuit supply second-supply supply-and-cap {_LESS}",
-    "ram-covers-vram": "more-memory memory board fewer-cards",
-    "memory-fit": "more-memory memory cpu board",
-    "vram-workload": "more-memory memory larger-cards",
-    "gpu-airflow": f"unpin case risers board board-and-risers {_CARDS}",
-    "passive-cooling": "barebone other-cards",
-    "case-airflow": "fans case power-cap other-cards",
-    "radiator-fit": f"loop case cooler {_CARDS}",
-    "cpu-cooler": "spare-parts cooler case cpu",
-    "cpu-board": "cpu board barebone",
-    "board-case": "case board",
-    "server-bays": f"spare-parts cpu barebone board {_CARDS}",
-    "cpu-cores": "cpu board",
-    "storage": "more-storage storage board barebone",
-    "gpu-mix": "larger-cards fewer-cards",
+    Strategy.FRUGAL_CARDS: replace(_OTHER_CARDS, moves={}),
+    Strategy.LARGER_CARDS: _LARGER_CARDS,
+    Strategy.MATCHING_CARDS: replace(_LARGER_CARDS, starts=variants.matching_cards),
+    Strategy.FEWER_CARDS: Recipe("fewer-cards", starts=variants.fewer_cards, keeps_gpus=False),
 }
 
 
-def routes_for(rule: str, build: Build) -> list[Route]:
-    kinds = _KINDS.get(rule, "").split()
-    # Only a barebone has parts of its own that make others spare, or a like part to change to.
-    unfit = (
-        {"spare-parts"}
-        if build.server is None
-        else {
-            "case",
-            "cooler",
-            "supply",
-            "second-supply",
-            "risers",
-            "bifurcation",
-            "supply-and-cap",
-        }
-    )
-    calls_for_barebone = rule in ("passive-cooling", "server-bays", "psu-redundancy") or (
-        rule == "storage" and any(drive.interface == "e3s_nvme" for drive in build.units(Storage))
-    )
-    if build.server is None and not calls_for_barebone:
-        unfit.add("barebone")
-    return [ROUTES[kind] for kind in kinds if kind not in unfit]
+def recipes_for(rule: Rule, build: Build) -> list[Recipe]:
+    strategies = rule.fixes(build) if callable(rule.fixes) else rule.fixes
+    recipes = (RECIPES[strategy] for strategy in strategies)
+    return [r for r in recipes if r.in_barebone in (None, build.server is not None)]

@@ -1,15 +1,15 @@
 """Edits that the search does not make itself: to the cards, and to the site."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from math import inf
 
 from planner.engine.build import Build, Item
 from planner.engine.findings import Finding
 from planner.engine.parts import Accessory, Gpu, Part
-from planner.engine.placement.spacing import NEEDS_AIR
+from planner.engine.plan import Plan
 from planner.engine.power.outlets import larger_outlets
+from planner.engine.rules import RULES
 from planner.engine.search.shortlists import shortlist
 from planner.engine.search.stock import Stock
 
@@ -41,62 +41,41 @@ def fewer_cards(build: Build, findings: Sequence[Finding], _stock: Stock) -> Ite
         yield replace(build, items=tuple(items))
 
 
-def _slimmer(new: Gpu, old: Gpu) -> bool:
-    return (new.slot_width or 9) < (old.slot_width or 0) and (
-        new.cooling not in NEEDS_AIR or new.cooling == old.cooling
-    )
-
-
-def _clears_the_board(new: Gpu, old: Gpu, build: Build) -> bool:
-    """Whether it is short enough for a slot that the old card is too long for."""
-    slots = (build.board.slots if build.board else None) or ()
-    limits = (slot.max_card_length_mm for slot in slots if slot.max_card_length_mm)
-    return any((new.length_mm or inf) <= limit < (old.length_mm or 0) for limit in limits)
-
-
-def _cooler_running(new: Gpu, old: Gpu) -> bool:
-    return (new.tdp_w or 0) < (old.tdp_w or 0)
-
-
-def _cooled_otherwise(new: Gpu, old: Gpu) -> bool:
-    return new.cooling != old.cooling and new.cooling not in NEEDS_AIR
-
-
-# What a card must do better to be worth trying.
-_HELPS: dict[str, Callable[[Gpu, Gpu], bool]] = {
-    "slot-fit": _slimmer,
-    "riser": _slimmer,
-    "gpu-length": lambda new, old: (new.length_mm or 0) < (old.length_mm or 0),
-    "gpu-height": lambda new, old: (new.height_mm or 0) < (old.height_mm or 0),
-    "gpu-airflow": _cooled_otherwise,
-    "case-airflow": _cooled_otherwise,
-    "passive-cooling": lambda new, _old: new.cooling != "passive",
-    "radiator-fit": lambda new, old: new.cooling != old.cooling,
-    "pcie-link": lambda new, old: (new.pcie_lanes, new.pcie_gen) != (old.pcie_lanes, old.pcie_gen),
-    "psu-capacity": _cooler_running,
-    "psu-headroom": _cooler_running,
-    "psu-connectors": _cooler_running,
-    "wall-circuit": _cooler_running,
-    "vram-workload": lambda new, old: (new.vram_gb or 0) > (old.vram_gb or 0),
-}
-
-
 def other_cards(build: Build, findings: Sequence[Finding], stock: Stock) -> Iterator[Build]:
     """As many cards of another model with no less memory: the same chip first, then by price."""
-    rule = findings[0].rule
-    named = {number for finding in findings for number in finding.cards}
-    blamed = {card.gpu for card in build.cards if not named or card.number in named}
-    old = [n.part for n in build.items if n.part in blamed and not (n.locked or n.owned)]
-    gpus = [part for part in old if isinstance(part, Gpu)]
-    if not gpus or (rule == "case-airflow" and not named):
+    if not (blamed := _blamed(build, findings)):
         return
-    if rule == "gpu-mix":
-        candidates = iter(
-            sorted({card.gpu for card in build.cards}, key=lambda g: (-(g.vram_gb or 0), g.id))
-        )
-    else:
-        candidates = _stand_ins(max(gpus, key=lambda g: (g.vram_gb or 0, g.id)), rule, build, stock)
-    for gpu in islice(candidates, _MOST_CANDIDATES):
+    rule, old = RULES[findings[0].rule], max(blamed, key=lambda gpu: (gpu.vram_gb or 0, gpu.id))
+    gpus = _stand_ins(old, build, stock)
+    if rule.better_card:
+        gpus = [gpu for gpu in gpus if rule.better_card(gpu, old, build)]
+    builds = _with_each(gpus, blamed, build)
+    if not (rule.better_card or rule.tuned):
+        builds = (b for b in builds if all(f.level < findings[0].level for f in rule(Plan(b))))
+    yield from islice(builds, _MOST_CANDIDATES)
+
+
+def other_named_cards(build: Build, findings: Sequence[Finding], stock: Stock) -> Iterator[Build]:
+    if any(finding.cards for finding in findings):
+        yield from other_cards(build, findings, stock)
+
+
+def matching_cards(build: Build, findings: Sequence[Finding], _stock: Stock) -> Iterator[Build]:
+    """All cards of one model that the build has already, the largest first."""
+    if blamed := _blamed(build, findings):
+        gpus = sorted({card.gpu for card in build.cards}, key=lambda g: (-(g.vram_gb or 0), g.id))
+        yield from _with_each(gpus[:_MOST_CANDIDATES], blamed, build)
+
+
+def _blamed(build: Build, findings: Sequence[Finding]) -> set[Gpu]:
+    """The models that the findings name, or else all, of which some card may be replaced."""
+    named = {number for finding in findings for number in finding.cards}
+    loose = {line.part for line in build.items if not (line.locked or line.owned)}
+    return {c.gpu for c in build.cards if (not named or c.number in named) and c.gpu in loose}
+
+
+def _with_each(gpus: Sequence[Gpu], blamed: set[Gpu], build: Build) -> Iterator[Build]:
+    for gpu in gpus:
         items = (
             Item(gpu, n.count, riser=n.riser)
             if n.part in blamed and n.part != gpu and not (n.locked or n.owned)
@@ -107,9 +86,8 @@ def other_cards(build: Build, findings: Sequence[Finding], stock: Stock) -> Iter
             yield replace(build, items=tuple(items))
 
 
-def _stand_ins(old: Gpu, rule: str, build: Build, stock: Stock) -> Iterator[Gpu]:
-    helps, server = _HELPS.get(rule, lambda _new, _old: True), build.server
-    least_bandwidth = (old.memory_bandwidth_gb_s or 0) * _LEAST_BANDWIDTH
+def _stand_ins(old: Gpu, build: Build, stock: Stock) -> list[Gpu]:
+    server, least_bandwidth = build.server, (old.memory_bandwidth_gb_s or 0) * _LEAST_BANDWIDTH
     found = [
         gpu
         for gpu in shortlist(stock, Gpu)
@@ -119,9 +97,8 @@ def _stand_ins(old: Gpu, rule: str, build: Build, stock: Stock) -> Iterator[Gpu]
         and gpu.chip_maker == old.chip_maker
         and gpu.form == (server.bay_form if server else "pcie")
         and (gpu.cooling in ("passive", "blower") if server else gpu.cooling != "passive")
-        and (helps(gpu, old) or (rule == "slot-fit" and _clears_the_board(gpu, old, build)))
     ]
-    return iter(sorted(found, key=lambda g: (g.price is None, not g.chip or g.chip != old.chip)))
+    return sorted(found, key=lambda g: (g.price is None, not g.chip or g.chip != old.chip))
 
 
 def successors(build: Build, findings: Sequence[Finding], stock: Stock) -> Iterator[Build]:

@@ -10,7 +10,14 @@ from planner.engine.placement.boards import BoardState, board_states
 from planner.engine.placement.bridges import bridges_per_pair, may_join, model_of
 from planner.engine.placement.card_room import cramped_slots, length_of
 from planner.engine.placement.layout import Seat
-from planner.engine.placement.links import UNLIMITED, WIDEST, Hop, LinkPolicy
+from planner.engine.placement.links import (
+    MIN_LINK_GEN,
+    MIN_LINK_LANES,
+    UNLIMITED,
+    WIDEST,
+    Hop,
+    LinkPolicy,
+)
 from planner.engine.placement.problem import Bridge, Piece, Problem, Solution, branch_name
 from planner.engine.placement.search import solve
 from planner.engine.placement.spacing import Tail, meet, shape_of
@@ -35,8 +42,8 @@ class Seating(NamedTuple):
 
 
 def link_policy(build: Build) -> LinkPolicy:
-    inference = build.workload is not None and build.workload.task == "inference"
-    return LinkPolicy(build.policy.min_link_lanes, build.policy.min_link_gen, inference)
+    policy = build.policy
+    return LinkPolicy(policy[MIN_LINK_LANES], policy[MIN_LINK_GEN], build.is_for_inference)
 
 
 def cpu_hop(build: Build) -> Hop:

@@ -17,7 +17,14 @@ from planner.engine.power.ratings import (
     supply_count,
 )
 from planner.engine.power.split import share_out
-from planner.engine.power.values import Cable, Circuit, Power, Supply
+from planner.engine.power.values import (
+    MAX_CIRCUIT_LOAD,
+    MAX_SUPPLY_LOAD,
+    Cable,
+    Circuit,
+    Power,
+    Supply,
+)
 from planner.engine.text import _
 
 BTU_PER_WATT_HOUR = 3.412
@@ -126,7 +133,7 @@ def _assumed_site(wall: list[float], build: Build) -> Site | None:
     share = _failover_share(build, len(wall)) or 1
     for amps in ASSUMED_AMPS:
         rated_w = ASSUMED_VOLTS * amps
-        fewest = fewest_circuits(wall, rated_w * build.policy.max_circuit_load_percent / 100)
+        fewest = fewest_circuits(wall, rated_w * build.policy[MAX_CIRCUIT_LOAD] / 100)
         for circuits in range(fewest, len(wall) + 1) if fewest else ():
             busiest = max(totals(wall, spread(wall, circuits)).values())
             if min(busiest * share, sum(wall)) <= rated_w:
@@ -169,13 +176,13 @@ def _outlets_that_would_do(build: Build, supplies: list[Supply]) -> tuple[str, .
             for supply in supplies
             if supply.part
             and supply.known_load_w * 100
-            <= (output_at(supply.part, volts) or -1) * policy.max_supply_load_percent
+            <= (output_at(supply.part, volts) or -1) * policy[MAX_SUPPLY_LOAD]
         ]
         if wall and len(wall) == len(supplies):
             wall_at[volts] = wall
     found: dict[tuple[str, int, int], str] = {}
     for outlet in sorted(OUTLETS, key=lambda outlet: outlet.watts):
-        usable_w = outlet.watts * policy.max_circuit_load_percent / 100
+        usable_w = outlet.watts * policy[MAX_CIRCUIT_LOAD] / 100
         if outlet.volts in wall_at and (count := fewest_circuits(wall_at[outlet.volts], usable_w)):
             text = outlet.rating if count == 1 else f"{count} × {outlet.rating}"
             found.setdefault((outlet.region, outlet.volts, count), text)

@@ -19,7 +19,7 @@ from planner.engine.power.cables import (
 )
 from planner.engine.power.circuits import spread, totals, whole_watts
 from planner.engine.power.ratings import best_output, efficiency_at, output_at
-from planner.engine.power.values import Wiring
+from planner.engine.power.values import MAX_CIRCUIT_LOAD, MAX_SUPPLY_LOAD, Wiring
 from planner.engine.time_limit import checkpoint
 
 # Two supplies are split exactly for up to 11 unlike cards, or any number of like ones.
@@ -181,7 +181,7 @@ class _Splitter:
 
     def _faults_below(self, to_beat: _Faults, split: _Split) -> _Faults | None:
         """The split's faults, if fewer than `to_beat`. Those quickest to count come first."""
-        loads, percent = self._loads(split), self.policy.max_supply_load_percent
+        loads, percent = self._loads(split), self.policy[MAX_SUPPLY_LOAD]
         hard = waivable = unknown = warnings = 0
         for load, output in zip(loads, self.outputs, strict=True):
             hard += load > output
@@ -201,7 +201,7 @@ class _Splitter:
 
     def _circuit_faults(self, loads: tuple[int, ...]) -> tuple[int, int]:
         """How many circuits are past their rating, and how many past the policy's share of it."""
-        site, percent = self.site, self.policy.max_circuit_load_percent
+        site, percent = self.site, self.policy[MAX_CIRCUIT_LOAD]
         if site is None:
             return 0, 0
         if loads not in self._circuit_faults_by_load:

@@ -2,8 +2,15 @@
 
 from dataclasses import dataclass
 
+from planner.engine.build import Threshold
 from planner.engine.parts import Part, Psu, Server
 
+MAX_SUPPLY_LOAD = Threshold(
+    "max_supply_load_percent", "highest load on a supply (%)", 80, between=(30, 100)
+)
+MAX_CIRCUIT_LOAD = Threshold(
+    "max_circuit_load_percent", "highest load on a wall circuit (%)", 80, between=(30, 100)
+)
 # A part, and the name of one of its fields that is not on file.
 Gap = tuple[Part, str]
 

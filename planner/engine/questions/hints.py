@@ -10,7 +10,7 @@ from planner.engine.parts import Cpu, Part
 from planner.engine.plan import Plan
 from planner.engine.questions.asking import Question
 from planner.engine.report import Report
-from planner.engine.rules import RULES
+from planner.engine.rules.registry import rules_that_reach
 from planner.engine.rules.running import waived_findings
 from planner.engine.rules.what_if import MOST_CARDS_TRIED, Supposed, supposing
 from planner.engine.rules.wording import figure
@@ -49,7 +49,6 @@ _LADDERS: dict[tuple[str, str], tuple[Sequence[int], str]] = {
     ("case", "max_gpu_length_mm"): (_down(500, 100), " mm"),
     ("case", "max_cooler_height_mm"): (_down(250, 15), " mm"),
 }
-_ONLY_NOTES = ("expansion", "required-parts", "part-status")
 
 
 def hints_for(report: Report, question: Question) -> dict[str, Hint]:
@@ -88,7 +87,7 @@ def _limit(report: Report, part: Part, fact: str) -> str:
         plan = Plan(supposing(build, [Supposed(part, fact, value)]), closest_attempt=False)
         return [finding for rule in rules for finding in waived_findings(plan, rule)]
 
-    rules = _failing(findings(ladder[-1], (rule for rule in RULES if rule not in _ONLY_NOTES)))
+    rules = _failing(findings(ladder[-1], (r.id for r in rules_that_reach(Level.WAIVABLE))))
     # A rule that fails whatever the answer says nothing about this fact.
     rules -= _failing(findings(ladder[0], rules))
     if not rules:

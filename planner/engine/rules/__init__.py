@@ -1,14 +1,24 @@
-"""The rules, one registered function each. Importing a module registers its rules."""
+"""The rules, one registered function each. Every module here is imported, which registers them."""
 
-# The order of these imports is the order in which checks are shown.
-# isort: off
-from planner.engine.rules import slots, clearance, risers, nvlink, lanes  # noqa: F401
-from planner.engine.rules import supply, supply_choice, connectors, circuit  # noqa: F401
-from planner.engine.rules import memory, workload, airflow, radiators  # noqa: F401
-from planner.engine.rules import cpus, board_case, cooler, servers, storage, inventory  # noqa: F401
-from planner.engine.rules import expansion  # noqa: F401
+import pkgutil
+from importlib import import_module
 
-# isort: on
 from planner.engine.rules.registry import RULES
 
 __all__ = ["RULES"]
+
+# Checks are shown in this order. Those of any other module follow, by the module's name.
+_FIRST = (
+    *("slots", "clearance", "risers", "nvlink", "lanes"),
+    *("supply", "supply_choice", "connectors", "circuit"),
+    *("memory", "workload", "airflow", "radiators"),
+    *("cpus", "board_case", "cooler", "servers", "storage", "inventory", "expansion"),
+)
+
+
+def import_rules() -> None:
+    for name in (*_FIRST, *sorted(module.name for module in pkgutil.iter_modules(__path__))):
+        import_module(f"{__name__}.{name}")
+
+
+import_rules()

@@ -4,15 +4,31 @@ import math
 from collections.abc import Iterator
 from itertools import groupby
 
+from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Case, Gpu
+from planner.engine.partial import PartialBuild, Role
+from planner.engine.parts import Case, Gpu, Server
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.spacing import NEEDS_AIR, STACK
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import (
+    Concern,
+    Facts,
+    Group,
+    PartialCheck,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
+from planner.engine.rules.shared import IN_THE_CASE, POWER, SEATING, WITH_CPU_AND_DRIVES
+from planner.engine.rules.slots import slot_fit
 from planner.engine.rules.wording import all_rest_on, figure, not_on_file, rests_on
 from planner.engine.text import _
+
+WATTS_PER_FAN = Threshold(
+    "watts_per_fan", "load that one case fan cools (W)", 300, between=(50, 2000)
+)
 
 
 def _cooled(plan: Plan, *kinds: str | None) -> list[Seat]:
@@ -27,7 +43,35 @@ def _needs_air(seat: Seat) -> bool:
     return isinstance(seat.part, Gpu) and seat.part.cooling in NEEDS_AIR
 
 
-@rule("gpu-airflow", title="Air between the cards", group="cooling")
+def _is_cooled_otherwise(new: Gpu, old: Gpu, _build: Build) -> bool:
+    return new.cooling != old.cooling and new.cooling not in NEEDS_AIR
+
+
+def _all_have_fans(partial: PartialBuild) -> bool:
+    return all(card.gpu.cooling not in (None, "passive") for card in partial.cards)
+
+
+@rule(
+    "gpu-airflow",
+    title="Air between the cards",
+    group=Group.COOLING,
+    reads=SEATING,
+    requires=[slot_fit],
+    fixes=[
+        Strategy.UNPIN,
+        Strategy.OTHER_CASE,
+        Strategy.RISERS,
+        Strategy.OTHER_BOARD,
+        Strategy.BOARD_AND_RISERS,
+        Strategy.OTHER_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.SPACE],
+    better_card=_is_cooled_otherwise,
+    partial_checks=[IN_THE_CASE, WITH_CPU_AND_DRIVES],
+    runs_out=Resource.AIR,
+    tuned=True,
+)
 def gpu_airflow(plan: Plan) -> Iterator[Finding]:
     """An open-air card breathes through its face, so it needs a free slot before the next card.
 
@@ -122,7 +166,18 @@ def _working(gpus: list[Seat]) -> str:
     return _("No card is known to be open-air, so none needs a free slot under its fans.")
 
 
-@rule("passive-cooling", title="Passive cards", group="cooling")
+@rule(
+    "passive-cooling",
+    title="Passive cards",
+    group=Group.COOLING,
+    reads=SEATING,
+    fixes=[Strategy.BAREBONE, Strategy.OTHER_CARDS],
+    better_card=lambda new, _old, _build: new.cooling != "passive",
+    partial_checks=[PartialCheck((Role.CASE,), with_gpus=True, can_skip=_all_have_fans)],
+    runs_out=Resource.DUCTED_AIR,
+    picker_order=6,
+    tuned=True,
+)
 def passive_cooling(plan: Plan) -> Iterator[Finding]:
     """A passive card has no fan. It relies on a server chassis to force air through its heatsink.
 
@@ -174,10 +229,20 @@ def fans_needed(plan: Plan) -> int:
     build, load = plan.build, plan.power.load_w
     if build.server or build.case is None or build.case.is_open_frame or load is None:
         return 0
-    return math.ceil(load / build.policy.watts_per_fan)
+    return math.ceil(load / build.policy[WATTS_PER_FAN])
 
 
-@rule("case-airflow", title="Air through the case", group="cooling")
+@rule(
+    "case-airflow",
+    title="Air through the case",
+    group=Group.COOLING,
+    reads=[*SEATING, *POWER, Facts(Case, "style fan_mounts"), Facts(Server, "style")],
+    thresholds=[WATTS_PER_FAN],
+    worst=Level.WARNING,
+    fixes=[Strategy.MORE_FANS, Strategy.OTHER_CASE, Strategy.POWER_CAP, Strategy.OTHER_NAMED_CARDS],
+    better_card=_is_cooled_otherwise,
+    tuned=True,
+)
 def case_airflow(plan: Plan) -> Iterator[Finding]:
     """Every watt becomes heat, and the case's fans have to carry it out.
 
@@ -218,7 +283,7 @@ def _fans(plan: Plan, case: Case, needed: int) -> Iterator[Finding]:
         "At one fan per {watts} W, a load of {load} W needs {needed}. The case comes with {own}, "
         "and the build adds {added}.",
         load=figure(plan.power.load_w or 0),
-        watts=plan.build.policy.watts_per_fan,
+        watts=plan.build.policy[WATTS_PER_FAN],
         needed=needed,
         own=fans - added,
         added=added,

@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Case
+from planner.engine.partial import Role
+from planner.engine.parts import Case, Motherboard
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import (
     counted,
@@ -37,7 +39,20 @@ def _form(name: str) -> str:
     return name.upper().replace("_", "-").replace("MICRO", "Micro").replace("MINI", "Mini")
 
 
-@rule("board-case", title="Board and case", group="platform")
+@rule(
+    "board-case",
+    title="Board and case",
+    group=Group.PLATFORM,
+    reads=[
+        Facts(Motherboard, "form_factor width_mm"),
+        Facts(Case, "is_open_frame board_form_factors", more="max_board_width_mm"),
+    ],
+    fixes=[Strategy.OTHER_CASE, Strategy.OTHER_BOARD],
+    concerns=[Concern.SPACE, Concern.PLATFORM],
+    partial_checks=[PartialCheck((Role.HOST, Role.CASE))],
+    picker_order=3,
+    tuned=True,
+)
 def board_case(plan: Plan) -> Iterator[Finding]:
     """The case must list the board's form factor, and be wide enough for it.
 

@@ -3,16 +3,64 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role
 from planner.engine.plan import Plan
-from planner.engine.power.ratings import BEST_EFFICIENCY, WORST_EFFICIENCY
-from planner.engine.power.values import Circuit
+from planner.engine.power.ratings import BEST_EFFICIENCY, WORST_EFFICIENCY, efficiency_at
+from planner.engine.power.values import MAX_CIRCUIT_LOAD, Circuit
+from planner.engine.rules.declarations import Concern, Display, Group, Pretest, Resource, Strategy
 from planner.engine.rules.registry import rule
-from planner.engine.rules.supply import SUPPLY_COUNTS, load_not_on_file, load_rests_on
+from planner.engine.rules.shared import ON_THE_LOAD, POWER
+from planner.engine.rules.supply import (
+    SUPPLY_COUNTS,
+    could_share,
+    draws_less,
+    load_not_on_file,
+    load_rests_on,
+    outputs_of,
+    watts_of,
+)
 from planner.engine.rules.wording import all_rest_on, figure, ids, not_on_file
 from planner.engine.text import _
 
 
-@rule("wall-circuit", title="Wall circuit", group="power")
+def _could_feed(partial: PartialBuild) -> bool:
+    site, psus = partial.original.site, partial.psus
+    if site is None or not psus or not all(outputs := outputs_of(partial)):
+        return True
+    usable_w = site.volts * site.amps * partial.original.policy[MAX_CIRCUIT_LOAD] / 100
+    if len(psus) == 1:
+        load_w = partial.rest_w + sum(partial.gpus.facet(watts_of))
+        efficiency = efficiency_at(psus[0], site.volts, load_w)
+    else:
+        # Every tier is at its best at half load.
+        halves = zip(psus, outputs, strict=True)
+        efficiency = max(efficiency_at(psu, site.volts, watts / 2) for psu, watts in halves)
+    return could_share([usable_w * efficiency] * min(site.circuits, len(psus)), partial)
+
+
+@rule(
+    "wall-circuit",
+    title="Wall circuit",
+    group=Group.POWER,
+    reads=POWER,
+    thresholds=[MAX_CIRCUIT_LOAD],
+    fixes=[
+        Strategy.POWER_CAP,
+        Strategy.OTHER_CIRCUIT,
+        Strategy.OTHER_SUPPLY,
+        Strategy.SECOND_SUPPLY,
+        Strategy.SUPPLY_AND_CAP,
+        Strategy.FRUGAL_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.OVERLOAD],
+    better_card=draws_less,
+    pretests=[Pretest(_could_feed, (Role.SUPPLY,), on_load=True)],
+    partial_checks=[ON_THE_LOAD],
+    runs_out=Resource.WALL_CIRCUIT,
+    shown_on=[Display.WALL_METER, Display.FACILITIES_SHEET],
+    tuned=True,
+)
 def wall_circuit(plan: Plan) -> Iterator[Finding]:
     """Wall power must stay within each circuit's volts × amps, and should stay within 80% of it.
 
@@ -56,7 +104,7 @@ def wall_circuit(plan: Plan) -> Iterator[Finding]:
         return
     least = round(power.known_load_w / BEST_EFFICIENCY / min(site.circuits, len(power.supplies)))
     most = (power.known_load_w + power.gap_w) / WORST_EFFICIENCY
-    usable = rated * plan.build.policy.max_circuit_load_percent / 100
+    usable = rated * plan.build.policy[MAX_CIRCUIT_LOAD] / 100
     if least > rated:
         message = _(
             "The parts whose draw is on file already put {w} W on a circuit rated for {rated} W.",
@@ -74,7 +122,7 @@ def wall_circuit(plan: Plan) -> Iterator[Finding]:
 
 
 def _judged(plan: Plan, circuit: Circuit, rated: int) -> Finding:
-    power, percent = plan.power, plan.build.policy.max_circuit_load_percent
+    power, percent = plan.power, plan.build.policy[MAX_CIRCUIT_LOAD]
     usable = rated * percent / 100
     message = _(
         "Circuit {n} carries up to {wall} W ({draw} A). At {volts} V and {amps} A it is rated for "

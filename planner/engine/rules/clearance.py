@@ -1,15 +1,26 @@
 """Whether the cards' length and height fit inside the case."""
 
 from collections.abc import Iterator
+from math import inf
 
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role, RoleOption
 from planner.engine.parts import Case, Gpu, Part
 from planner.engine.placement.card_room import LONGEST_GPU_MM
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.radiators import is_front
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import (
+    Concern,
+    Facts,
+    Group,
+    PartialCheck,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, named, numbers_of
+from planner.engine.rules.shared import RADIATORS, SEATING, WITH_RADIATORS
 from planner.engine.rules.wording import figure, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -29,7 +40,48 @@ def _groups(plan: Plan) -> list[tuple[Gpu, list[Seat]]]:
     ]
 
 
-@rule("gpu-length", title="Card length", group="slots")
+def _has_room_to_spare(partial: PartialBuild) -> bool:
+    case = partial.case
+    return case is None or all(
+        card.gpu.cooling != "aio"
+        and (card.gpu.length_mm or inf) <= (case.max_gpu_length_mm or 0)
+        and (card.gpu.height_mm or inf) <= (case.max_gpu_height_mm or 0)
+        for card in partial.cards
+    )
+
+
+def _models_in_slots(option: RoleOption) -> object:
+    return frozenset((id(card.gpu), card.riser is None) for card in option.build.cards)
+
+
+_CARDS_AND_CASE = PartialCheck(
+    (Role.CARDS, Role.CASE), can_skip=_has_room_to_spare, cards_key=_models_in_slots
+)
+
+
+@rule(
+    "gpu-length",
+    title="Card length",
+    group=Group.SLOTS,
+    reads=[
+        *RADIATORS,
+        Facts(Case, more="max_gpu_length_mm max_gpu_length_with_radiator_mm"),
+    ],
+    fixes=[
+        Strategy.OTHER_CASE,
+        Strategy.OTHER_COOLER,
+        Strategy.RISERS,
+        Strategy.OTHER_BAREBONE,
+        Strategy.OTHER_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.SPACE],
+    better_card=lambda new, old, _build: (new.length_mm or 0) < (old.length_mm or 0),
+    partial_checks=[_CARDS_AND_CASE, WITH_RADIATORS],
+    runs_out=Resource.CARD_CLEARANCE,
+    picker_order=9,
+    tuned=True,
+)
 def gpu_length(plan: Plan) -> Iterator[Finding]:
     """Each card has to stop short of the front fans, a front radiator and the drive cage.
 
@@ -98,7 +150,21 @@ def _length(plan: Plan, holder: Part, gpu: Gpu, seats: list[Seat]) -> Finding:
     return about(seats, Level.PASS, title, message, holder, numbers=known, rests_on=basis)
 
 
-@rule("gpu-height", title="Card height", group="slots")
+@rule(
+    "gpu-height",
+    title="Card height",
+    group=Group.SLOTS,
+    reads=[
+        *SEATING,
+        Facts(Gpu, "plugs_6pin plugs_8pin plugs_16pin plugs_eps", less="height_mm"),
+        Facts(Case, more="max_gpu_height_mm"),
+    ],
+    fixes=[Strategy.OTHER_CASE, Strategy.RISERS, Strategy.OTHER_CARDS],
+    concerns=[Concern.SPACE],
+    better_card=lambda new, old, _build: (new.height_mm or 0) < (old.height_mm or 0),
+    partial_checks=[_CARDS_AND_CASE],
+    tuned=True,
+)
 def gpu_height(plan: Plan) -> Iterator[Finding]:
     """A card and its power plug have to clear the side panel, or a rack case's lid.
 

@@ -3,12 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from planner.engine.build import Item
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role, RoleOption
 from planner.engine.parts import Gpu, Psu
 from planner.engine.plan import Plan
 from planner.engine.power.cables import (
     PLUG_16PIN_W,
+    PLUGS_PER_EPS,
     SLOT_W,
+    Sockets,
     board_sockets,
     card_sockets,
     most_sockets,
@@ -17,8 +21,10 @@ from planner.engine.power.cables import (
 )
 from planner.engine.power.caps import lowest_cap, speed_range
 from planner.engine.power.values import Supply, Wiring
+from planner.engine.rules.declarations import Concern, Facts, Group, Pretest, Resource, Strategy
 from planner.engine.rules.registry import rule
-from planner.engine.rules.supply import supply_name
+from planner.engine.rules.shared import ON_THE_LOAD, POWER
+from planner.engine.rules.supply import draws_less, supply_name
 from planner.engine.rules.wording import all_rest_on, blank_among, listed, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -27,7 +33,46 @@ _CARD_PLUGS = ("plugs_8pin", "plugs_16pin", "plugs_6pin", "plugs_eps")
 _BOARD_PLUGS = ("eps_required", "aux_6pin", "aux_8pin")
 
 
-@rule("psu-connectors", title="Power plugs", group="power")
+def _sockets_of(gpus: RoleOption) -> list[Sockets]:
+    return [card_sockets(card) for card in gpus.build.cards]
+
+
+def _could_plug(partial: PartialBuild) -> bool:
+    """Pools the supplies' plugs, which can only flatter them."""
+    psus, sockets = partial.psus, [*partial.gpus.facet(_sockets_of)]
+    if Role.HOST in partial.chosen:
+        sockets.append(board_sockets(partial.chosen[Role.HOST].build))
+    wide = sorted((s.plugs_per_16pin for s in sockets for _pin in range(s.pin16)), reverse=True)
+    lightest = min((s.watts_per_16pin for s in sockets if s.pin16), default=1)
+    native = 0
+    for psu in psus:
+        plugs, limit_w = psu.plugs_16pin or 0, psu.total_16pin_limit_w
+        native += min(plugs, limit_w // lightest) if limit_w else plugs
+    spare_eps = sum(psu.plugs_eps or 1 for psu in psus) - sum(s.eps for s in sockets)
+    needed = sum(s.pin6 + s.pin8 for s in sockets) + sum(wide[native:])
+    needed += PLUGS_PER_EPS * max(-spare_eps, 0)
+    return not psus or needed <= sum(psu.plugs_8pin or psu.cables_8pin or 0 for psu in psus)
+
+
+@rule(
+    "psu-connectors",
+    title="Power plugs",
+    group=Group.POWER,
+    reads=POWER,
+    fixes=[
+        Strategy.OTHER_SUPPLY,
+        Strategy.SECOND_SUPPLY,
+        Strategy.POWER_CAP,
+        Strategy.FRUGAL_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.SUPPLY],
+    better_card=draws_less,
+    pretests=[Pretest(_could_plug, (Role.SUPPLY,)), Pretest(_could_plug, (Role.HOST, Role.SUPPLY))],
+    partial_checks=[ON_THE_LOAD],
+    runs_out=Resource.PLUGS,
+    tuned=True,
+)
 def psu_connectors(plan: Plan) -> Iterator[Finding]:
     """Every power socket on the cards and the board needs a plug from the supply.
 
@@ -161,7 +206,15 @@ def _wiring_finding(plan: Plan, supply: Supply, psu: Psu, wiring: Wiring) -> Fin
     return Finding(level, title, message, numbers, (psu.key,), cards, facts)
 
 
-@rule("power-limit", title="Power limits", group="power")
+@rule(
+    "power-limit",
+    title="Power limits",
+    group=Group.POWER,
+    reads=[Facts(Gpu, "tdp_w min_power_limit_w"), Facts(Item, "power_limit_w")],
+    fixes=[Strategy.MEND_CAP],
+    partial_checks=[ON_THE_LOAD],
+    tuned=True,
+)
 def power_limit(plan: Plan) -> Iterator[Finding]:
     """A power cap must lie between the card's lowest accepted limit and its stock power.
 

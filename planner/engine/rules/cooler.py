@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Case, Cooler, Cpu, Motherboard
+from planner.engine.partial import Role
+from planner.engine.parts import Case, Cooler, Cpu, Motherboard, Server
 from planner.engine.plan import Plan
 from planner.engine.power.load import cpu_watts
+from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import (
     counted,
@@ -19,7 +21,28 @@ from planner.engine.rules.wording import (
 from planner.engine.text import _
 
 
-@rule("cpu-cooler", title="CPU cooler", group="cooling")
+@rule(
+    "cpu-cooler",
+    title="CPU cooler",
+    group=Group.COOLING,
+    reads=[
+        Facts(Cooler, "cooling sockets", more="rated_w", less="height_mm"),
+        Facts(Cpu, "socket", less="tdp_w peak_power_w"),
+        Facts(Case, "is_open_frame", more="max_cooler_height_mm"),
+        Facts(Motherboard, "socket"),
+        Facts(Server),
+    ],
+    fixes=[
+        Strategy.REMOVE_SPARE_PARTS,
+        Strategy.OTHER_COOLER,
+        Strategy.OTHER_CASE,
+        Strategy.OTHER_CPU,
+    ],
+    concerns=[Concern.PLATFORM],
+    partial_checks=[PartialCheck((Role.CPU, Role.COOLER)), PartialCheck((Role.CASE, Role.COOLER))],
+    picker_order=4,
+    tuned=True,
+)
 def cpu_cooler(plan: Plan) -> Iterator[Finding]:
     """Each CPU needs a cooler that mounts on its socket and fits under the side panel.
 

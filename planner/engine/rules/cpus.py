@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
+from planner.engine.build import Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Cpu, Motherboard, Platform, Server
+from planner.engine.partial import Role
+from planner.engine.parts import Cpu, Gpu, Motherboard, Platform, Server
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import (
     all_rest_on,
@@ -18,6 +21,9 @@ from planner.engine.rules.wording import (
 )
 from planner.engine.text import _
 
+MIN_CPU_CORES = Threshold(
+    "min_cpu_cores", "fewest CPU cores with two or more GPUs", 16, between=(1, 256)
+)
 # By socket, the TDP that every board takes. Boards for other sockets take all that they list.
 _SURE_TDP_W = {
     "sp3": 225,
@@ -29,7 +35,21 @@ _SURE_TDP_W = {
 }
 
 
-@rule("cpu-board", title="CPU and board", group="platform")
+@rule(
+    "cpu-board",
+    title="CPU and board",
+    group=Group.PLATFORM,
+    reads=[
+        Facts(Cpu, "socket family max_sockets", less="tdp_w"),
+        Facts(Platform, "socket sockets cpu_families max_cpu_tdp_w"),
+        Facts(Server, "bay_form"),
+    ],
+    fixes=[Strategy.OTHER_CPU, Strategy.OTHER_BOARD, Strategy.OTHER_BAREBONE],
+    concerns=[Concern.PLATFORM],
+    partial_checks=[PartialCheck((Role.HOST, Role.CPU))],
+    picker_order=1,
+    tuned=True,
+)
 def cpu_board(plan: Plan) -> Iterator[Finding]:
     """The CPUs must match the board's socket, its list of families and its number of sockets.
 
@@ -188,7 +208,17 @@ def _cpu_faults(cpu: Cpu, count: int, platform: Platform) -> Iterator[Finding]:
         yield Finding(Level.HARD, _("Too many of this CPU"), message, parts=parts, rests_on=facts)
 
 
-@rule("cpu-cores", title="CPU cores", group="platform")
+@rule(
+    "cpu-cores",
+    title="CPU cores",
+    group=Group.PLATFORM,
+    reads=[Facts(Cpu, more="cores"), Facts(Gpu)],
+    thresholds=[MIN_CPU_CORES],
+    worst=Level.WARNING,
+    fixes=[Strategy.OTHER_CPU, Strategy.OTHER_BOARD],
+    partial_checks=[PartialCheck((Role.CPU,), with_gpus=True)],
+    tuned=True,
+)
 def cpu_cores(plan: Plan) -> Iterator[Finding]:
     """Two or more GPUs should have 16 CPU cores, or the number that the shop sets.
 
@@ -199,7 +229,7 @@ def cpu_cores(plan: Plan) -> Iterator[Finding]:
     Example: four cards on a 12-core CPU get a warning.
     """
     build = plan.build
-    cpus, wanted = build.units(Cpu), build.policy.min_cpu_cores
+    cpus, wanted = build.units(Cpu), build.policy[MIN_CPU_CORES]
     if not cpus or len(build.cards) < 2:
         return
     if blank := [cpu for cpu in cpus if cpu.cores is None]:

@@ -9,7 +9,8 @@ from planner.engine.findings import Finding, Level
 from planner.engine.parts import Gpu
 from planner.engine.plan import Plan
 from planner.engine.report import Growth
-from planner.engine.rules.registry import RULES, rule
+from planner.engine.rules.declarations import Group, Resource
+from planner.engine.rules.registry import RULES, Rule, derived_from_rules, rule, rules_that_reach
 from planner.engine.rules.running import findings_of
 from planner.engine.rules.wording import listed
 from planner.engine.text import _
@@ -19,25 +20,30 @@ _MAX_MORE = 16
 
 def _limits() -> dict[str, str]:
     """The rules that one more card can break, and what has then run out."""
-    return {
-        "slot-fit": _("slots"),
-        "server-bays": _("GPU bays"),
-        "riser": _("riser mounts"),
-        "nvlink": _("slots"),
-        "gpu-length": _("card clearance"),
-        "pcie-link": _("PCIe lanes"),
-        "pcie-lanes": _("PCIe lanes"),
-        "storage": _("PCIe lanes"),
-        "gpu-airflow": _("air between the cards"),
-        "passive-cooling": _("ducted air"),
-        "radiator-fit": _("radiator room"),
-        "psu-capacity": _("supply capacity"),
-        "psu-headroom": _("supply capacity"),
-        "psu-connectors": _("power plugs"),
-        "psu-redundancy": _("spare supply capacity"),
-        "wall-circuit": _("the wall circuit"),
-        "ram-covers-vram": _("system memory"),
+    names = {
+        Resource.SLOTS: _("slots"),
+        Resource.GPU_BAYS: _("GPU bays"),
+        Resource.RISER_MOUNTS: _("riser mounts"),
+        Resource.CARD_CLEARANCE: _("card clearance"),
+        Resource.LANES: _("PCIe lanes"),
+        Resource.AIR: _("air between the cards"),
+        Resource.DUCTED_AIR: _("ducted air"),
+        Resource.RADIATOR_ROOM: _("radiator room"),
+        Resource.SUPPLY_CAPACITY: _("supply capacity"),
+        Resource.PLUGS: _("power plugs"),
+        Resource.SPARE_CAPACITY: _("spare supply capacity"),
+        Resource.WALL_CIRCUIT: _("the wall circuit"),
+        Resource.RAM: _("system memory"),
     }
+    return {r.id: names[r.runs_out] if r.runs_out else _(r.title) for r in _limiting_rules()}
+
+
+@derived_from_rules
+def _limiting_rules() -> list[Rule]:
+    """In the order of `Resource`, and then any that is not known to ignore one more card."""
+    rules = rules_that_reach(Level.UNKNOWN)
+    named = [each for resource in Resource for each in rules if each.runs_out is resource]
+    return named + [r for r in rules if not (r.runs_out or r.tuned) and r.reads_kind(Gpu)]
 
 
 def _model_line(build: Build) -> Item | None:
@@ -72,7 +78,7 @@ def growth_of(plan: Plan) -> Growth | None:
     for more in range(_MAX_MORE):
         items = (*build.items, replace(line, count=more + 1))
         larger = Plan(replace(build, items=items, waivers=waivers), closest_attempt=False)
-        findings = list(findings_of(larger, (rule_id for rule_id in limits if rule_id in RULES)))
+        findings = list(findings_of(larger, limits))
         if broken := [finding.rule for finding in findings if finding.blocks]:
             return Growth(more, listed(dict.fromkeys(limits[rule_id] for rule_id in broken)))
         if unsure := [finding.rule for finding in findings if finding.level is Level.UNKNOWN]:
@@ -80,7 +86,7 @@ def growth_of(plan: Plan) -> Growth | None:
     return Growth(_MAX_MORE, _("nothing within {count} more cards", count=_MAX_MORE))
 
 
-@rule("expansion", title="Room to grow", group="platform")
+@rule("expansion", title="Room to grow", group=Group.PLATFORM, worst=Level.NOTE)
 def expansion(plan: Plan) -> Iterator[Finding]:
     """How many more of this card the machine takes as it is, and what runs out first.
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator
 
+from planner.engine.build import Build
 from planner.engine.findings import Finding, Level
 from planner.engine.parts import Gpu, Part
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import Facts, Group, Strategy
 from planner.engine.rules.registry import rule
+from planner.engine.rules.shared import GPUS_ALONE
 from planner.engine.rules.wording import are_alike, counted, fact_name, ids, listed, not_on_file
 from planner.engine.text import _
 
 
-@rule("required-parts", title="Required parts", group="platform")
+@rule("required-parts", title="Required parts", group=Group.PLATFORM, worst=Level.NOTE)
 def required_parts(plan: Plan) -> Iterator[Finding]:
     """A machine needs a board, a CPU, a cooler, memory, storage, a supply and a case.
 
@@ -48,7 +51,16 @@ def required_parts(plan: Plan) -> Iterator[Finding]:
         yield Finding(Level.PASS, _("Nothing is missing"), message)
 
 
-@rule("gpu-mix", title="Mixed GPUs", group="platform")
+@rule(
+    "gpu-mix",
+    title="Mixed GPUs",
+    group=Group.PLATFORM,
+    reads=[Facts(Gpu, "chip chip_maker vram_gb cuda_cores"), Facts(Build, "workload")],
+    worst=Level.WARNING,
+    fixes=[Strategy.MATCHING_CARDS, Strategy.FEWER_CARDS],
+    partial_checks=[GPUS_ALONE],
+    tuned=True,
+)
 def gpu_mix(plan: Plan) -> Iterator[Finding]:
     """Cards should come from one chip maker, and for training they should be alike.
 
@@ -112,7 +124,13 @@ def _is_corrected(part: Part) -> bool:
     return bool(stated) and not part.described
 
 
-@rule("part-status", title="Part status", group="platform")
+@rule(
+    "part-status",
+    title="Part status",
+    group=Group.PLATFORM,
+    worst=Level.NOTE,
+    fixes=[Strategy.SUCCESSOR],
+)
 def part_status(plan: Plan) -> Iterator[Finding]:
     """Notes each part that is retired, is described or corrected in the build, or has no price.
 

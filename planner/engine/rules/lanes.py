@@ -2,14 +2,20 @@
 
 from collections.abc import Iterator
 
+from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Cpu, Motherboard, Part, SharingRule
+from planner.engine.partial import PartialBuild
+from planner.engine.parts import Cpu, Gpu, Motherboard, Part, SharingRule
 from planner.engine.placement.layout import Seat
-from planner.engine.placement.links import WIDEST, Link, narrowest
+from planner.engine.placement.links import MIN_LINK_GEN, MIN_LINK_LANES, WIDEST, Link, narrowest
 from planner.engine.placement.slots import link_policy
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import Display, Group, Pretest, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, label, labels, named, numbers_of
+from planner.engine.rules.shared import PLACEMENTS, SEATING
+from planner.engine.rules.slot_bounds import SEATING_ROLES, could_seat
+from planner.engine.rules.slots import slot_fit
 from planner.engine.rules.uplinks import shared_uplinks
 from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
@@ -17,7 +23,39 @@ from planner.engine.text import _
 _CARDS_THAT_FIRMWARE_EXPECTS = 4
 
 
-@rule("pcie-link", title="Each card's PCIe link", group="lanes")
+def _could_link(partial: PartialBuild) -> bool:
+    policy = link_policy(partial.original)
+    return policy.only_warns or could_seat(partial, lanes=policy.lanes)
+
+
+def _has_another_link(new: Gpu, old: Gpu, _build: Build) -> bool:
+    return (new.pcie_lanes, new.pcie_gen) != (old.pcie_lanes, old.pcie_gen)
+
+
+@rule(
+    "pcie-link",
+    title="Each card's PCIe link",
+    group=Group.LANES,
+    reads=SEATING,
+    thresholds=[MIN_LINK_LANES, MIN_LINK_GEN],
+    requires=[slot_fit],
+    fixes=[
+        Strategy.UNPIN,
+        Strategy.OTHER_STORAGE,
+        Strategy.RISERS,
+        Strategy.OTHER_BOARD,
+        Strategy.OTHER_CPU,
+        Strategy.REMOVE_PART,
+        Strategy.OTHER_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    better_card=_has_another_link,
+    pretests=[Pretest(_could_link, roles) for roles in SEATING_ROLES],
+    partial_checks=PLACEMENTS,
+    runs_out=Resource.LANES,
+    shown_on=[Display.LANES_METER],
+    tuned=True,
+)
 def pcie_link(plan: Plan) -> Iterator[Finding]:
     """A narrow or old link starves a GPU when cards exchange gradients or stream data.
 
@@ -48,8 +86,8 @@ def pcie_link(plan: Plan) -> Iterator[Finding]:
         message = _links(plan, gpus) + " "
         message += _(
             "Policy asks for x{lanes} and Gen {gen}.",
-            lanes=policy.min_link_lanes,
-            gen=policy.min_link_gen,
+            lanes=policy[MIN_LINK_LANES],
+            gen=policy[MIN_LINK_GEN],
         )
         seats, title = [seat for seat, _link in gpus], _("Every link is wide enough")
         yield about(seats, Level.PASS, title, message, rests_on=_basis(plan, seats))
@@ -182,7 +220,18 @@ def _missing_facts(
         yield cpu, ("pcie_gen",), _("PCIe generation")
 
 
-@rule("pcie-lanes", title="The CPU's lanes", group="lanes")
+@rule(
+    "pcie-lanes",
+    title="The CPU's lanes",
+    group=Group.LANES,
+    reads=SEATING,
+    requires=[slot_fit],
+    fixes=[Strategy.OTHER_CPU, Strategy.OTHER_BOARD, Strategy.OTHER_STORAGE, Strategy.FEWER_CARDS],
+    partial_checks=PLACEMENTS,
+    runs_out=Resource.LANES,
+    shown_on=[Display.LANES_METER],
+    tuned=True,
+)
 def pcie_lanes(plan: Plan) -> Iterator[Finding]:
     """A CPU has a fixed number of lanes, and a board built for a larger one cannot add to them.
 

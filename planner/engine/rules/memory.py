@@ -2,14 +2,27 @@
 
 from collections.abc import Iterator
 
-from planner.engine.build import Build
+from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Cpu, Memory, Platform
+from planner.engine.partial import PartialBuild, Role
+from planner.engine.parts import Cpu, Gpu, Memory, Motherboard, Platform
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import (
+    Concern,
+    Display,
+    Facts,
+    Group,
+    PartialCheck,
+    Pretest,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
+from planner.engine.totals import ram_of, vram_of
 
+RAM_PER_VRAM = Threshold("ram_per_vram", "RAM as a multiple of total VRAM", 1.0, between=(0, 8))
 # Module sizes that any DDR4 or DDR5 platform takes in every slot, whatever its stated maximum.
 _ORDINARY_MODULE_GB = {"udimm": 16, "rdimm": 64, "lrdimm": 64}
 _KIT_SIZE = ("modules", "module_gb")
@@ -23,7 +36,30 @@ def _known_gb(kits: list[tuple[Memory, int]]) -> int:
     return sum((kit.size_gb or 0) * count for kit, count in kits)
 
 
-@rule("ram-covers-vram", title="RAM covers VRAM", group="memory")
+def _spare_gb(partial: PartialBuild) -> float:
+    """The RAM beyond what covers the VRAM; 0 if either is not known."""
+    ram, vram = ram_of(partial.chosen[Role.MEMORY].build), vram_of(partial.original)
+    return ram - vram * partial.original.policy[RAM_PER_VRAM] if ram and vram else 0
+
+
+@rule(
+    "ram-covers-vram",
+    title="RAM covers VRAM",
+    group=Group.MEMORY,
+    reads=[Facts(Memory, "size_gb"), Facts(Gpu, "vram_gb")],
+    thresholds=[RAM_PER_VRAM],
+    fixes=[Strategy.MORE_MEMORY, Strategy.OTHER_MEMORY, Strategy.OTHER_BOARD, Strategy.FEWER_CARDS],
+    concerns=[Concern.RAM],
+    pretests=[Pretest(lambda partial: _spare_gb(partial) > -1, (Role.MEMORY,))],
+    partial_checks=[
+        PartialCheck(
+            (Role.MEMORY,), with_gpus=True, can_skip=lambda partial: _spare_gb(partial) > 0
+        )
+    ],
+    runs_out=Resource.RAM,
+    shown_on=[Display.VRAM_METER],
+    tuned=True,
+)
 def ram_covers_vram(plan: Plan) -> Iterator[Finding]:
     """System RAM should be at least the total VRAM, or the multiple that the shop sets.
 
@@ -41,7 +77,7 @@ def ram_covers_vram(plan: Plan) -> Iterator[Finding]:
     if not kits or not gpus:
         return
     ram, vram = _known_gb(kits), sum(gpu.vram_gb or 0 for gpu in gpus)
-    needed = round(vram * build.policy.ram_per_vram, 2)
+    needed = round(vram * build.policy[RAM_PER_VRAM], 2)
     unsized = [kit for kit, _count in kits if kit.size_gb is None]
     question, short = _("whether RAM covers VRAM"), ram < needed
     # Unknown even where RAM is short already: a waiver must not cover a shortfall of any size.
@@ -55,7 +91,7 @@ def ram_covers_vram(plan: Plan) -> Iterator[Finding]:
             "{needed} GB.",
             ram=figure(ram),
             vram=_("at least {gb}", gb=figure(vram)) if blank else figure(vram),
-            ratio=figure(build.policy.ram_per_vram),
+            ratio=figure(build.policy[RAM_PER_VRAM]),
             needed=figure(needed),
         )
         if short:
@@ -72,7 +108,27 @@ def ram_covers_vram(plan: Plan) -> Iterator[Finding]:
         )
 
 
-@rule("memory-fit", title="Memory fit", group="memory")
+@rule(
+    "memory-fit",
+    title="Memory fit",
+    group=Group.MEMORY,
+    reads=[
+        Facts(Memory, "memory_type module modules module_gb size_gb"),
+        Facts(Platform, "memory_type memory_modules memory_slots memory_max_gb sockets"),
+        Facts(Motherboard, "sharing", shown="memory_channels"),
+        Facts(
+            Cpu, "family memory_types memory_modules", more="memory_max_gb", shown="memory_channels"
+        ),
+    ],
+    fixes=[Strategy.MORE_MEMORY, Strategy.OTHER_MEMORY, Strategy.OTHER_CPU, Strategy.OTHER_BOARD],
+    concerns=[Concern.PLATFORM, Concern.RAM],
+    partial_checks=[
+        PartialCheck((Role.HOST, Role.MEMORY)),
+        PartialCheck((Role.HOST, Role.CPU, Role.MEMORY)),
+    ],
+    picker_order=5,
+    tuned=True,
+)
 def memory_fit(plan: Plan) -> Iterator[Finding]:
     """Memory must be of the generation and module type that board and CPU take, and must fit.
 

@@ -2,15 +2,66 @@
 
 from collections.abc import Iterator
 
+from planner.engine.build import Item
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Case
+from planner.engine.partial import PartialBuild, Role
+from planner.engine.parts import Accessory, Case, Gpu
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import (
+    Concern,
+    Facts,
+    Group,
+    PartialCheck,
+    Pretest,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
+from planner.engine.rules.shared import RADIATORS, WITH_RADIATORS, has_no_liquid
 from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file, rests_on
 from planner.engine.text import _
 
 
-@rule("radiator-fit", title="Radiators", group="cooling")
+def _could_have_mounts(partial: PartialBuild) -> bool:
+    if partial.case is None or partial.case.radiator_mounts is None:
+        return True
+    sizes = [part.size_mm or 0 for part in partial.chosen[Role.LOOP].build.units(Accessory)]
+    sizes += [card.gpu.radiator_mm or 0 for card in partial.cards if card.gpu.cooling == "aio"]
+    mounts = [mount.max_mm for mount in partial.case.radiator_mounts]
+    return sum(sizes) <= sum(mounts) and all(
+        sum(other >= size for other in sizes) <= sum(mount // size for mount in mounts)
+        for size in set(sizes) - {0}
+    )
+
+
+@rule(
+    "radiator-fit",
+    title="Radiators",
+    group=Group.COOLING,
+    reads=[
+        *RADIATORS,
+        Facts(Gpu, "tdp_w"),
+        Facts(Accessory, more="heat_removed_w"),
+        Facts(Item, "power_limit_w"),
+    ],
+    fixes=[
+        Strategy.COOLING_LOOP,
+        Strategy.OTHER_CASE,
+        Strategy.OTHER_COOLER,
+        Strategy.OTHER_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.SPACE],
+    better_card=lambda new, old, _build: new.cooling != old.cooling,
+    pretests=[Pretest(_could_have_mounts, (Role.CASE, Role.LOOP))],
+    partial_checks=[
+        PartialCheck((Role.LOOP,), with_gpus=True, can_skip=has_no_liquid),
+        PartialCheck((Role.CASE, Role.LOOP), with_gpus=True, can_skip=has_no_liquid),
+        WITH_RADIATORS,
+    ],
+    runs_out=Resource.RADIATOR_ROOM,
+    tuned=True,
+)
 def radiator_fit(plan: Plan) -> Iterator[Finding]:
     """Each liquid-cooled card brings a radiator, and they compete with the CPU's for mounts.
 

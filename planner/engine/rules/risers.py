@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role
 from planner.engine.parts import Case, RiserMount
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import narrowest
@@ -15,8 +16,19 @@ from planner.engine.placement.mounts import (
 )
 from planner.engine.placement.spacing import shape_of
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import (
+    Concern,
+    Group,
+    PartialCheck,
+    Pretest,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
+from planner.engine.rules.shared import SEATING, WITH_CPU_AND_DRIVES
+from planner.engine.rules.slot_bounds import could_hang
+from planner.engine.rules.slots import is_slimmer
 from planner.engine.rules.wording import (
     counted,
     figure,
@@ -31,7 +43,45 @@ _LONG_RISER_MM = 300
 _NARROWEST_MOUNT = 2
 
 
-@rule("riser", title="Risers and their mounts", group="slots")
+def _has_no_risers(partial: PartialBuild) -> bool:
+    return not any(line.riser for line in partial.chosen[Role.CARDS].lines)
+
+
+def _host_takes_risers(partial: PartialBuild) -> bool:
+    return partial.chosen[Role.HOST].build.server is None or _has_no_risers(partial)
+
+
+def _could_have_mounts(partial: PartialBuild) -> bool:
+    return partial.case is None or could_hang(partial.chosen[Role.CARDS], partial.case)
+
+
+@rule(
+    "riser",
+    title="Risers and their mounts",
+    group=Group.SLOTS,
+    reads=SEATING,
+    fixes=[
+        Strategy.OTHER_CASE,
+        Strategy.NO_RISERS,
+        Strategy.RISERS,
+        Strategy.OTHER_SUPPLY,
+        Strategy.OTHER_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.SPACE],
+    better_card=is_slimmer,
+    pretests=[
+        Pretest(_could_have_mounts, (Role.CARDS, Role.CASE)),
+        Pretest(_host_takes_risers, (Role.HOST, Role.CARDS)),
+    ],
+    partial_checks=[
+        PartialCheck((Role.CARDS, Role.CASE), can_skip=_has_no_risers),
+        PartialCheck((Role.CARDS, Role.CASE, Role.SUPPLY), can_skip=_has_no_risers),
+        WITH_CPU_AND_DRIVES,
+    ],
+    runs_out=Resource.RISER_MOUNTS,
+    tuned=True,
+)
 def riser(plan: Plan) -> Iterator[Finding]:
     """A card on a riser takes one connector on the board and one of the case's mounts.
 

@@ -4,8 +4,17 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role
 from planner.engine.parts import Case, Cpu, Gpu, Motherboard, Psu, Server
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import (
+    Concern,
+    Facts,
+    Group,
+    PartialCheck,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import (
     are_alike,
@@ -30,7 +39,39 @@ _SURE_DOUBLE_BAY_W = 250
 _BAY_FACTS = ("gpu_bays", "bay_form", "bay_max_slot_width", "bay_max_w", "gpu_cooling_accepted")
 
 
-@rule("server-bays", title="Server bays", group="platform")
+def _only_cards_on_a_board(partial: PartialBuild) -> bool:
+    all_cards = all(card.gpu.form == "pcie" for card in partial.cards)
+    return all_cards and partial.chosen[Role.HOST].build.server is None
+
+
+@rule(
+    "server-bays",
+    title="Server bays",
+    group=Group.PLATFORM,
+    reads=[
+        Facts(Server, "gpu_bays bay_form bay_max_slot_width bay_max_w"),
+        Facts(Server, "gpu_cooling_accepted max_cpu_tdp_w"),
+        Facts(Gpu, "form slot_width tdp_w cooling"),
+        Facts(Cpu, less="tdp_w"),
+        *map(Facts, (Motherboard, Case, Psu)),
+    ],
+    fixes=[
+        Strategy.REMOVE_SPARE_PARTS,
+        Strategy.OTHER_CPU,
+        Strategy.BAREBONE,
+        Strategy.OTHER_BOARD,
+        Strategy.OTHER_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.PLATFORM],
+    partial_checks=[
+        PartialCheck((Role.HOST,), with_gpus=True, can_skip=_only_cards_on_a_board),
+        PartialCheck((Role.HOST, Role.CPU), with_gpus=True, can_skip=_only_cards_on_a_board),
+    ],
+    runs_out=Resource.GPU_BAYS,
+    picker_order=2,
+    tuned=True,
+)
 def server_bays(plan: Plan) -> Iterator[Finding]:
     """A barebone takes only so many cards, of a given form, width, power and cooling type.
 

@@ -1,16 +1,22 @@
 """Whether every card has a slot."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
+from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role
 from planner.engine.parts import Accessory, Case, Gpu, Motherboard, Server
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.slots import is_module
-from planner.engine.placement.spacing import shape_of
+from planner.engine.placement.spacing import NEEDS_AIR, shape_of
 from planner.engine.plan import Plan
 from planner.engine.rules.card_room import cramped_cards
+from planner.engine.rules.declarations import Concern, Facts, Group, Pretest, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, label, labels, named, numbers_of
+from planner.engine.rules.shared import PLACEMENTS, SEATING
+from planner.engine.rules.slot_bounds import SEATING_ROLES, card_counts, could_seat
 from planner.engine.rules.wording import all_rest_on, figure, listed, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -20,7 +26,58 @@ _LATEST = {"mini_itx": (1, 1), "mini_dtx": (2, 2), "micro_atx": (2, 4), "atx": (
 _LATEST_OTHERWISE = (3, 8)
 
 
-@rule("slot-fit", title="Cards fit the slots", group="slots")
+def _case_could_hold(partial: PartialBuild) -> bool:
+    slots = partial.case.expansion_slots if partial.case else None
+    return slots is None or sum(partial.chosen[Role.CARDS].facet(card_counts).widths) <= slots
+
+
+def _could_keep_apart(partial: PartialBuild) -> bool:
+    """A card that bulges against the next one gets a warning."""
+    all_bulge = all(shape_of(card.gpu).bulges for card in partial.cards)
+    return not all_bulge or could_seat(partial, gap=1)
+
+
+def is_slimmer(new: Gpu, old: Gpu, _build: Build) -> bool:
+    needs_no_more_air = new.cooling not in NEEDS_AIR or new.cooling == old.cooling
+    return (new.slot_width or 9) < (old.slot_width or 0) and needs_no_more_air
+
+
+def _takes_less_room(new: Gpu, old: Gpu, build: Build) -> bool:
+    """Slimmer, or short enough for a slot that the old card is too long for."""
+    slots = (build.board.slots if build.board else None) or ()
+    limits = (slot.max_card_length_mm for slot in slots if slot.max_card_length_mm)
+    shorter = any((new.length_mm or inf) <= limit < (old.length_mm or 0) for limit in limits)
+    return shorter or is_slimmer(new, old, build)
+
+
+@rule(
+    "slot-fit",
+    title="Cards fit the slots",
+    group=Group.SLOTS,
+    reads=[*SEATING, Facts(Motherboard, "form_factor")],
+    fixes=[
+        Strategy.UNPIN,
+        Strategy.OTHER_CASE,
+        Strategy.RISERS,
+        Strategy.OTHER_BOARD,
+        Strategy.BIFURCATION,
+        Strategy.BOARD_AND_RISERS,
+        Strategy.REMOVE_PART,
+        Strategy.OTHER_CARDS,
+        Strategy.FEWER_CARDS,
+    ],
+    concerns=[Concern.SPACE],
+    better_card=_takes_less_room,
+    pretests=[
+        Pretest(_case_could_hold, (Role.CARDS, Role.CASE)),
+        *(Pretest(could_seat, roles) for roles in SEATING_ROLES),
+        *(Pretest(_could_keep_apart, roles, Level.WARNING) for roles in SEATING_ROLES),
+    ],
+    partial_checks=PLACEMENTS,
+    runs_out=Resource.SLOTS,
+    picker_order=8,
+    tuned=True,
+)
 def slot_fit(plan: Plan) -> Iterator[Finding]:
     """Every card needs a connector of its own, room for its cooler, and slots in the case.
 

@@ -2,10 +2,21 @@
 
 from collections.abc import Iterator
 
+from planner.engine.build import Build
 from planner.engine.findings import Ask, Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role
 from planner.engine.parts import Other, Platform, Server, Storage
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import (
+    Concern,
+    Facts,
+    Group,
+    PartialCheck,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
+from planner.engine.rules.shared import SEATING, WITH_CPU_AND_DRIVES
 from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -20,7 +31,32 @@ _CONNECTORS = {
 _ADDED_BY = {"m2_nvme": "expansion_card", "u2_nvme": "expansion_card", "sata": "raid_card"}
 
 
-@rule("storage", title="Drives", group="platform")
+def _fixes(build: Build) -> list[Strategy]:
+    """Only a barebone has bays for E3.S drives."""
+    has_e3s = any(drive.interface == "e3s_nvme" for drive in build.units(Storage))
+    barebone = Strategy.BAREBONE if has_e3s else Strategy.OTHER_BAREBONE
+    return [Strategy.MORE_STORAGE, Strategy.OTHER_STORAGE, Strategy.OTHER_BOARD, barebone]
+
+
+def _has_expansion_card(partial: PartialBuild) -> bool:
+    """It may hold the drives that the host cannot, which only a check with the cards can see."""
+    return any(part.role == "expansion_card" for part in partial.original.units(Other))
+
+
+@rule(
+    "storage",
+    title="Drives",
+    group=Group.PLATFORM,
+    reads=[*SEATING, Facts(Platform, "m2_slots u2_ports"), Facts(Server, "drive_bays e3s_bays")],
+    fixes=_fixes,
+    concerns=[Concern.PLATFORM],
+    partial_checks=[
+        PartialCheck((Role.HOST, Role.STORAGE), can_skip=_has_expansion_card),
+        WITH_CPU_AND_DRIVES,
+    ],
+    runs_out=Resource.LANES,
+    tuned=True,
+)
 def storage(plan: Plan) -> Iterator[Finding]:
     """Each drive needs a connector of its kind, and one of the drives should be NVMe.
 
@@ -58,7 +94,14 @@ def storage(plan: Plan) -> Iterator[Finding]:
         )
 
 
-@rule("sas-controller", title="SAS drives", group="platform")
+@rule(
+    "sas-controller",
+    title="SAS drives",
+    group=Group.PLATFORM,
+    reads=[Facts(Storage, "interface"), Facts(Other, "category")],
+    partial_checks=[PartialCheck((Role.CARDS, Role.STORAGE))],
+    tuned=True,
+)
 def sas_controller(plan: Plan) -> Iterator[Finding]:
     """A SAS drive does not work on a SATA port. It needs a RAID card or a host bus adapter.
 

@@ -3,15 +3,37 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import PartialBuild, Role, RoleOption
 from planner.engine.parts import Cpu, Gpu, Psu, Server
 from planner.engine.plan import Plan
 from planner.engine.power.load import fans_of
+from planner.engine.power.outlets import ASSUMED_VOLTS
 from planner.engine.power.ratings import band_of, best_output, output_at
+from planner.engine.power.values import MAX_SUPPLY_LOAD
+from planner.engine.rules.declarations import (
+    Concern,
+    Display,
+    Facts,
+    Group,
+    Pretest,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
+from planner.engine.rules.shared import ON_THE_LOAD, POWER
 from planner.engine.rules.wording import fact_name, figure, not_on_file, rests_on
 from planner.engine.text import _
 
+TRANSIENT_FACTOR = Threshold(
+    "transient_factor",
+    "rating of an ATX 2.x supply, as a multiple of the load",
+    1.5,
+    between=(1, 3),
+)
+# Keeps rounding from ruling out what the rules would pass.
+_SLACK_W = 0.001
 SUPPLY_COUNTS = ("supplies_needed", "supplies_spare")
 
 
@@ -132,7 +154,74 @@ def _judge(
         yield from load_not_on_file(plan, question)
 
 
-@rule("psu-capacity", title="Supply capacity", group="power")
+def draws_less(new: Gpu, old: Gpu, _build: Build) -> bool:
+    return (new.tdp_w or 0) < (old.tdp_w or 0)
+
+
+def outputs_of(partial: PartialBuild) -> list[int]:
+    """Each supply's output at the site: 0 if it does not start there, or that is not on file."""
+    site = partial.original.site
+    return [output_at(psu, site.volts if site else ASSUMED_VOLTS) or 0 for psu in partial.psus]
+
+
+def watts_of(gpus: RoleOption) -> list[int]:
+    return [card.watts or 0 for card in gpus.build.cards]
+
+
+def could_share(limits_w: list[float], partial: PartialBuild) -> bool:
+    """No card can be split between two feeds, and one feed takes the rest of the machine."""
+    cards_w, rest_w = partial.gpus.facet(watts_of), partial.rest_w
+    if rest_w + sum(cards_w) > sum(limits_w) + _SLACK_W:
+        return False
+    if len(limits_w) == 1 or not (smallest := min(cards_w, default=0)):
+        return True
+    room = [(limit + _SLACK_W) // smallest for limit in limits_w]
+    return any(
+        sum(room) - alone + (limit + _SLACK_W - rest_w) // smallest >= len(cards_w)
+        for limit, alone in zip(limits_w, room, strict=True)
+    )
+
+
+def _could_start(partial: PartialBuild) -> bool:
+    return all(outputs_of(partial))
+
+
+def _could_carry(partial: PartialBuild, percent: int = 100) -> bool:
+    limits_w = [output * percent / 100 for output in outputs_of(partial)]
+    return not (limits_w and all(limits_w)) or could_share(limits_w, partial)
+
+
+def _could_keep_headroom(partial: PartialBuild) -> bool:
+    return _could_carry(partial, partial.original.policy[MAX_SUPPLY_LOAD])
+
+
+_LOAD_FIXES = [
+    Strategy.OTHER_SUPPLY,
+    Strategy.POWER_CAP,
+    Strategy.SECOND_SUPPLY,
+    Strategy.OTHER_CIRCUIT,
+    Strategy.SUPPLY_AND_CAP,
+    Strategy.OTHER_BAREBONE,
+    Strategy.FRUGAL_CARDS,
+    Strategy.FEWER_CARDS,
+]
+
+
+@rule(
+    "psu-capacity",
+    title="Supply capacity",
+    group=Group.POWER,
+    reads=POWER,
+    fixes=_LOAD_FIXES,
+    concerns=[Concern.SUPPLY, Concern.OVERLOAD],
+    better_card=draws_less,
+    pretests=[Pretest(_could_carry, (Role.SUPPLY,), on_load=True)],
+    partial_checks=[ON_THE_LOAD],
+    runs_out=Resource.SUPPLY_CAPACITY,
+    shown_on=[Display.SUPPLY_METER, Display.FACILITIES_SHEET],
+    picker_order=10,
+    tuned=True,
+)
 def psu_capacity(plan: Plan) -> Iterator[Finding]:
     """The load must not exceed what the supply gives at the site's voltage.
 
@@ -159,7 +248,21 @@ def psu_capacity(plan: Plan) -> Iterator[Finding]:
     return _judge(plan, 100, Level.HARD, titles, _("whether the supply carries the load"))
 
 
-@rule("psu-headroom", title="Supply headroom", group="power")
+@rule(
+    "psu-headroom",
+    title="Supply headroom",
+    group=Group.POWER,
+    reads=POWER,
+    thresholds=[MAX_SUPPLY_LOAD],
+    fixes=_LOAD_FIXES,
+    concerns=[Concern.SUPPLY, Concern.OVERLOAD],
+    better_card=draws_less,
+    pretests=[Pretest(_could_keep_headroom, (Role.SUPPLY,), on_load=True)],
+    partial_checks=[ON_THE_LOAD],
+    runs_out=Resource.SUPPLY_CAPACITY,
+    shown_on=[Display.SUPPLY_METER],
+    tuned=True,
+)
 def psu_headroom(plan: Plan) -> Iterator[Finding]:
     """The load should stay within 80% of the supply's capacity, or the share that the shop sets.
 
@@ -173,11 +276,21 @@ def psu_headroom(plan: Plan) -> Iterator[Finding]:
     575 W cards at 450 W brings it to 1,196 W, or 75%.
     """
     titles = (_("The supply has headroom"), _("Too little power headroom"))
-    percent = plan.build.policy.max_supply_load_percent
+    percent = plan.build.policy[MAX_SUPPLY_LOAD]
     return _judge(plan, percent, Level.WAIVABLE, titles, _("whether the supply has headroom"))
 
 
-@rule("psu-transients", title="Power spikes", group="power")
+@rule(
+    "psu-transients",
+    title="Power spikes",
+    group=Group.POWER,
+    reads=[*POWER, Facts(Psu, "atx_version")],
+    thresholds=[TRANSIENT_FACTOR],
+    worst=Level.WARNING,
+    fixes=[Strategy.OTHER_SUPPLY, Strategy.SECOND_SUPPLY],
+    partial_checks=[ON_THE_LOAD],
+    tuned=True,
+)
 def psu_transients(plan: Plan) -> Iterator[Finding]:
     """An ATX 2.x supply should be rated at 1.5 times the load, or the factor that the shop sets.
 
@@ -194,7 +307,7 @@ def psu_transients(plan: Plan) -> Iterator[Finding]:
         message = _("A barebone's supplies are made for the cards that it accepts.")
         yield Finding(Level.PASS, _("Spikes are covered"), message)
         return
-    factor = plan.build.policy.transient_factor
+    factor = plan.build.policy[TRANSIENT_FACTOR]
     for supply in plan.power.supplies:
         psu, rating = supply.part, supply.capacity_w
         if not isinstance(psu, Psu) or not rating:
@@ -227,7 +340,24 @@ def psu_transients(plan: Plan) -> Iterator[Finding]:
         yield Finding(level, title, message, numbers, parts=(psu.key,), rests_on=facts)
 
 
-@rule("psu-voltage", title="Mains voltage", group="power")
+@rule(
+    "psu-voltage",
+    title="Mains voltage",
+    group=Group.POWER,
+    reads=POWER,
+    fixes=[
+        Strategy.OTHER_SUPPLY,
+        Strategy.OTHER_CIRCUIT,
+        Strategy.SECOND_SUPPLY,
+        Strategy.OTHER_BAREBONE,
+    ],
+    concerns=[Concern.SUPPLY],
+    pretests=[Pretest(_could_start, (Role.SUPPLY,))],
+    partial_checks=[ON_THE_LOAD],
+    shown_on=[Display.SUPPLY_METER, Display.FACILITIES_SHEET],
+    picker_order=7,
+    tuned=True,
+)
 def psu_voltage(plan: Plan) -> Iterator[Finding]:
     """The supply must run on the site's voltage.
 

@@ -2,17 +2,55 @@
 
 from collections.abc import Iterator
 
+from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.parts import Case, Psu, Server
+from planner.engine.partial import PartialBuild, Role
+from planner.engine.parts import Accessory, Case, Psu, Server
 from planner.engine.plan import Plan
 from planner.engine.power.ratings import TIERS, best_output, output_at
+from planner.engine.rules.declarations import (
+    Concern,
+    Display,
+    Facts,
+    Group,
+    PartialCheck,
+    Pretest,
+    Resource,
+    Strategy,
+)
 from planner.engine.rules.registry import rule
+from planner.engine.rules.shared import ON_THE_LOAD, POWER
 from planner.engine.rules.supply import load_not_on_file, output_not_on_file, output_rests_on
 from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
+MIN_EFFICIENCY = Threshold(
+    "min_efficiency",
+    "lowest 80 PLUS rating",
+    "gold",
+    choices={tier: tier.title() for tier in TIERS},
+)
 
-@rule("psu-efficiency", title="Supply efficiency", group="power")
+
+def _could_be_redundant(partial: PartialBuild) -> bool:
+    return not partial.original.mission_critical or all(psu.redundant for psu in partial.psus)
+
+
+def _could_have_bays(partial: PartialBuild) -> bool:
+    return partial.case is None or len(partial.psus) <= (partial.case.psu_bays or 1)
+
+
+@rule(
+    "psu-efficiency",
+    title="Supply efficiency",
+    group=Group.POWER,
+    reads=POWER,
+    thresholds=[MIN_EFFICIENCY],
+    worst=Level.WARNING,
+    fixes=[Strategy.OTHER_SUPPLY, Strategy.OTHER_BAREBONE],
+    partial_checks=[ON_THE_LOAD],
+    tuned=True,
+)
 def psu_efficiency(plan: Plan) -> Iterator[Finding]:
     """The supply should be 80 PLUS Gold or better, or the tier that the shop sets.
 
@@ -26,7 +64,7 @@ def psu_efficiency(plan: Plan) -> Iterator[Finding]:
     Example: at half load on 230 V, 1,000 W costs 1,136 W at the wall with Bronze and 1,087 W with
     Gold.
     """
-    wanted = plan.build.policy.min_efficiency
+    wanted = plan.build.policy[MIN_EFFICIENCY]
     for part in dict.fromkeys(s.part for s in plan.power.supplies if s.part):
         if part.efficiency not in TIERS:
             question = _("how efficient it is, so wall power assumes 90%")
@@ -49,7 +87,25 @@ def psu_efficiency(plan: Plan) -> Iterator[Finding]:
         )
 
 
-@rule("psu-redundancy", title="Redundant power", group="power")
+@rule(
+    "psu-redundancy",
+    title="Redundant power",
+    group=Group.POWER,
+    reads=[*POWER, Facts(Build, "mission_critical")],
+    fixes=[
+        Strategy.OTHER_SUPPLY,
+        Strategy.SECOND_SUPPLY,
+        Strategy.POWER_CAP,
+        Strategy.OTHER_CIRCUIT,
+        Strategy.BAREBONE,
+        Strategy.FEWER_CARDS,
+    ],
+    pretests=[Pretest(_could_be_redundant, (Role.SUPPLY,))],
+    partial_checks=[ON_THE_LOAD],
+    runs_out=Resource.SPARE_CAPACITY,
+    shown_on=[Display.FACILITIES_SHEET],
+    tuned=True,
+)
 def psu_redundancy(plan: Plan) -> Iterator[Finding]:
     """A mission-critical machine must keep running when one supply fails.
 
@@ -146,7 +202,22 @@ def _barebone_redundancy(plan: Plan, server: Server) -> Iterator[Finding]:
             yield from load_not_on_file(plan, question)
 
 
-@rule("psu-fit", title="Supply fit", group="power")
+@rule(
+    "psu-fit",
+    title="Supply fit",
+    group=Group.POWER,
+    reads=[
+        Facts(Psu, "form_factor", less="length_mm"),
+        Facts(Case, "is_open_frame psu_form_factors", more="psu_bays max_psu_length_mm"),
+        Facts(Accessory, "purpose extra_supplies"),
+        Facts(Server),
+    ],
+    fixes=[Strategy.SYNC_ADAPTER, Strategy.OTHER_CASE, Strategy.OTHER_SUPPLY],
+    concerns=[Concern.SUPPLY],
+    pretests=[Pretest(_could_have_bays, (Role.CASE, Role.SUPPLY))],
+    partial_checks=[PartialCheck((Role.CASE, Role.SUPPLY))],
+    tuned=True,
+)
 def psu_fit(plan: Plan) -> Iterator[Finding]:
     """Each supply needs a bay of its form factor and length, and all must start together.
 

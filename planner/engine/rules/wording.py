@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from planner.engine.findings import Ask, Finding, Level
 from planner.engine.parts import Part
@@ -58,6 +59,7 @@ def are_alike(parts: Iterable[Part]) -> bool:
     return len({part.identity for part in parts}) < 2
 
 
+@cache
 def fact_name(field: str) -> str:
     """A field in words: `max_gpu_length_mm` is "max GPU length"."""
     words = re.split("[_.]", _PLUGS.sub(r"\2_\1", _UNIT_SUFFIX.sub("", field)))

@@ -3,10 +3,14 @@
 import math
 from collections.abc import Iterator
 
-from planner.engine.build import Build
+from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
+from planner.engine.partial import Role
+from planner.engine.parts import Gpu, Memory
 from planner.engine.plan import Plan
+from planner.engine.rules.declarations import Facts, Group, PartialCheck, Strategy
 from planner.engine.rules.registry import rule
+from planner.engine.rules.shared import GPUS_ALONE
 from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file
 from planner.engine.text import _
 from planner.engine.totals import ram_of
@@ -14,11 +18,33 @@ from planner.engine.workloads.fit import Fit, best_fit
 from planner.engine.workloads.job import ModelJob, job_of
 from planner.engine.workloads.system_ram import ram_needed_gb
 
+MIN_VRAM_COMPLEX = Threshold(
+    "min_vram_complex_gb",
+    "least VRAM per card for language models and complex vision (GB)",
+    24,
+    between=(0, 512),
+)
+MIN_VRAM_SIMPLE = Threshold(
+    "min_vram_simple_gb", "least VRAM per card for simple work (GB)", 12, between=(0, 512)
+)
 # Error correction takes a sixteenth of a GDDR6 card's memory.
 _TIGHT = 15 / 16
 
 
-@rule("vram-workload", title="GPU memory for the work", group="memory")
+@rule(
+    "vram-workload",
+    title="GPU memory for the work",
+    group=Group.MEMORY,
+    reads=[Facts(Gpu, "vram_gb chip_maker"), Facts(Memory, "size_gb"), Facts(Build, "workload")],
+    thresholds=[MIN_VRAM_COMPLEX, MIN_VRAM_SIMPLE],
+    fixes=[Strategy.MORE_MEMORY, Strategy.OTHER_MEMORY, Strategy.LARGER_CARDS],
+    better_card=lambda new, old, _build: (new.vram_gb or 0) > (old.vram_gb or 0),
+    partial_checks=[
+        GPUS_ALONE,
+        PartialCheck((Role.MEMORY,), with_gpus=True, can_skip=lambda _partial: True),
+    ],
+    tuned=True,
+)
 def vram_workload(plan: Plan) -> Iterator[Finding]:
     """The work has to fit in GPU memory, and each card must hold its own share.
 
@@ -141,9 +167,9 @@ def _amount(build: Build, wanted: int) -> Iterator[Finding]:
 
 def _small_cards(build: Build) -> Iterator[Finding]:
     if build.workload and build.workload.field == "simple":
-        least, work = build.policy.min_vram_simple_gb, _("simple work")
+        least, work = build.policy[MIN_VRAM_SIMPLE], _("simple work")
     else:
-        least, work = build.policy.min_vram_complex_gb, _("language models and complex vision")
+        least, work = build.policy[MIN_VRAM_COMPLEX], _("language models and complex vision")
     sized = [card for card in build.cards if card.gpu.vram_gb is not None]
     small = [card for card in sized if (card.gpu.vram_gb or 0) < least]
     smallest = min((card.gpu.vram_gb or 0 for card in sized), default=0)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from planner.engine.build import Build, Item
 from planner.engine.findings import Finding
+from planner.engine.partial import Role, RoleOption, role_of
 from planner.engine.parts import Accessory
 from planner.engine.power.load import BOARD_W, FAN_W
 from planner.engine.search.candidates import Candidates
 from planner.engine.search.constraint_checks import ConstraintChecker
-from planner.engine.search.constraints import POWER_RULES
 from planner.engine.search.fans import fan_for, fans_to_add, with_fans
 from planner.engine.search.lines import UNCAPPED, Lines, capped
-from planner.engine.search.options import Role, RoleOption, cost_of, role_of, unit_price
+from planner.engine.search.options import cost_of, unit_price
 
 _CAP_STEP_W = 5
 _POWER_STEPS = 30
@@ -22,7 +22,8 @@ class Assembler:
     def __init__(self, candidates: Candidates, checker: ConstraintChecker) -> None:
         self.candidates, self.checker = candidates, checker
         self._cards_w = min(
-            sum(card.watts or 0 for card in checker.cards_at(cap).cards) for cap in (None, UNCAPPED)
+            sum(card.watts or 0 for card in checker.gpus_at(cap).build.cards)
+            for cap in (None, UNCAPPED)
         )
 
     def _adds_fans(self, case: RoleOption) -> bool:
@@ -83,7 +84,7 @@ class Assembler:
             middle = (low + high) // 2
             checker.effort.spent += _POWER_STEPS
             lines = capped(build.items, middle * _CAP_STEP_W, percent)
-            if any(checker.judge.faults(checker.findings(lines, POWER_RULES))):
+            if any(checker.judge.faults(checker.findings(lines, checker.rules.cap_rules))):
                 high = middle
             else:
                 low = middle

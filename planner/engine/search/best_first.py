@@ -6,6 +6,7 @@ first node to reach a whole build that passes the full check is therefore the ch
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 from heapq import heapify, heappop, heappush
@@ -14,20 +15,18 @@ from typing import NamedTuple
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding
-from planner.engine.parts import Platform, Server
+from planner.engine.partial import Role, RoleOption
+from planner.engine.parts import Accessory, Other, Part, Platform, Server
+from planner.engine.rules import RULES
 from planner.engine.search.assembly import Assembler
-from planner.engine.search.bounds import could_mount
 from planner.engine.search.candidates import Candidates
 from planner.engine.search.constraint_checks import ConstraintChecker, Memo
-from planner.engine.search.constraints import (
-    CARDS_ALONE,
-    POWER_RULES,
-    case_slots,
-)
-from planner.engine.search.dominance import Demand, demand_of
+from planner.engine.search.constraints import Constraint
+from planner.engine.search.dominance import Demand, demands_for
 from planner.engine.search.effort import Effort
 from planner.engine.search.judge import Judge
-from planner.engine.search.options import OptionList, Role, RoleOption, Scope, extra_money
+from planner.engine.search.options import OptionList, Scope, extra_money
+from planner.engine.search.shortlists import cut_short
 from planner.engine.search.stock import Stock
 from planner.engine.time_limit import checkpoint
 from planner.engine.totals import ram_of
@@ -47,7 +46,6 @@ _TRIAL_ORDER = (
 _AFTER_THE_HOST = tuple(Role)[1:]
 _SMALL_LOADS = (Role.COOLER, Role.STORAGE, Role.MEMORY)
 _LATE_MISSES = 3
-_SUPPLY_RULES = {*POWER_RULES, "psu-fit", "riser"}
 # Once the effort is spent, this share more goes on finding any answer at all.
 _RUSH_SHARE = 4
 _MOST_SAMPLED = 240
@@ -97,22 +95,44 @@ class BestFirstSearch:
         self._dead_end: tuple[tuple[int, int], tuple[RoleOption, ...], Role] | None = None
         self._last_faults: list[Finding] = []
         self._late_misses = 0
+        self._may_guess = True
+        self._cut_by_price = False
+        self._demand_of = dict(demands_for(frozenset(judge.targets)))
+        if judge.targets or build.waivers:
+            # Where an error may stay, a case that passed may still be too small for the cards.
+            del self._demand_of[Role.CASE]
+
+    @property
+    def tried_everything(self) -> bool:
+        """False after a guess, or if a rule that objected may want a part that is never tried."""
+        if self.checker.guesses:
+            return False
+        kinds: list[type[Part]] = [Accessory, Other]
+        if self.scope.unpriced:
+            kinds += cut_short(self.candidates.stock)
+        untuned = (RULES[rule] for rule in self.checker.objectors if not RULES[rule].tuned)
+        return not any(rule.reads_kind(kind) for rule in untuned for kind in kinds)
 
     def run(
         self, *, most_extra: Decimal | None = None, accept: Callable[[Build], bool] | None = None
     ) -> SearchResult:
         """The cheapest build that the judge passes, with less than `most_extra` spent on it."""
-        checker = self.checker
         if self.effort.exhausted:
             return SearchResult(None, False)
-        if faults := checker.judge.sure_faults(checker.findings(checker.cards, CARDS_ALONE.rules)):
+        if faults := self.checker.gpu_faults():
             self._last_faults = faults
             return SearchResult(None, True)
         while True:
-            try:
-                return self._best_first(most_extra, accept)
-            except _StartAgain:
-                self._dead_end, self._last_faults = None, []
+            with suppress(_StartAgain):
+                result = self._best_first(most_extra, accept)
+                found_no_way = result.build is None and result.proven and not self._cut_by_price
+                if not (found_no_way and self.checker.guesses):
+                    return result
+                # A wrong guess may have hidden the answer, so the slow way is tried too.
+                self._may_guess = False
+                self.checker.guesses.clear()
+                self._option_lists.clear()
+            self._dead_end, self._last_faults = None, []
 
     def _best_first(
         self, most_extra: Decimal | None, accept: Callable[[Build], bool] | None
@@ -134,7 +154,11 @@ class BestFirstSearch:
                 return SearchResult(found, rush_until is None)
             for child in following:
                 cost = self._cost(child)
-                if cost is not None and (most_extra is None or extra_money(cost) < most_extra):
+                if cost is None:
+                    continue
+                if most_extra is not None and extra_money(cost) >= most_extra:
+                    self._cut_by_price = True
+                else:
                     depth = 0 if rush_until is None else -len(child.chosen)
                     # Among equals the newest goes first, which follows one line to its end.
                     heappush(heap, (depth, cost, -next(order), child))
@@ -182,7 +206,10 @@ class BestFirstSearch:
         build, self._last_faults = self.assembler.finish(chosen)
         if self._last_faults and self.checker.learns_from(chosen):
             raise _StartAgain
-        if any(fault.rule not in _SUPPLY_RULES for fault in self._last_faults):
+        if self._may_guess and any(self.checker.guesses_from(chosen, f) for f in self._last_faults):
+            self._option_lists.clear()
+            raise _StartAgain
+        if any(Role.SUPPLY not in RULES[fault.rule].roles for fault in self._last_faults):
             return [], None
         return [sibling], None if self._last_faults else build
 
@@ -190,8 +217,13 @@ class BestFirstSearch:
         """The first node with this host, unless it has no room for the cards."""
         platform = host.build.platform
         mountings = self._options(Role.CARDS, platform)
-        seated = (n for n, cards in enumerate(mountings) if self.checker.could_seat(host, cards))
-        # With no rigging or no other host the node is still made, to find what else is wrong.
+        pretests = self.checker.rules.pretests_on(Role.HOST, Role.CARDS)
+        seated = (
+            index
+            for index, cards in enumerate(mountings)
+            if self.checker.could_pass(pretests, {Role.HOST: host, Role.CARDS: cards})
+        )
+        # With no mounting or no other host the node is still made, to find what else is wrong.
         first = next(seated, None) if mountings.at(0) and hosts.at(1) else 0
         if first is None:
             self._reach((1, -1), (host,), Role.CARDS)
@@ -200,11 +232,7 @@ class BestFirstSearch:
         return [_Node((host,), option_lists, tuple(first * (role is Role.CARDS) for role in Role))]
 
     def _demand(self, role: Role, option: RoleOption) -> Demand | None:
-        # Where an error may stay, a case that passed may still be too small for the cards.
-        lenient = role is Role.CASE and (
-            self.checker.judge.targets or self.candidates.build.waivers
-        )
-        return None if lenient else demand_of(role, option)
+        return option.facet(self._demand_of[role]) if role in self._demand_of else None
 
     def _first_fitting(self, node: _Node, role: Role) -> int:
         pointer, demands = node.pointers[role], node.demands if role == len(node.chosen) else ()
@@ -222,7 +250,7 @@ class BestFirstSearch:
     def _later_w(self, node: _Node) -> float:
         """The least that the fans to add, and the parts still to be chosen, can draw.
 
-        The parts mean reading their whole menus, which pays only once supplies keep failing late.
+        The parts mean reading their whole lists, which pays only once supplies keep failing late.
         """
         fans_w = self.assembler.fan_watts(node.chosen)
         if self._late_misses < _LATE_MISSES or not node.chosen:
@@ -239,14 +267,16 @@ class BestFirstSearch:
         return self._option_lists[key]
 
     def _viable_options(self, role: Role, host: Platform | None) -> Iterator[RoleOption]:
-        cases = OptionList(_unlike(self._options(Role.CASE, host)) if role is Role.CARDS else ())
-        fits, judge = self.checker.test((), role), self.checker.judge
+        checker, fits = self.checker, self.checker.test((), role)
+        needs_a_case = role is Role.CARDS and not isinstance(host, Server)
+        pretests = checker.rules.pretests_on(Role.CARDS, Role.CASE) if needs_a_case else []
+        cases = OptionList(_unlike(self._options(Role.CASE, host), pretests) if pretests else ())
         for option in self.candidates.options(role, host):
             checkpoint()
             if role is Role.MEMORY and (ram_of(option.build) or 0) < self.scope.least_ram_gb:
                 continue
-            mounts = (not c.build.case or could_mount(option, c.build.case, judge) for c in cases)
-            held = role is not Role.CARDS or isinstance(host, Server) or any(mounts)
+            pairs = ({Role.CARDS: option, Role.CASE: case} for case in cases)
+            held = not needs_a_case or any(checker.could_pass(pretests, pair) for pair in pairs)
             if held and fits(option):
                 yield option
 
@@ -277,12 +307,12 @@ class BestFirstSearch:
         return min(filter(None, found), key=_badness, default=[])
 
 
-def _unlike(cases: OptionList) -> Iterator[RoleOption]:
-    """One case for each arrangement of slots and mounts."""
+def _unlike(cases: OptionList, pretests: list[Constraint]) -> Iterator[RoleOption]:
+    """One case of each sort that the pretests can tell apart."""
     seen = set()
     for case in cases:
-        if (slots := case_slots(case)) not in seen:
-            seen.add(slots)
+        if (sort := tuple(case.facet(test.facets[Role.CASE]) for test in pretests)) not in seen:
+            seen.add(sort)
             yield case
 
 

@@ -7,6 +7,8 @@ from math import ceil
 from operator import attrgetter
 
 from planner.engine.build import Build, Item
+from planner.engine.findings import Level
+from planner.engine.partial import Role, RoleOption, role_of
 from planner.engine.parts import (
     Case,
     Cooler,
@@ -20,6 +22,9 @@ from planner.engine.parts import (
     Storage,
 )
 from planner.engine.power.ratings import TIERS
+from planner.engine.rules.memory import RAM_PER_VRAM
+from planner.engine.rules.registry import derived_from_rules, rules_that_reach
+from planner.engine.rules.supply_choice import MIN_EFFICIENCY
 from planner.engine.search.lines import (
     MOST_UNITS,
     UNCAPPED,
@@ -31,16 +36,7 @@ from planner.engine.search.lines import (
     without,
 )
 from planner.engine.search.mounting import loop_options, mounting_options
-from planner.engine.search.options import (
-    CHANGE,
-    Role,
-    RoleOption,
-    Scope,
-    cost_of,
-    net_price,
-    role_of,
-    unit_price,
-)
+from planner.engine.search.options import CHANGE, Scope, cost_of, net_price, unit_price
 from planner.engine.search.shortlists import accessories, cpus_of, shortlist
 from planner.engine.search.stock import Stock
 from planner.engine.totals import ram_of, vram_of
@@ -191,10 +187,10 @@ class Candidates:
         build, old, scope = self.build, self.lines[Role.MEMORY], self.scope
         have = ram_of(build) or 0
         least = max(have * scope.no_downgrade, scope.least_ram_gb, 1)
-        covering = (vram_of(build) or 0) * build.policy.ram_per_vram
+        covering = (vram_of(build) or 0) * build.policy[RAM_PER_VRAM]
         amounts = {max(least, gb) for gb in (0, have, covering, ram_needed_gb(build))}
         slots = (host and host.memory_slots) or MOST_UNITS
-
+        any_number = _may_want_more(Memory)
         sockets = (host and host.sockets) or 1
 
         def counts(kit: Memory, fitted_gb: int, fitted_modules: int = 0) -> list[int]:
@@ -204,6 +200,8 @@ class Candidates:
             for_cpus = ceil((sockets - fitted_modules) / (kit.modules or sockets))
             if sockets > 1 and for_cpus > min(wanted, default=0):
                 wanted.add(for_cpus)
+            if any_number:
+                wanted.update(range(min(wanted, default=1), slots + 1))
             return sorted(count for count in wanted if count * (kit.modules or 0) <= slots)
 
         kits = [
@@ -234,7 +232,8 @@ class Candidates:
     def _storage(self, *, swap: bool) -> Streams:
         old, scope = self.lines[Role.STORAGE], self.scope
         drives = [drive for drive in shortlist(self.stock, Storage) if scope.takes(drive)]
-        if old and scope.moves is not None and scope.may(Role.STORAGE, "add"):
+        any_number = _may_want_more(Storage)
+        if old and (any_number or scope.moves is not None) and scope.may(Role.STORAGE, "add"):
             yield (plus(old, drive, 1) for drive in drives)
         if not swap:
             return
@@ -244,16 +243,17 @@ class Candidates:
             drives = [drive for drive in drives if drive.interface not in ("sata", "sas")]
         if not least:
             yield self._by_price(old, (resized(n, c) for n in old for c in range(1, n.count + 1)))
-        counts = [max(ceil(least / (drive.capacity_gb or 1)), 1) for drive in drives]
-        sets = [
-            (unit_price(drives[i]) * n, i, n) for i, n in enumerate(counts) if n <= _MOST_DRIVES
-        ]
+        sets = []
+        for index, drive in enumerate(drives):
+            fewest = max(ceil(least / (drive.capacity_gb or 1)), 1)
+            most = _MOST_DRIVES if any_number else min(fewest, _MOST_DRIVES)
+            sets += [(unit_price(drive) * n, index, n) for n in range(fewest, most + 1)]
         yield ((Item(drives[i], n),) for _price, i, n in sorted(sets))
 
     def _supplies(self, *, swap: bool) -> Streams:
         old, scope, fitted = self.lines[Role.SUPPLY], self.scope, self.build.units(Psu)
         tiers = [TIERS.index(psu.efficiency) for psu in fitted if psu.efficiency in TIERS]
-        least = min([*tiers, TIERS.index(self.build.policy.min_efficiency)])
+        least = min([*tiers, TIERS.index(self.build.policy[MIN_EFFICIENCY])])
         poorer = TIERS[:least] if scope.no_downgrade and tiers else ()
         psus = [
             p for p in shortlist(self.stock, Psu) if scope.takes(p) and p.efficiency not in poorer
@@ -282,6 +282,12 @@ class Candidates:
                 yield (started((*lines, *syncs)) for lines in stream)
         if fitted and scope.may(Role.SUPPLY, "pair"):
             yield (started(plus(old, psu, 1)) for psu in psus)
+
+
+@derived_from_rules
+def _may_want_more(kind: type[Part]) -> bool:
+    """Whether a rule might be satisfied only by more of a kind than the build otherwise needs."""
+    return any(r.reads_kind(kind) and not r.tuned for r in rules_that_reach(Level.WARNING))
 
 
 def _main(lines: Lines) -> Lines:

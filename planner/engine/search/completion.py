@@ -6,15 +6,21 @@ from decimal import Decimal
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level
+from planner.engine.partial import Role, role_of
 from planner.engine.parts import Cpu, Memory, Motherboard, Part, Server, Storage
 from planner.engine.plan import Plan
+from planner.engine.rules.inventory import required_parts
+from planner.engine.rules.memory import RAM_PER_VRAM
+from planner.engine.rules.risers import riser
 from planner.engine.rules.running import findings_of
+from planner.engine.rules.servers import server_bays
+from planner.engine.rules.slots import slot_fit
 from planner.engine.rules.wording import counted
 from planner.engine.search.best_first import BestFirstSearch
-from planner.engine.search.constraints import EVERY_RULE
+from planner.engine.search.constraints import rule_set
 from planner.engine.search.effort import Effort
 from planner.engine.search.judge import Judge
-from planner.engine.search.options import Role, Scope, role_of
+from planner.engine.search.options import Scope
 from planner.engine.search.shortlists import shortlist
 from planner.engine.search.stock import Stock
 from planner.engine.text import _
@@ -54,7 +60,7 @@ def complete(
 ) -> Completion:
     """Adds priced parts to a build of cards until it is valid, for less than `under` in all.
 
-    `allowed` may tell parts apart by their facts, such as a case's style, but not by name or maker.
+    `allowed` may tell parts apart by facts that a rule reads, such as a case's style.
     With `unpriced` it also adds parts that have no price, as few as it can.
     """
     scope = Scope(
@@ -66,6 +72,7 @@ def complete(
     search = BestFirstSearch(build, stock, scope, Judge(build, findings), effort or Effort())
     most_extra = None if under is None else under - _price(build)
     found, proven = search.run(most_extra=most_extra, accept=accept)
+    proven = proven and search.tried_everything
     return Completion(found, _price(found) if found else None, proven, search)
 
 
@@ -75,7 +82,7 @@ def price_floor(build: Build, stock: Stock) -> Decimal:
     cheapest = stock.derived(_cheapest)
     floor = _price(build) + sum(p for role, p in cheapest.items() if role not in present)
     if Role.MEMORY not in present:
-        covering = Decimal(str(build.policy.ram_per_vram)) * (vram_of(build) or 0)
+        covering = Decimal(str(build.policy[RAM_PER_VRAM])) * (vram_of(build) or 0)
         floor += stock.derived(_memory_rate) * max(
             Decimal(0) if build.waivers else covering, Decimal(ram_needed_gb(build))
         )
@@ -104,7 +111,7 @@ def _memory_rate(stock: Stock) -> Decimal:
 
 
 def findings_for(build: Build) -> list[Finding]:
-    return list(findings_of(Plan(build), EVERY_RULE))
+    return list(findings_of(Plan(build), rule_set().every_rule))
 
 
 def _price(build: Build) -> Decimal:
@@ -126,18 +133,18 @@ def obstacles_of(search: BestFirstSearch, findings: list[Finding]) -> tuple[Find
     closest = search.obstacles()
     rules = {finding.rule for finding in closest}
     # Cards that no barebone takes end up tried in a tower, whose faults are beside the point.
-    rules.add("server-bays")
+    rules.add(server_bays.id)
     if found := [f for f in own if f.rule in rules] or closest:
         return tuple(found)
     if not search.candidates.build.cards:
         message = _("No board, case and other parts in the catalog go with the locked parts.")
-        return tuple(own) or (Finding(Level.HARD, _("No match"), message, rule="required-parts"),)
+        return tuple(own) or (Finding(Level.HARD, _("No match"), message, rule=required_parts.id),)
     message = _(
         "No board, case and other parts in the catalog go together with {cards} and the locked "
         "parts.",
         cards=counted(card.gpu for card in search.candidates.build.cards),
     )
-    unheld = [finding for finding in own if finding.rule in ("slot-fit", "riser", "server-bays")]
+    unheld = [finding for finding in own if finding.rule in (slot_fit.id, riser.id, server_bays.id)]
     return tuple(unheld) or (
-        Finding(Level.HARD, _("Nothing holds these cards"), message, rule="slot-fit"),
+        Finding(Level.HARD, _("Nothing holds these cards"), message, rule=slot_fit.id),
     )

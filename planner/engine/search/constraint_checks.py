@@ -2,32 +2,32 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import islice
 from math import inf
 
 from planner.engine.build import Build, Item, Policy, Site
 from planner.engine.findings import Finding, Level
+from planner.engine.partial import PartialBuild, Role, RoleOption
 from planner.engine.parts import Storage
 from planner.engine.plan import Plan
-from planner.engine.power.cables import Sockets, board_sockets, card_sockets
+from planner.engine.power.cables import board_sockets
 from planner.engine.power.load import BOARD_W
 from planner.engine.power.outlets import ASSUMED_VOLTS
+from planner.engine.rules import RULES
 from planner.engine.rules.running import findings_of
-from planner.engine.search.bounds import can_skip, could_pass
+from planner.engine.rules.slots import slot_fit
 from planner.engine.search.constraints import (
-    CONNECTORS,
-    CONSTRAINTS,
-    DEFERRED,
-    EVERY_RULE,
-    POWER_RULES,
     Constraint,
+    applies,
+    guessed,
+    is_due,
+    needs_whole_build,
+    rule_set,
 )
 from planner.engine.search.effort import Effort
 from planner.engine.search.judge import Judge
 from planner.engine.search.lines import Lines, capped
-from planner.engine.search.options import Role, RoleOption, Scope
-from planner.engine.search.power_bounds import could_carry, could_plug
+from planner.engine.search.options import Scope
 from planner.engine.search.stock import Stock
 from planner.engine.text import Translate, translator
 
@@ -41,13 +41,13 @@ _RULE_STEPS = 6
 _POWER_STEPS = 20
 _CHECK_STEPS = 60
 _NO_HOST = Build()
-# Gives the same errors as no site, without working out which outlets would do.
+# Gives a tuned rule the same errors as no site, without working out which outlets would do.
 _AMPLE_SITE = Site(ASSUMED_VOLTS, amps=10_000)
 _MOST_SHARED = 100_000
 _ROLES = tuple(Role)
 
 
-def _stock_memos(_stock: Stock) -> dict[tuple[Policy, bool, Translate], Memo]:
+def _stock_memos(_stock: Stock) -> dict[tuple[Policy, Translate], Memo]:
     return {}
 
 
@@ -56,38 +56,30 @@ def _placing_steps(build: Build) -> int:
     return 30 + 4 * min(len(build.cards), 16) ** 2 * max(min(models, 8), 1)
 
 
-@cache
-def _constraints(role: Role, chosen: int) -> list[Constraint]:
-    """Those that can be run on `role` once the first `chosen` roles are settled."""
-    return [
-        constraint
-        for constraint in CONSTRAINTS
-        if role in constraint.facets and all(r < chosen or r is role for r in constraint.facets)
-    ]
-
-
 class ConstraintChecker:
     def __init__(
         self, build: Build, stock: Stock, scope: Scope, judge: Judge, effort: Effort, memo: Memo
     ) -> None:
         self.build, self.stock, self.scope = build, stock, scope
         self.judge, self.effort, self.memo = judge, effort, memo
-        self._liquid = any(
-            card.gpu.cooling in ("aio", "water_block") for card in build.cards
-        ) or bool(build.accessories("radiator"))
+        self.rules = rule_set()
+        self.objectors: set[str] = set()  # the rules that have refused something
+        self.guesses: list[Constraint] = []
         self.cards = tuple(line for line in build.items if line.part.kind == "gpu")
         self._placing_steps = _placing_steps(build)
-        self._deferred = list(DEFERRED)
+        self._deferred = [c for c in self.rules.constraints if c.check and c.check.deferred]
+        self._load_pretests = [pair for pair in self.rules.load_pretests if applies(*pair, judge)]
         self._passed: dict[tuple[object, ...], bool] = {}
         self._verdicts: dict[tuple[object, ...], dict[RoleOption, bool]] = {}
         self._carries: dict[tuple[object, ...], list[float]] = {}
-        self._card_sockets: dict[int | None, list[Sockets]] = {}
-        self._capped: dict[int | None, Build] = {}
+        self._capped: dict[int | None, RoleOption] = {}
 
     def test(self, chosen: Sequence[RoleOption], role: Role, later_w: float = 0) -> Test:
         """Whether an option goes with those of the first roles, and a further load of `later_w`."""
         together = dict(zip(_ROLES, chosen, strict=False))
-        constraints, effort = _constraints(role, len(chosen)), self.effort
+        constraints, effort = self.rules.by_stage[role, len(chosen)], self.effort
+        if self.guesses:
+            constraints = constraints + [c for c in self.guesses if is_due(c, role, len(chosen))]
 
         def fits(option: RoleOption) -> bool:
             effort.spent += 1
@@ -102,17 +94,12 @@ class ConstraintChecker:
         # A host that cannot be powered is worth finding out early only where there are others.
         early = len(chosen) == 1 and self.scope.may(Role.HOST, "swap")
         carries = self._verdicts.setdefault((watts, bool(host.items)), {})
-        plugs = self._verdicts.setdefault((sockets,), {})
 
         def powers(supply: RoleOption) -> bool:
             if supply not in carries:
                 rest_w = watts + supply.watts + BOARD_W * bool(host.items)
-                carries[supply] = could_carry(
-                    supply, self.cards_at(supply.cap_w), rest_w, self.judge
-                )
-            if carries[supply] and supply not in plugs:
-                plugs[supply] = could_plug(supply, self._sockets(supply.cap_w), host, self.judge)
-            if not (carries[supply] and plugs[supply]):
+                carries[supply] = self._could_carry(supply, rest_w)
+            if not carries[supply]:
                 effort.spent += 1
                 return False
             # The arithmetic follows the load as parts are added; the rules run first and last.
@@ -122,6 +109,22 @@ class ConstraintChecker:
             )
 
         return powers
+
+    def _could_carry(self, supply: RoleOption, rest_w: float) -> bool:
+        partial = PartialBuild(
+            self.build, {Role.SUPPLY: supply}, self.gpus_at(supply.cap_w), rest_w
+        )
+        for rule, pretest in self._load_pretests:
+            if not pretest.could_pass(partial):
+                self.objectors.add(rule.id)
+                return False
+        return True
+
+    def gpu_faults(self) -> list[Finding]:
+        """Those that no choice of parts can clear."""
+        alone = (c for c in self.rules.constraints if c.check and not c.facets)
+        rules = [rule for constraint in alone for rule in constraint.rules]
+        return self.judge.sure_faults(self.findings(self.cards, rules))
 
     def learns_from(self, chosen: Sequence[RoleOption]) -> bool:
         """Whether a whole build broke a deferred constraint, which is then run from now on."""
@@ -133,9 +136,30 @@ class ConstraintChecker:
                 return True
         return False
 
+    def guesses_from(self, chosen: Sequence[RoleOption], fault: Finding) -> bool:
+        """Whether it has a new guess at the roles that a rule with no constraint objects to.
+
+        Each role is left out in turn, and stays out if the rule still finds a fault.
+        """
+        rule = RULES[fault.rule]
+        if not needs_whole_build(rule):
+            return False
+        together = dict(zip(_ROLES, chosen, strict=True))
+        roles = list(Role)
+        for role in Role:
+            others = [other for other in roles if other is not role]
+            if self.judge.sure_faults(self._run(guessed(rule, others), together)):
+                roles = others
+        known = any(c.rules == (rule.id,) and list(c.facets) == roles for c in self.guesses)
+        if known or len(roles) in (0, len(Role)):
+            return False
+        self.guesses.append(guessed(rule, roles))
+        return True
+
     def faults(self, chosen: Chosen, role: Role) -> list[Finding]:
         """Why an option does not fit, in the rules' own words."""
-        usable = (c for c in CONSTRAINTS if role in c.facets and c.facets.keys() <= chosen.keys())
+        runs = (c for c in self.rules.constraints if c.check and role in c.facets)
+        usable = (c for c in runs if c.facets.keys() <= chosen.keys())
         found = [f for c in usable for f in self._run(c, chosen, closest_attempt=True)]
         if role is Role.SUPPLY:
             found += self._power(chosen, _watts(chosen))
@@ -149,33 +173,44 @@ class ConstraintChecker:
             and all(chosen[role].kept for role in constraint.facets)
         ):
             return True
-        # A cooler or a loop that draws nothing has no pump, and so no radiator.
-        if (
-            constraint.rules[0] == "radiator-fit"
-            and not self._liquid
-            and not any(
-                chosen[role].watts for role in (Role.COOLER, Role.LOOP) if role in constraint.facets
-            )
-        ):
-            return True
         key = _key(constraint, chosen)
         verdict = self._passed.get(key)
         if verdict is None:
-            verdict = self._passed[key] = could_pass(
-                constraint, chosen, self.build, self.judge
-            ) and (
-                constraint in self._deferred
-                or can_skip(constraint, chosen, self.build, self.judge)
-                or not self.judge.sure_faults(self._findings_of(constraint, chosen))
-            )
+            verdict = self._passed[key] = self._holds(constraint, chosen)
+            if not verdict:
+                self.objectors.update(constraint.rules)
         return verdict
 
-    def could_seat(self, host: RoleOption, cards: RoleOption) -> bool:
-        chosen = {Role.HOST: host, Role.CARDS: cards}
-        return could_pass(CONNECTORS, chosen, self.build, self.judge)
+    def _holds(self, constraint: Constraint, chosen: Chosen) -> bool:
+        own = {role: chosen[role] for role in constraint.facets}
+        cap_w = own[Role.SUPPLY].cap_w if Role.SUPPLY in own else None
+        partial = PartialBuild(self.build, own, self.gpus_at(cap_w))
+        if constraint.arithmetic:
+            return constraint.arithmetic(partial, self.judge)
+        if constraint in self._deferred:
+            return True
+        # A rule that is a target may have warnings to clear, which `can_skip` does not rule out.
+        can_skip = constraint.check and constraint.check.can_skip
+        if (
+            can_skip
+            and self.judge.targets.keys().isdisjoint(constraint.rules)
+            and can_skip(partial)
+        ):
+            return True
+        return not self.judge.sure_faults(self._findings_of(constraint, chosen))
+
+    def could_pass(self, pretests: Sequence[Constraint], chosen: Chosen) -> bool:
+        """For pairs that are met once, so that remembering the answer would not pay."""
+        partial = PartialBuild(self.build, chosen, self.gpus_at(None))
+        for pretest in pretests:
+            if pretest.arithmetic and not pretest.arithmetic(partial, self.judge):
+                self.objectors.update(pretest.rules)
+                return False
+        return True
 
     def _findings_of(self, constraint: Constraint, chosen: Chosen) -> list[Finding]:
-        key, memo = _key(constraint, chosen), self._memo_for(constraint, chosen)
+        settings = (getattr(self.build, name) for name in constraint.settings)
+        key, memo = (*_key(constraint, chosen), *settings), self._memo_for(constraint, chosen)
         if key not in memo:
             memo[key] = self._run(constraint, chosen)
         return memo[key]
@@ -184,59 +219,58 @@ class ConstraintChecker:
         """How catalog parts go together holds for builds alike, so it is kept with the stock."""
         build = self.build
         parts = (line.part for role in constraint.facets for line in chosen[role].lines)
-        if constraint.needs_cards or build.waivers:
+        if _with_gpus(constraint) or Role.CARDS in constraint.facets or build.waivers:
             return self.memo
         if not all(self.stock.get(part.id) is part for part in parts):
             return self.memo
         memos = self.stock.derived(_stock_memos)
         # The judge knows a fault again by its title, which is in the reader's language.
-        shared = memos.setdefault((build.policy, build.mission_critical, translator()), {})
+        shared = memos.setdefault((build.policy, translator()), {})
         return shared if len(shared) < _MOST_SHARED else self.memo
 
     def _run(
         self, constraint: Constraint, chosen: Chosen, *, closest_attempt: bool = False
     ) -> list[Finding]:
         lines = [line for role in constraint.facets for line in chosen[role].lines]
-        if constraint.needs_cards and Role.CARDS not in constraint.facets:
+        if _with_gpus(constraint):
             lines += self.cards
-        placing = constraint.places_cards and chosen[Role.HOST].build.board
+        placing = (
+            constraint.check and constraint.check.places_cards and chosen[Role.HOST].build.board
+        )
         self.effort.spent += self._placing_steps if placing else _RULE_STEPS + len(self.build.cards)
         return self.findings(tuple(lines), constraint.rules, closest_attempt=closest_attempt)
 
     def whole_faults(self, build: Build) -> list[Finding]:
         """The first fault of a whole build, if it has one."""
         self.effort.spent += _CHECK_STEPS + self._placing_steps
-        plan = Plan(build, closest_attempt=not self.judge.is_strict("slot-fit"))
+        plan = Plan(build, closest_attempt=not self.judge.is_strict(slot_fit.id))
         which = RoleOption(build.items).key, build.site, plan.closest_attempt
 
         def findings() -> Iterator[Finding]:
-            for rule in EVERY_RULE:
+            for rule in self.rules.every_rule:
                 if (which, rule) not in self.memo:
                     self.memo[which, rule] = list(findings_of(plan, [rule]))
                 yield from self.memo[which, rule]
 
-        return list(islice(self.judge.faults(findings()), 1))
+        faults = list(islice(self.judge.faults(findings()), 1))
+        self.objectors.update(fault.rule for fault in faults)
+        return faults
 
     def findings(
         self, lines: Lines, rules: Sequence[str], *, closest_attempt: bool = False
     ) -> list[Finding]:
-        plan = Plan(
-            replace(self.build, items=lines, site=self.build.site or _AMPLE_SITE),
-            closest_attempt=closest_attempt,
-        )
+        site = self.build.site
+        if site is None and all(RULES[rule].tuned for rule in rules):
+            site = _AMPLE_SITE
+        plan = Plan(replace(self.build, items=lines, site=site), closest_attempt=closest_attempt)
         return [finding for finding in findings_of(plan, rules) if finding.level >= Level.WARNING]
 
-    def cards_at(self, cap_w: int | None) -> Build:
+    def gpus_at(self, cap_w: int | None) -> RoleOption:
         if cap_w not in self._capped:
             percent = self.scope.lowest_cap_percent
             lines = self.cards if cap_w is None else capped(self.cards, cap_w, percent)
-            self._capped[cap_w] = replace(self.build, items=lines)
+            self._capped[cap_w] = RoleOption(lines)
         return self._capped[cap_w]
-
-    def _sockets(self, cap_w: int | None) -> list[Sockets]:
-        if cap_w not in self._card_sockets:
-            self._card_sockets[cap_w] = [card_sockets(card) for card in self.cards_at(cap_w).cards]
-        return self._card_sockets[cap_w]
 
     def _carried(self, chosen: Chosen, feeds: object, watts: float, *, run: bool) -> bool:
         """More load never clears a power error, so two bounds for each supply answer most cases."""
@@ -250,12 +284,12 @@ class ConstraintChecker:
 
     def _power(self, chosen: Chosen, watts: float) -> list[Finding]:
         supply = chosen[Role.SUPPLY]
-        cards = self.cards_at(supply.cap_w)
+        cards = self.gpus_at(supply.cap_w).build
         self.effort.spent += (_POWER_STEPS + len(cards.cards)) * max(len(supply.lines), 1)
         # One drive stands in for everything that only adds to the load.
         others = Item(Storage(id="other-parts", name="", power_w=watts))
         host = chosen[Role.HOST].lines if Role.HOST in chosen else ()
-        return self.findings((*cards.items, *host, *supply.lines, others), POWER_RULES)
+        return self.findings((*cards.items, *host, *supply.lines, others), self.rules.load_rules)
 
 
 def _watts(chosen: Chosen) -> float:
@@ -263,6 +297,9 @@ def _watts(chosen: Chosen) -> float:
 
 
 def _key(constraint: Constraint, chosen: Chosen) -> tuple[object, ...]:
-    """Like facts can be judged differently where they are doubtful, so that counts too."""
     facets = constraint.facets.items()
-    return constraint, *[(chosen[role].facet(of), chosen[role].doubtful) for role, of in facets]
+    return constraint, *[chosen[role].facet(of) for role, of in facets]
+
+
+def _with_gpus(constraint: Constraint) -> bool:
+    return constraint.check is not None and constraint.check.with_gpus

@@ -1,150 +1,170 @@
-"""Which rules can be run on which part of a build, so that a search fails early and once."""
+"""What the rules' declarations let a search test on part of a build, so that it fails early."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
 
-from planner.engine.parts import Case, Cooler, Cpu, Storage
-from planner.engine.rules import RULES
-from planner.engine.search.options import Role, RoleOption
-from planner.engine.totals import ram_of
+from planner.engine.build import Build, Item
+from planner.engine.findings import Level
+from planner.engine.partial import PartialBuild, Role, RoleOption
+from planner.engine.parts import KINDS, Accessory, Part
+from planner.engine.rules.declarations import Facts, PartialCheck, Pretest
+from planner.engine.rules.registry import Rule, derived_from_rules, rules_that_reach
+from planner.engine.rules.shared import ON_THE_LOAD, SEATING
+from planner.engine.search.judge import Judge
+from planner.engine.search.poor_buys import has_no_spare_adapter, risers_reach
 
 # All that some rules can tell about an option: options with equal facets share one result.
 Facet = Callable[[RoleOption], object]
 
 
-def whole(option: RoleOption) -> object:
-    return option.key
-
-
-def _ram(option: RoleOption) -> object:
-    return ram_of(option.build)
-
-
-def _cpu_lanes(option: RoleOption) -> object:
-    return tuple((cpu.family, cpu.pcie_lanes, cpu.pcie_gen) for cpu in option.build.units(Cpu))
-
-
-def case_slots(option: RoleOption) -> object:
-    case = option.build.case
-    # As text, because it is hashed for every look-up and a string keeps its hash.
-    return case and repr((case.expansion_slots, case.is_open_frame, case.riser_mounts))
-
-
-def _clearances(option: RoleOption) -> object:
-    case = option.build.case
-    if case is None:
-        return None
-    lengths = (case.max_gpu_length_mm, case.max_gpu_length_with_radiator_mm)
-    return repr((case.is_open_frame, lengths, case.max_gpu_height_mm, case.radiator_mounts))
-
-
-def _models(option: RoleOption) -> object:
-    return frozenset((id(card.gpu), card.riser is None) for card in option.build.cards)
-
-
-def _radiators(option: RoleOption) -> object:
-    return tuple(c.radiator_mm for c in option.build.units(Cooler) if c.cooling == "aio")
-
-
-def interfaces(option: RoleOption) -> tuple[str, ...]:
-    return tuple(sorted(drive.interface or "" for drive in option.build.units(Storage)))
-
-
-def _bays(option: RoleOption) -> object:
-    case = option.build.case
-    return case and (
-        case.is_open_frame,
-        case.psu_bays,
-        case.psu_form_factors,
-        case.max_psu_length_mm,
-    )
-
-
-def _tray(option: RoleOption) -> object:
-    cases = option.build.units(Case)
-    return tuple((c.is_open_frame, c.board_form_factors, c.max_board_width_mm) for c in cases)
-
-
-def _several(option: RoleOption) -> object:
-    return len(option.psus) > 1
+_SETTINGS = ("site", "workload", "mission_critical")
 
 
 @dataclass(frozen=True, eq=False)
 class Constraint:
-    """Rules whose errors on these roles alone no choice of the other parts can clear."""
+    """A test of some roles: either quick arithmetic, or rules to run on those roles alone."""
 
     rules: tuple[str, ...]
     facets: Mapping[Role, Facet]
-    needs_cards: bool = True
-    places_cards: bool = False
+    arithmetic: Callable[[PartialBuild, Judge], bool] | None = None
+    check: PartialCheck | None = None
+    settings: tuple[str, ...] = ()  # the facts of the build itself that the rules read
 
 
-def _on(rules: str, facets: Mapping[Role, Facet], *, cards: bool = True) -> Constraint:
-    places = Role.HOST in facets and Role.CARDS in facets
-    return Constraint(tuple(rules.split()), facets, cards, places)
+@dataclass(frozen=True)
+class RuleSet:
+    """The registered rules, arranged for a search."""
+
+    constraints: tuple[Constraint, ...]  # cheapest to run first
+    load_pretests: tuple[tuple[Rule, Pretest], ...]
+    load_rules: tuple[str, ...]
+    cap_rules: tuple[str, ...]  # those that a lower power cap may satisfy
+    # A fault that no other supply could cure is met first.
+    every_rule: tuple[str, ...]
+    # By role and by the number of roles settled: the constraints to try on that role's options.
+    by_stage: Mapping[tuple[Role, int], list[Constraint]]
+
+    def pretests_on(self, *roles: Role) -> list[Constraint]:
+        return [c for c in self.constraints if c.arithmetic and tuple(c.facets) == roles]
 
 
-HOST, CPU, CARDS, CASE, COOLER, LOOP, STORAGE, MEMORY, SUPPLY = Role
-_PLACED = "slot-fit pcie-link pcie-lanes nvlink"
+@derived_from_rules
+def rule_set() -> RuleSet:
+    rules = rules_that_reach(Level.WARNING)
+    constraints = (*_arithmetic(rules), *_partial_runs(rules))
+    load_rules = tuple(rule.id for rule in rules if ON_THE_LOAD in rule.partial_checks)
+    read_caps = (rule.id for rule in rules if not rule.tuned and rule.reads_kind(Item))
+    return RuleSet(
+        constraints=constraints,
+        load_pretests=tuple((r, test) for r in rules for test in r.pretests if test.on_load),
+        load_rules=load_rules,
+        cap_rules=(*load_rules, *read_caps),
+        every_rule=tuple(r.id for r in sorted(rules, key=lambda r: Role.SUPPLY in r.roles)),
+        by_stage={
+            (role, settled): [c for c in constraints if is_due(c, role, settled)]
+            for role in Role
+            for settled in range(role + 1)
+        },
+    )
 
-CARDS_ALONE = _on("vram-workload gpu-mix", {})
-MOUNTS = _on("riser", {CARDS: whole, CASE: case_slots})
-CONNECTORS = _on(_PLACED, {HOST: whole, CARDS: whole})
-SLOTS = _on(f"{_PLACED} gpu-airflow", {HOST: whole, CARDS: whole, CASE: case_slots})
-LANES = _on(
-    f"{_PLACED} gpu-airflow riser storage",
-    {HOST: whole, CPU: _cpu_lanes, CARDS: whole, CASE: case_slots, STORAGE: interfaces},
-)
-BAYS = _on("server-bays", {HOST: whole})
-CORES = _on("server-bays cpu-cores", {HOST: whole, CPU: whole})
-ENOUGH_RAM = _on("ram-covers-vram vram-workload", {MEMORY: _ram})
-DRIVES = _on("storage", {HOST: whole, STORAGE: interfaces}, cards=False)
-DUCTS = _on("passive-cooling", {CASE: lambda option: bool(option.lines)})
-SUPPLY_BAYS = _on("psu-fit", {CASE: _bays, SUPPLY: whole}, cards=False)
-RADIATORS = _on("radiator-fit", {CASE: whole, LOOP: whole})
-CLEARANCE = _on("gpu-length gpu-height", {CARDS: _models, CASE: _clearances})
 
-# These place the cards and seldom fail, so a search runs one only once a whole build breaks it.
-DEFERRED = (SLOTS, LANES)
+def is_due(constraint: Constraint, role: Role, settled: int) -> bool:
+    """One on the role alone is tried just once, when the role's options are listed."""
+    others = constraint.facets.keys() - {role}
+    if role not in constraint.facets or any(other >= settled for other in others):
+        return False
+    return bool(others) or settled == 0
 
-# Cheapest to run first. The power rules depend on every role, and have a test of their own.
-CONSTRAINTS = (
-    MOUNTS,
-    BAYS,
-    _on("cpu-board", {HOST: whole, CPU: whole}, cards=False),
-    CORES,
-    ENOUGH_RAM,
-    _on("memory-fit", {HOST: whole, MEMORY: whole}, cards=False),
-    _on("memory-fit", {HOST: whole, CPU: whole, MEMORY: whole}, cards=False),
-    DRIVES,
-    _on("sas-controller", {CARDS: whole, STORAGE: interfaces}),
-    _on("cpu-cooler", {CPU: whole, COOLER: whole}, cards=False),
-    _on("cpu-cooler", {CASE: whole, COOLER: whole}, cards=False),
-    _on("board-case", {HOST: whole, CASE: _tray}, cards=False),
-    DUCTS,
-    SUPPLY_BAYS,
-    _on("radiator-fit", {LOOP: whole}),
-    RADIATORS,
-    CLEARANCE,
-    _on("riser", {CARDS: whole, CASE: case_slots, SUPPLY: _several}),
-    _on("radiator-fit gpu-length", {CARDS: whole, CASE: whole, COOLER: _radiators, LOOP: whole}),
-    CONNECTORS,
-    SLOTS,
-    LANES,
-)
 
-POWER_RULES = (
-    "power-limit",
-    "psu-voltage",
-    "psu-capacity",
-    "psu-headroom",
-    "psu-connectors",
-    "wall-circuit",
-    "psu-redundancy",
-    "psu-transients",
-    "psu-efficiency",
-)
+def guessed(rule: Rule, roles: Iterable[Role]) -> Constraint:
+    """As if the rule had declared that it reads these roles alone."""
+    facets: dict[Role, Facet] = dict.fromkeys(roles, _whole)
+    return Constraint((rule.id,), facets, check=PartialCheck(tuple(facets)), settings=_SETTINGS)
 
-# Room to grow only ever gives a note, and costs further checks.
-# The power rules come last, so that a fault that no other supply could cure is met first.
-EVERY_RULE = (*(rule for rule in RULES if rule not in ("expansion", *POWER_RULES)), *POWER_RULES)
+
+def reads_of(rules: Iterable[Rule]) -> list[Facts]:
+    return [facts for rule in rules for facts in rule.reads]
+
+
+def partial_checks_of(rule: Rule) -> tuple[PartialCheck, ...]:
+    """Those that it declares, and unless it is tuned, one on all the roles that it reads."""
+    if rule.tuned or needs_whole_build(rule):
+        return tuple(rule.partial_checks)
+    return (*rule.partial_checks, PartialCheck(tuple(sorted(rule.roles))))
+
+
+def needs_whole_build(rule: Rule) -> bool:
+    """Power caps and added fans are settled only once every role is chosen."""
+    return not rule.tuned and (rule.reads_kind(Item) or rule.reads_kind(Accessory))
+
+
+def applies(rule: Rule, pretest: Pretest, judge: Judge) -> bool:
+    """Whether the judge is sure to refuse what the pretest rejects."""
+    if pretest.level < Level.UNKNOWN and judge.targets.get(rule.id, Level.HARD) > pretest.level:
+        return False
+    return all(judge.is_strict(each.id) for each in (rule, *rule.requires))
+
+
+def _arithmetic(rules: list[Rule]) -> Iterator[Constraint]:
+    yield Constraint((), _facets(SEATING, (Role.HOST, Role.CARDS)), has_no_spare_adapter)
+    yield Constraint((), _facets(SEATING, (Role.CARDS, Role.CASE)), risers_reach)
+    # A rule that requires another is the stricter of the two, so it rejects more.
+    for rule in sorted(rules, key=lambda rule: not rule.requires):
+        yield from (_of_pretest(rule, test) for test in rule.pretests if not test.on_load)
+
+
+def _of_pretest(rule: Rule, pretest: Pretest) -> Constraint:
+    def holds(partial: PartialBuild, judge: Judge) -> bool:
+        return not applies(rule, pretest, judge) or pretest.could_pass(partial)
+
+    return Constraint((rule.id,), _facets(rule.reads, pretest.roles), arithmetic=holds)
+
+
+def _partial_runs(rules: list[Rule]) -> Iterator[Constraint]:
+    sharing: dict[PartialCheck, list[Rule]] = {}
+    for rule in rules:
+        for check in partial_checks_of(rule):
+            sharing.setdefault(check, []).append(rule)
+    del sharing[ON_THE_LOAD]
+    for check in sorted(sharing, key=lambda check: (check.places_cards, len(check.roles))):
+        reads = reads_of(sharing[check])
+        facets = _facets(reads, check.roles)
+        if check.cards_key:
+            facets[Role.CARDS] = check.cards_key
+        settings = sorted({name for facts in reads if facts.kind is Build for name in facts.names})
+        rule_ids = tuple(rule.id for rule in sharing[check])
+        yield Constraint(rule_ids, facets, check=check, settings=tuple(settings))
+
+
+def _facets(reads: Sequence[Facts], roles: Iterable[Role]) -> dict[Role, Facet]:
+    """Few hosts or mountings are alike in all that is read, so those are told apart whole."""
+    names = frozenset(
+        (kind, name)
+        for kind in KINDS.values()
+        for facts in reads
+        if issubclass(kind, facts.kind)
+        for name in facts.names
+    )
+    by_facts = _facet_of(names)
+    return {role: _whole if role in (Role.HOST, Role.CARDS) else by_facts for role in sorted(roles)}
+
+
+_whole = attrgetter("key")
+
+
+@cache
+def _facet_of(names: frozenset[tuple[type[Part], str]]) -> Facet:
+    # Like facts can be judged differently where they are doubtful, so `bulk` counts too.
+    facts_of = {
+        kind: attrgetter("kind", "bulk", *sorted(name for of, name in names if of is kind))
+        for kind in KINDS.values()
+    }
+
+    def facet(option: RoleOption) -> object:
+        facts = [(facts_of[type(line.part)](line.part), line.count) for line in option.lines]
+        # As text, because it is hashed for every look-up and a string keeps its hash.
+        return repr((option.cap_w, facts))
+
+    return facet

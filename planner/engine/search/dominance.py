@@ -1,67 +1,111 @@
-"""All that an option can do to the roles chosen after it.
+"""When one part is no worse than another, going by what the rules declare that they read."""
 
-One that burdens the rest of the build as much as a cheaper one did cannot do better.
-"""
-
-from dataclasses import fields
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter, ge
 from typing import NamedTuple
 
-from planner.engine.parts import Case, Cooler, Memory, Part
-from planner.engine.search.constraints import interfaces
-from planner.engine.search.options import Role, RoleOption
+from planner.engine.findings import Level
+from planner.engine.partial import Role, RoleOption
+from planner.engine.parts import Case, Cooler, Memory, Part, Storage
+from planner.engine.rules.declarations import Facts
+from planner.engine.rules.registry import Rule, derived_from_rules, rules_that_reach
+from planner.engine.search.constraints import needs_whole_build, partial_checks_of, reads_of
 
-# Once the board and the cards fit, the first three matter no more.
-_SIZES = ("max_board_width_mm", "max_gpu_length_mm", "max_gpu_height_mm", "max_cooler_height_mm")
-_APART = {*_SIZES, *(field.name for field in fields(Part))}
-_layout = attrgetter(*(field.name for field in fields(Case) if field.name not in _APART))
+
+@dataclass(frozen=True)
+class Comparison:
+    """How the facts of a kind of part matter. Those that are not named make no difference."""
+
+    equal: tuple[str, ...]
+    more: tuple[str, ...]  # is never worse
+    less: tuple[str, ...]
+
+    @classmethod
+    def of(cls, kind: type[Part], reads: Iterable[Facts]) -> "Comparison":
+        """A fact has a better direction only if all who read it agree on one."""
+        relevant = [facts for facts in reads if issubclass(kind, facts.kind)]
+        equal = {name for facts in relevant for name in facts.equal}
+        more = {name for facts in relevant for name in facts.more}
+        less = {name for facts in relevant for name in facts.less}
+        equal |= more & less
+        return cls(tuple(sorted(equal)), tuple(sorted(more - equal)), tuple(sorted(less - equal)))
+
+    @cached_property
+    def _equal_facts(self) -> attrgetter:
+        # A part with bulk facts may fail on a narrow pass, so it never stands for a sourced one.
+        return attrgetter("kind", "bulk", *self.equal)
+
+    def rate(self, part: Part) -> tuple[object, list[float]]:
+        """What must be equal to compare two parts, and figures in which higher is better."""
+        values = [getattr(part, name) for name in self.more + self.less]
+        merits = [(v or 0) * (1 if n < len(self.more) else -1) for n, v in enumerate(values)]
+        return (self._equal_facts(part), *[value is None for value in values]), merits
 
 
 class Demand(NamedTuple):
+    """What an option asks of the roles that are chosen after it."""
+
     amounts: tuple[float, ...]
-    kind: str = ""  # only burdens of one kind compare
+    kind: str  # only demands of one kind compare
 
     def covers(self, other: "Demand") -> bool:
+        """Whether it needs no less of anything, so that it cannot do better than the other."""
         return self.kind == other.kind and all(map(ge, self.amounts, other.amounts))
 
 
-def demand_of(role: Role, option: RoleOption) -> Demand | None:
-    of = _DEMANDS.get(role)
-    demand = option.facet(of) if of else None
-    if demand and option.doubtful:
-        # It may fail on a narrow pass where a part with like facts would not.
-        return demand._replace(kind=f"{demand.kind} {option.doubtful}")
-    return demand
-
-
-def _of_memory(option: RoleOption) -> Demand | None:
-    # What a kit of unknown modules draws depends on the board, so it compares with nothing.
-    if any(kit.modules is None for kit in option.build.units(Memory)):
-        return None
-    return Demand((option.watts,))
-
-
-def _of_storage(option: RoleOption) -> Demand:
-    used = interfaces(option)
-    return Demand((option.watts, *(used.count(kind) for kind in ("m2_nvme", "sata", "sas"))))
-
-
-def _of_cooler(option: RoleOption) -> Demand:
-    liquid = [c.radiator_mm or 0 for c in option.build.units(Cooler) if c.cooling == "aio"]
-    return Demand((option.watts, sum(liquid)))
-
-
-def _of_case(option: RoleOption) -> Demand | None:
-    case = option.build.case
-    if case is None or option.kept:
-        return None
-    height = case.max_cooler_height_mm
-    return Demand((-(height or 0),), repr((_layout(case), height is None)))
-
-
-_DEMANDS = {
-    Role.CASE: _of_case,
-    Role.COOLER: _of_cooler,
-    Role.STORAGE: _of_storage,
-    Role.MEMORY: _of_memory,
+_COMPARED: dict[Role, type[Part]] = {
+    Role.CASE: Case,
+    Role.COOLER: Cooler,
+    Role.STORAGE: Storage,
+    Role.MEMORY: Memory,
 }
+_FOR_ADDING_FANS = Facts(Case, "is_open_frame fans_included fan_mounts")
+
+
+@derived_from_rules
+def demands_for(targets: frozenset[str]) -> Mapping[Role, Callable[[RoleOption], Demand | None]]:
+    """By role, what gives an option's `Demand`, or `None` for one that compares with nothing."""
+    rules = [
+        r for r in rules_that_reach(Level.WARNING) if r.worst > Level.WARNING or r.id in targets
+    ]
+    found = {}
+    for role, kind in _COMPARED.items():
+        reads = reads_of(rule for rule in rules if _is_unsettled(rule, role))
+        found[role] = _demand_by(kind, [*reads, _FOR_ADDING_FANS])
+    return found
+
+
+def _is_unsettled(rule: Rule, role: Role) -> bool:
+    """Whether the rule may still object to a role's option once that has been taken."""
+    if needs_whole_build(rule):
+        return role in rule.roles
+    checks = (check for check in partial_checks_of(rule) if role in check.roles)
+    return any(max(check.roles) > role for check in checks)
+
+
+def _demand_by(kind: type[Part], reads: list[Facts]) -> Callable[[RoleOption], Demand | None]:
+    comparison = Comparison.of(kind, reads)
+    is_read = any(issubclass(kind, facts.kind) for facts in reads)
+
+    def demand(option: RoleOption) -> Demand | None:
+        if kind is Case and option.kept:
+            return None
+        # What a kit of unknown modules draws depends on the board.
+        if kind is Memory and any(kit.modules is None for kit in option.build.units(Memory)):
+            return None
+        amounts: list[float] = [option.watts]
+        if kind is Storage:
+            # Placement counts these only once a whole build has broken it.
+            interfaces = [drive.interface for drive in option.build.units(Storage)]
+            amounts += (interfaces.count(name) for name in ("m2_nvme", "sata", "sas"))
+        alike: list[object] = [option.doubtful]
+        for line in option.lines:
+            if is_read and isinstance(line.part, kind):
+                equal, merits = comparison.rate(line.part)
+                alike.append((equal, line.count))
+                amounts += (-merit for merit in merits)
+        return Demand(tuple(amounts), repr(alike))
+
+    return demand

@@ -6,7 +6,7 @@ from math import ceil
 from planner.engine.build import Build, Policy
 from planner.engine.parts import Accessory, Case
 from planner.engine.power.load import FAN_W, load_of
-from planner.engine.rules.airflow import fan_places
+from planner.engine.rules.airflow import WATTS_PER_FAN, fan_places
 from planner.engine.search.lines import MOST_UNITS, plus
 from planner.engine.search.shortlists import accessories
 from planner.engine.search.stock import Stock
@@ -25,10 +25,10 @@ def with_fans(build: Build, stock: Stock) -> Build:
 
 def fans_to_add(case: Case, added: int, load_w: float, policy: Policy) -> int:
     """Each new fan adds to the load too. A case that does not say is taken to come with none."""
-    if case.is_open_frame or policy.watts_per_fan <= FAN_W:
+    if case.is_open_frame or policy[WATTS_PER_FAN] <= FAN_W:
         return 0
     fitted = added + (case.fans_included or 0)
-    more = ceil((load_w - fitted * policy.watts_per_fan) / (policy.watts_per_fan - FAN_W))
+    more = ceil((load_w - fitted * policy[WATTS_PER_FAN]) / (policy[WATTS_PER_FAN] - FAN_W))
     if case.fan_mounts is not None:
         more = min(more, fan_places(case) - fitted)
     return max(min(more, MOST_UNITS - added), 0)

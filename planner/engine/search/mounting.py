@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement
 from math import ceil
 
 from planner.engine.build import Build, Item
+from planner.engine.partial import Role
 from planner.engine.parts import CARD_ROLES, Accessory, Gpu
 from planner.engine.placement.bridges import bridges_per_pair, may_join
 from planner.engine.search.lines import (
@@ -18,7 +19,7 @@ from planner.engine.search.lines import (
     unpinned,
     without,
 )
-from planner.engine.search.options import Role, Scope
+from planner.engine.search.options import Scope
 from planner.engine.search.shortlists import accessories
 from planner.engine.search.stock import Stock
 

@@ -1,52 +1,13 @@
 """The choices that a search makes, and what each one costs."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
-from enum import IntEnum
 from functools import cached_property
-from typing import Any, TypeVar
 
-from planner.engine.build import Build, Item
-from planner.engine.parts import Part, Psu
-from planner.engine.power.load import load_of
+from planner.engine.partial import Role, RoleOption
+from planner.engine.parts import Part
 from planner.engine.search.lines import Lines
-
-T = TypeVar("T")
-
-
-class Role(IntEnum):
-    """The groups of lines that are chosen as a whole, in the order in which they are chosen."""
-
-    HOST = 0  # the board or barebone
-    CPU = 1
-    CARDS = 2  # with their risers, adapters and bridges, and every part that has no role of its own
-    CASE = 3  # with its added fans
-    COOLER = 4
-    LOOP = 5
-    STORAGE = 6
-    MEMORY = 7
-    SUPPLY = 8  # with sync adapters, and the cards' power cap
-
-
-_ROLES = {
-    "motherboard": Role.HOST,
-    "server": Role.HOST,
-    "cpu": Role.CPU,
-    "case": Role.CASE,
-    "case_fan": Role.CASE,
-    "cooler": Role.COOLER,
-    "radiator": Role.LOOP,
-    "loop_kit": Role.LOOP,
-    "storage": Role.STORAGE,
-    "memory": Role.MEMORY,
-    "psu": Role.SUPPLY,
-    "psu_sync_adapter": Role.SUPPLY,
-}
-
-
-def role_of(line: Item) -> Role:
-    return _ROLES.get(line.part.role, Role.CARDS)
 
 
 def _any_part(_part: Part) -> bool:
@@ -112,47 +73,6 @@ def net_price(old: Lines, new: Lines) -> Decimal:
                 elif part is not None:
                     net += sign * unit_price(part) * line.count
     return net + _UNPRICED * sum(count for count in unpriced.values() if count > 0)
-
-
-@dataclass(frozen=True, eq=False)
-class RoleOption:
-    lines: Lines
-    cost: int = 0
-    kept: bool = False
-    cap_w: int | None = None  # with a supply: the cap for the cards, or None to leave them alone
-    facets: dict[object, Any] = field(default_factory=dict)
-
-    def facet(self, of: Callable[["RoleOption"], T]) -> T:
-        """`of(self)`, worked out once."""
-        if of not in self.facets:
-            self.facets[of] = of(self)
-        found: T = self.facets[of]
-        return found
-
-    @cached_property
-    def key(self) -> object:
-        """Equal for options with the same lines. Identity tells an overridden part from its id."""
-        return self.cap_w, *(
-            (id(n.part), n.count, n.slot, n.mode, id(n.riser), n.power_limit_w) for n in self.lines
-        )
-
-    @cached_property
-    def build(self) -> Build:
-        return Build(items=self.lines)
-
-    @cached_property
-    def doubtful(self) -> tuple[frozenset[str], ...]:
-        """The facts of its parts that were imported in bulk."""
-        return tuple(line.part.bulk for line in self.lines if line.part.bulk)
-
-    @cached_property
-    def psus(self) -> tuple[Psu, ...]:
-        return self.build.units(Psu)
-
-    @cached_property
-    def watts(self) -> float:
-        """What it adds to the load, apart from the cards and the board."""
-        return 0 if self.build.platform else load_of(self.build).rest_w
 
 
 class OptionList:

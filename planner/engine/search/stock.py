@@ -25,9 +25,10 @@ class Stock:
     def get(self, part_id: str) -> Part | None:
         return self._by_id.get(part_id)
 
-    def derived(self, compute: Callable[["Stock"], T]) -> T:
-        """`compute(self)`, worked out once: for indexes and shortlists of a large catalog."""
-        if compute not in self._derived:
-            self._derived[compute] = compute(self)
-        result: T = self._derived[compute]
+    def derived(self, compute: Callable[..., T], *args: Any) -> T:
+        """`compute(self, *args)`, worked out once: for the shortlists of a large catalog."""
+        key = compute, *args
+        if key not in self._derived:
+            self._derived[key] = compute(self, *args)
+        result: T = self._derived[key]
         return result

@@ -1,6 +1,5 @@
 import csv
 import io
-from dataclasses import fields
 from decimal import Decimal
 
 import pytest
@@ -9,8 +8,6 @@ from django.urls import reverse
 
 from planner.builds import buildfile, services
 from planner.builds.models import ShopPolicy
-from planner.builds.sheets.rule_pages import THRESHOLDS
-from planner.engine.build import Policy
 from planner.engine.rules import RULES
 from tests.builds import machines
 from tests.markup import compact
@@ -120,6 +117,12 @@ def test_a_bad_tariff_gives_a_message_and_no_cost(client):
     assert "230 V 16 A" in compact(page)
 
 
+def test_the_facilities_sheet_gives_the_shops_limit_for_a_circuit(client):
+    ShopPolicy.objects.create(thresholds={"max_circuit_load_percent": 73})
+    page = get(client, "sheets:facilities", machines.blowers()).text
+    assert "each circuit is checked at 73% of its rating" in page
+
+
 def test_every_rule_has_a_page(client):
     index = client.get("/rules/").text
     for rule in RULES.values():
@@ -131,9 +134,6 @@ def test_every_rule_has_a_page(client):
 
 
 def test_a_rule_page_shows_the_current_policy(client):
-    ShopPolicy.objects.create(max_supply_load_percent=73)
+    ShopPolicy.objects.create(thresholds={"max_supply_load_percent": 73})
     assert "<strong>73</strong>" in client.get("/rules/psu-headroom/").text
-    assert {name for names in THRESHOLDS.values() for name in names} == {
-        field.name for field in fields(Policy)
-    }
-    assert THRESHOLDS.keys() <= RULES.keys()
+    assert "<strong>73</strong>" not in client.get("/rules/psu-capacity/").text

@@ -12,7 +12,8 @@ from planner.engine.check import check
 from planner.engine.fixes.offers import fixes_for
 from planner.engine.fixes.repair import make_valid
 from planner.engine.parts import KINDS
-from planner.engine.search import best_first, constraint_checks
+from planner.engine.rules import RULES
+from planner.engine.search.best_first import BestFirstSearch
 from planner.engine.search.shortlists import MOST_UNPRICED
 from planner.engine.search.stock import Stock
 from planner.engine.workloads.workload import Workload
@@ -157,9 +158,9 @@ def mixed_machine(seed):
 def test_the_shortcuts_prune_no_build_that_the_rules_pass(seed, monkeypatch):
     build, stock = mixed_machine(seed)
     quick = make_valid(build, stock)
-    monkeypatch.setattr(constraint_checks, "could_pass", lambda *_args: True)
-    monkeypatch.setattr(best_first, "could_mount", lambda *_args: True)
-    monkeypatch.setattr(best_first, "demand_of", lambda *_args: None)
+    for rule in RULES.values():
+        monkeypatch.setitem(RULES, rule.id, replace(rule, pretests=()))
+    monkeypatch.setattr(BestFirstSearch, "_demand", lambda *_args: None)
     thorough = make_valid(build, stock)
     assert quick.proven
     assert quick.price_change == thorough.price_change

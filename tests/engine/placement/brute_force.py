@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations, product
 
 from planner.engine.parts import Accessory, Cpu, Gpu, Other, Storage
+from planner.engine.placement.links import MIN_LINK_GEN, MIN_LINK_LANES
 
 
 @dataclass(frozen=True)
@@ -171,7 +172,7 @@ def score(build, seats, mode, sockets, setting):
         warnings += (lanes, gen) != bare
         cpu_lanes += lanes if source == "cpu" else 0
         switches |= {switch for switch in build.board.switches if slot.name in switch.slots}
-        meets_policy = lanes >= policy.min_link_lanes and gen >= policy.min_link_gen
+        meets_policy = lanes >= policy[MIN_LINK_LANES] and gen >= policy[MIN_LINK_GEN]
         if card.is_switch:
             warnings += lanes < card.part.pcie_lanes or not meets_policy or source == "chipset"
             continue

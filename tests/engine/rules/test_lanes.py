@@ -3,6 +3,7 @@ import pytest
 from planner.engine import parts as p
 from planner.engine.build import Item, Policy
 from planner.engine.findings import Level, Numbers
+from planner.engine.placement.links import MIN_LINK_LANES
 from planner.engine.workloads.workload import Workload
 from tests.engine.parts import a_board, a_build, a_cpu, a_gpu, a_network_card, a_server, slots_at
 from tests.engine.rules.judging import level_of, only
@@ -25,7 +26,9 @@ def wired(**slot):
             {"board": wired(lanes=4), "workload": INFERENCE}, Level.WARNING, id="inference"
         ),
         pytest.param(
-            {"board": wired(lanes=4), "policy": Policy(min_link_lanes=4)}, Level.PASS, id="policy"
+            {"board": wired(lanes=4), "policy": Policy.of({MIN_LINK_LANES: 4})},
+            Level.PASS,
+            id="policy",
         ),
         pytest.param({"board": wired(source="chipset")}, Level.WARNING, id="chipset"),
         pytest.param({"board": wired(lanes=None)}, Level.UNKNOWN, id="slot-not-on-file"),

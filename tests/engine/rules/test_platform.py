@@ -4,6 +4,7 @@ from planner.engine.build import Item, Policy
 from planner.engine.check import check
 from planner.engine.findings import Level
 from planner.engine.parts import SharingEffect, SharingRule
+from planner.engine.rules.memory import RAM_PER_VRAM
 from planner.engine.workloads.workload import Workload
 from tests.engine.parts import (
     a_board,
@@ -28,7 +29,7 @@ PASS, NOTE, WARNING, UNKNOWN, WAIVABLE, HARD = Level
     equal=({"cards": [a_gpu(vram_gb=256)]}, (PASS, 256, 256)),
     short=({"cards": [a_gpu(vram_gb=257)]}, (WAIVABLE, 257, 256)),
     shop_policy=(
-        {"cards": [a_gpu(vram_gb=200)], "policy": Policy(ram_per_vram=1.5)},
+        {"cards": [a_gpu(vram_gb=200)], "policy": Policy.of({RAM_PER_VRAM: 1.5})},
         (WAIVABLE, 300, 256),
     ),
     vram_missing=({"cards": [a_gpu(vram_gb=None)]}, UNKNOWN),

@@ -5,7 +5,9 @@ import pytest
 from planner.engine.build import Item, Policy, Site
 from planner.engine.findings import Level
 from planner.engine.plan import Plan
+from planner.engine.power.values import MAX_SUPPLY_LOAD
 from planner.engine.rules import RULES
+from planner.engine.rules.supply_choice import MIN_EFFICIENCY
 from tests.engine.parts import (
     a_board,
     a_build,
@@ -71,7 +73,7 @@ def test_capacity(changes, expected):
     exactly_80=({"psu": rated(820)}, (PASS, 656, 656)),
     just_over=({"psu": rated(815)}, (WAIVABLE, 656, 652)),
     shop_policy=(
-        {"psu": rated(1000), "policy": Policy(max_supply_load_percent=60)},
+        {"psu": rated(1000), "policy": Policy.of({MAX_SUPPLY_LOAD: 60})},
         (WAIVABLE, 656, 600),
     ),
     band_missing=({"psu": a_psu(output_208v_w=None), **AT_208}, UNKNOWN),
@@ -160,7 +162,7 @@ def test_connectors(changes, expected):
 @cases(
     gold=({"psu": a_psu(efficiency="gold")}, PASS),
     silver=({"psu": a_psu(efficiency="silver")}, WARNING),
-    shop_policy=({"policy": Policy(min_efficiency="titanium")}, WARNING),
+    shop_policy=({"policy": Policy.of({MIN_EFFICIENCY: "titanium"})}, WARNING),
     missing=({"psu": a_psu(efficiency=None)}, NOTE),
 )
 def test_efficiency(changes, expected):

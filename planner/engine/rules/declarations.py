@@ -1,0 +1,150 @@
+"""The words in which a rule describes itself to the search, the fixes and the pages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from enum import Enum, StrEnum, auto
+
+from planner.engine.build import Build, Item
+from planner.engine.findings import Level
+from planner.engine.partial import PartialBuild, Role, RoleOption
+from planner.engine.parts import KINDS
+
+
+class Group(StrEnum):
+    SLOTS = auto()
+    LANES = auto()
+    POWER = auto()
+    MEMORY = auto()
+    COOLING = auto()
+    PLATFORM = auto()
+
+
+class Strategy(Enum):
+    """A kind of fix. `fixes/strategies.py` says what each one may change."""
+
+    UNPIN = auto()
+    OTHER_CASE = auto()
+    RISERS = auto()
+    NO_RISERS = auto()
+    BIFURCATION = auto()
+    OTHER_BRIDGE = auto()
+    REMOVE_PART = auto()
+    OTHER_BOARD = auto()
+    BOARD_AND_RISERS = auto()
+    BAREBONE = auto()
+    OTHER_BAREBONE = auto()  # only for a build that is in one already
+    REMOVE_SPARE_PARTS = auto()  # those that a barebone brings itself
+    OTHER_CPU = auto()
+    OTHER_COOLER = auto()
+    COOLING_LOOP = auto()
+    MORE_FANS = auto()
+    MORE_MEMORY = auto()
+    OTHER_MEMORY = auto()
+    MORE_STORAGE = auto()
+    OTHER_STORAGE = auto()
+    OTHER_SUPPLY = auto()
+    SECOND_SUPPLY = auto()
+    SYNC_ADAPTER = auto()
+    POWER_CAP = auto()
+    MEND_CAP = auto()
+    SUPPLY_AND_CAP = auto()
+    OTHER_CIRCUIT = auto()
+    SUCCESSOR = auto()
+    OTHER_CARDS = auto()  # with another case or loop, if they need one
+    OTHER_NAMED_CARDS = auto()  # the same, but only for a finding that names cards
+    FRUGAL_CARDS = auto()  # with nothing else changed
+    LARGER_CARDS = auto()  # with more memory, or another supply or case
+    MATCHING_CARDS = auto()  # all of one model that the build has already
+    FEWER_CARDS = auto()
+
+
+class Concern(Enum):
+    """A fix also clears the errors of other rules in its concern, so no part is replaced twice."""
+
+    SPACE = auto()
+    PLATFORM = auto()
+    RAM = auto()
+    SUPPLY = auto()
+    OVERLOAD = auto()
+
+
+class Resource(Enum):
+    """What a machine runs out of as cards are added."""
+
+    SLOTS = auto()
+    GPU_BAYS = auto()
+    RISER_MOUNTS = auto()
+    CARD_CLEARANCE = auto()
+    LANES = auto()
+    AIR = auto()
+    DUCTED_AIR = auto()
+    RADIATOR_ROOM = auto()
+    SUPPLY_CAPACITY = auto()
+    PLUGS = auto()
+    SPARE_CAPACITY = auto()
+    WALL_CIRCUIT = auto()
+    RAM = auto()
+
+
+class Display(Enum):
+    """A place that shows a rule's findings, apart from the list of checks."""
+
+    VRAM_METER = auto()
+    SUPPLY_METER = auto()
+    WALL_METER = auto()
+    LANES_METER = auto()
+    FACILITIES_SHEET = auto()
+
+
+class Facts:
+    """The fields or properties that a rule reads of one kind of part, as names apart by spaces.
+
+    With no names, the rule only asks whether there are such parts, and how many. Names that only
+    word a finding, such as `name`, are left out. `Build` and `Item` count as kinds too, for the
+    site, the workload, `mission_critical` and a card's `power_limit_w`.
+    """
+
+    def __init__(
+        self, kind: type, names: str = "", *, more: str = "", less: str = "", shown: str = ""
+    ) -> None:
+        self.kind = kind
+        self.equal = frozenset(names.split())
+        self.more = frozenset(more.split())  # a higher figure is never worse
+        self.less = frozenset(less.split())  # a lower figure is never worse
+        self.shown = frozenset(shown.split())  # decides no warning and no error
+        self.names = self.equal | self.more | self.less | self.shown
+        if unknown := self.names - {*dir(kind), *(field.name for field in fields(kind))}:
+            raise ValueError(f"{kind.__name__} has no {', '.join(sorted(unknown))}")
+
+
+EVERYTHING = tuple(
+    Facts(kind, " ".join(field.name for field in fields(kind)))
+    for kind in (*KINDS.values(), Item, Build)
+)
+
+
+@dataclass(frozen=True, eq=False)
+class PartialCheck:
+    """Lets a search run a rule on these roles alone: no other part can clear what it finds there.
+
+    Rules that share one of these are run together.
+    """
+
+    roles: tuple[Role, ...]
+    with_gpus: bool = False  # it needs the GPUs, though not their risers and adapters
+    places_cards: bool = False  # which is slow
+    deferred: bool = False  # it seldom fails, so it is run only once a whole build has broken it
+    # True only where the rule is sure to find no error and no unknown.
+    can_skip: Callable[[PartialBuild], bool] | None = None
+    # Equal for ways to mount the cards that the rule cannot tell apart.
+    cards_key: Callable[[RoleOption], object] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Pretest:
+    """Quick arithmetic on some roles, false only where the rule is sure to reach `level`."""
+
+    could_pass: Callable[[PartialBuild], bool]
+    roles: tuple[Role, ...]
+    level: Level = Level.UNKNOWN
+    on_load: bool = False  # it reads `rest_w`, so it is tried again as parts are added

@@ -1,0 +1,142 @@
+"""Each rule does what it declares. The search prunes on the strength of those declarations."""
+
+from dataclasses import replace
+
+import pytest
+
+from planner.engine.build import Build, Item
+from planner.engine.findings import Level
+from planner.engine.fixes.strategies import RECIPES
+from planner.engine.partial import PartialBuild, Role, RoleOption, role_of
+from planner.engine.parts import Case, Gpu, Motherboard, Psu, Server
+from planner.engine.plan import Plan
+from planner.engine.power.load import load_of
+from planner.engine.rules import RULES
+from planner.engine.rules.declarations import Facts, Pretest, Strategy
+from planner.engine.rules.registry import rule as register
+from planner.engine.rules.registry import rules_that_reach, thresholds
+from tests.engine.rules.recording import thresholds_read, undeclared_reads
+from tests.engine.rules.varied import varied_builds
+
+BUILDS = varied_builds(400)
+FEW_BUILDS = BUILDS[:80]
+JUDGING = rules_that_reach(Level.WARNING)
+each_rule = pytest.mark.parametrize("rule", JUDGING, ids=lambda rule: rule.id)
+
+
+@pytest.fixture(scope="module")
+def plans():
+    return [Plan(build) for build in BUILDS]
+
+
+def worst(rule, plan):
+    return max((finding.level for finding in rule(plan)), default=Level.PASS)
+
+
+@each_rule
+def test_a_rule_reads_only_what_it_declares(rule):
+    assert undeclared_reads(rule, FEW_BUILDS) == set()
+
+
+@pytest.mark.parametrize(
+    ("rule_id", "left_out", "noticed"),
+    [
+        pytest.param("psu-fit", Psu, "Psu.length_mm", id="a-fact"),
+        pytest.param("psu-fit", Server, "Server", id="only-whether-there-is-one"),
+        pytest.param("psu-capacity", Case, "Case.fans_included", id="through-the-power"),
+        pytest.param("pcie-link", Motherboard, "Motherboard.slots", id="through-the-layout"),
+        pytest.param("radiator-fit", Gpu, "Gpu.radiator_mm", id="through-the-radiators"),
+        pytest.param("psu-redundancy", Build, "Build.mission_critical", id="of-the-build"),
+        pytest.param("power-limit", Item, "Item.power_limit_w", id="a-cap"),
+    ],
+)
+def test_an_undeclared_read_is_noticed(rule_id, left_out, noticed):
+    reads = [facts for facts in RULES[rule_id].reads if facts.kind is not left_out]
+    assert noticed in undeclared_reads(replace(RULES[rule_id], reads=reads), FEW_BUILDS)
+
+
+@each_rule
+def test_a_rule_declares_the_thresholds_that_it_reads(rule):
+    assert thresholds_read(rule, FEW_BUILDS) == set(rule.thresholds)
+
+
+def test_no_rule_is_worse_than_it_declares(plans):
+    for rule in RULES.values():
+        if rule.worst < Level.HARD:
+            assert max(worst(rule, plan) for plan in plans[:80]) <= rule.worst, rule.id
+
+
+def improved(build, facts):
+    """The build with each figure of these facts moved in its better direction."""
+
+    def better(part):
+        if not isinstance(part, facts.kind):
+            return part
+        more = {name: value * 2 for name in facts.more if (value := getattr(part, name))}
+        less = {name: value // 2 for name in facts.less if (value := getattr(part, name))}
+        return replace(part, **more, **less)
+
+    return replace(build, items=tuple(replace(n, part=better(n.part)) for n in build.items))
+
+
+def test_a_better_figure_never_breaks_a_rule_that_passed(plans):
+    directed = {facts for rule in JUDGING for facts in rule.reads if facts.more or facts.less}
+    for facts in directed:
+        for plan in plans[:30]:
+            better = Plan(improved(plan.build, facts))
+            for rule in (rule for rule in JUDGING if facts in rule.reads):
+                if all(worst(each, plan) < Level.UNKNOWN for each in (rule, *rule.requires)):
+                    assert worst(rule, better) < Level.UNKNOWN, (rule.id, facts.names)
+
+
+def as_a_search_sees(build, roles):
+    chosen = {r: RoleOption(tuple(n for n in build.items if role_of(n) is r)) for r in roles}
+    gpus = RoleOption(tuple(line for line in build.items if isinstance(line.part, Gpu)))
+    return PartialBuild(build, chosen, gpus, load_of(build).rest_w)
+
+
+def rejections(rule, pretest, plans):
+    """For each build that the pretest rejects, whether the rule agrees."""
+    return [
+        any(worst(each, plan) >= pretest.level for each in (rule, *rule.requires))
+        for plan in plans
+        if not pretest.could_pass(as_a_search_sees(plan.build, pretest.roles))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rule", "pretest"),
+    [
+        pytest.param(rule, pretest, id=f"{rule.id}-{number}")
+        for rule in RULES.values()
+        for number, pretest in enumerate(rule.pretests, 1)
+    ],
+)
+def test_a_pretest_never_rejects_what_its_rule_passes(rule, pretest, plans):
+    agreed = rejections(rule, pretest, plans)
+    assert agreed or not rule.tuned, "No varied build fails this pretest, so it is untested."
+    assert all(agreed)
+
+
+def test_a_pretest_that_is_too_strict_is_noticed(plans):
+    only_one_supply = Pretest(lambda partial: len(partial.psus) < 2, (Role.SUPPLY,))
+    assert not all(rejections(RULES["psu-fit"], only_one_supply, plans))
+
+
+def test_a_misspelt_fact_is_refused():
+    with pytest.raises(ValueError, match="Psu has no lenght_mm"):
+        Facts(Psu, less="lenght_mm")
+
+
+def test_a_second_rule_with_one_id_is_refused():
+    with pytest.raises(ValueError, match="psu-fit already"):
+        register("psu-fit", title="Again", group="power")(lambda _plan: ())
+
+
+def test_every_strategy_has_a_recipe():
+    assert set(RECIPES) == set(Strategy)
+
+
+def test_each_threshold_is_stored_under_a_name_of_its_own():
+    names = [threshold.name for threshold in thresholds()]
+    assert len(names) == len(set(names))
