@@ -109,7 +109,9 @@ def test_no_length_leaves_the_totals_or_the_signatures_alone(terms):
         pdf = pdf_of(option(*[line("10.00")] * count), terms=terms)
         pages = [page.extract_text() for page in pypdf.PdfReader(io.BytesIO(pdf)).pages]
         assert "Item" in pages[0]
-        assert all("Item" in page for page in pages if "Total" in page)
+        with_total = [page for page in pages if "Total" in page]
+        assert with_total
+        assert all("Item" in page for page in with_total)
         assert (terms or "Total") in pages[-1]
 
 

@@ -47,7 +47,9 @@ def test_no_public_text_says_recalled(starter):
 
 
 def test_a_gpu_model_has_no_price_part_number_or_size(starter):
-    for model in records(Gpu.objects.filter(generic=True)):
+    models = records(Gpu.objects.filter(generic=True))
+    assert models
+    for model in models:
         own = [model[fact] for fact in ("price", "mpn", "slot_width", "length_mm", "cooling")]
         assert not any(own), model["slug"]
 
