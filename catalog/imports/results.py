@@ -16,6 +16,7 @@ from catalog.imports.stored_files import unmatched_rows
 from catalog.records.prices import converted
 from planner.common.locales import format_number
 from planner.common.spreadsheet_text import safe_cell
+from planner.common.text import first_few
 
 UNMATCHED = "unmatched"
 NAMED_PARTS = 200
@@ -60,7 +61,7 @@ def undo_report(job: ImportJob) -> list[str]:
         "retired": _("In use, so retired instead of deleted: %s"),
     }
     return [
-        sentence % (", ".join(slugs[:NAMED_PARTS]) + ", …" * (len(slugs) > NAMED_PARTS))
+        sentence % first_few(slugs, NAMED_PARTS)
         for key, sentence in sentences.items()
         if (slugs := job.found.get(key))
     ]

@@ -29,7 +29,7 @@ class _MoneyFilter(django_filters.Filter):
 def sortable(kind: Kind) -> dict[str, Any]:
     """The list's columns and their headings."""
     table = list_columns_of(kind)
-    prices = [PER_GB] * (table.gigabytes is not None) + ["price"]
+    prices = ["price"] if table.gigabytes is None else [PER_GB, "price"]
     return {
         "name": _("Name"),
         **{name: kind.label_of(name) for name in table.columns},

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from django.utils.text import Truncator
@@ -49,6 +49,12 @@ def excerpt(value: object) -> str:
     """Enough of a bad value to recognise it, safe to store and print."""
     shown = Truncator(str(value)[: EXCERPT_LENGTH + 1]).chars(EXCERPT_LENGTH)
     return "".join(letter if letter.isprintable() else " " for letter in shown)
+
+
+def first_few(names: Sequence[str], limit: int) -> str:
+    """The names between commas, cut short after `limit` of them."""
+    shown = ", ".join(names[:limit])
+    return f"{shown}, …" if len(names) > limit else shown
 
 
 def nearest(word: str, known: Iterable[str]) -> str:

@@ -52,11 +52,12 @@ class DuplicateFinder:
                 # A long number is enough: workstation cards are listed under PNY's name.
                 if len(number) >= 9 or maker_key(maker) == maker_key(curated_maker):
                     return slug
-        # A name often gives the memory's size in one catalog and not in the other.
-        for spelling in (name, re.sub(r"\b\d+ ?(GB?\b|(?=GDDR))", "", name) * (kind == "gpu")):
-            if spelling and (
-                duplicate := self.by_name.get((kind, _essence(kind, maker, spelling)))
-            ):
+        spellings = [name]
+        if kind == "gpu":
+            # A name often gives the memory's size in one catalog and not in the other.
+            spellings.append(re.sub(r"\b\d+ ?(GB?\b|(?=GDDR))", "", name))
+        for spelling in filter(None, spellings):
+            if duplicate := self.by_name.get((kind, _essence(kind, maker, spelling))):
                 return duplicate
         return None
 

@@ -38,6 +38,7 @@ from catalog.imports.tables.opening import open_table
 from catalog.imports.tables.table import HEAD_ROWS, Dialect, TableRow
 from catalog.models import Part
 from catalog.services import state
+from planner.common.text import first_few
 
 UNMATCHED_PER_CHUNK = 5000
 SAMPLE_ROWS = 5
@@ -218,7 +219,7 @@ def _hold_duplicates(rows: list[PreviewRow]) -> None:
         # A row for used goods or for a quantity is held anyway, and casts no doubt on the others.
         new = [row for row in duplicates if not row.data["side_offer"]]
         if len(new) > 1:
-            lines = ", ".join(str(row.line) for row in new[:5]) + ", …" * (len(new) > 5)
+            lines = first_few([str(row.line) for row in new], 5)
             reason = _("The part is in the file more than once: lines %s.") % lines
             for row in new:
                 row.status, row.reason = PreviewRow.Status.HELD, f"{reason} {row.reason}".strip()

@@ -9,6 +9,7 @@ from catalog.imports.prices.headings import is_about_stock
 from catalog.imports.prices.layout import FileLayout, column_name, part_number_column
 from catalog.imports.prices.stock import UNREADABLE_STOCK
 from catalog.imports.tables.table import TableRow
+from planner.common.text import first_few
 
 MAX_NAMED = 8
 
@@ -48,7 +49,9 @@ def stock_warnings(supplier: Supplier, layout: FileLayout, rows: list[PreviewRow
     if "stock" not in supplier.columns and (about_columns := _unread_stock(supplier, layout)):
         warnings.append(about_columns)
     if lines := [str(row.line) for row in rows if row.data.get("stock") == UNREADABLE_STOCK]:
-        warnings.append(_("The stock could not be read in these lines: %s.") % _listed(lines))
+        warnings.append(
+            _("The stock could not be read in these lines: %s.") % first_few(lines, MAX_NAMED)
+        )
     return warnings
 
 
@@ -61,14 +64,10 @@ def _unread_stock(supplier: Supplier, layout: FileLayout) -> str:
     if "stock" in layout.columns:
         text = _("The stock is read from “%(read)s”, and not from %(unread)s.")
         read = "".join(layout.headings[layout.columns["stock"] :][:1])
-        return text % {"read": read, "unread": _listed(unread)} if unread else ""
+        return text % {"read": read, "unread": first_few(unread, MAX_NAMED)} if unread else ""
     if unread:
         text = _("No stock is read, though %s may hold it. Choose the stock column.")
-        return text % _listed(unread)
+        return text % first_few(unread, MAX_NAMED)
     if last := supplier.usual_columns.get("stock"):
         return _("No stock is read. The last file had it in the column “%s”.") % last
     return ""
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(names[:MAX_NAMED]) + ", …" * (len(names) > MAX_NAMED)
