@@ -90,11 +90,6 @@ def _party(customer: FileCustomerSchema | None) -> Party:
 
 
 def _with_customer(priced: PricedDraft) -> Draft:
-    """For the customer on file with these details, or else a new one."""
     if not priced.customer.name:
         return priced.typed
-    details = asdict(priced.customer)
-    with transaction.atomic():
-        known = Customer.objects.filter(archived=False, **details).first()
-        customer = known or Customer.objects.create(**details)
-    return replace(priced.typed, customer_id=customer.pk)
+    return replace(priced.typed, customer_id=Customer.with_details(**asdict(priced.customer)).pk)

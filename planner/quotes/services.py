@@ -47,12 +47,8 @@ def create_quote(
     draft = storage.blank_draft(Company.current())
     for name, document in documents:
         draft = edits.add_option(draft, document, name)
-    draft = replace(
-        draft,
-        title=title[:NAME_LENGTH],
-        customer_id=customer.pk if customer else None,
-        options=tuple(replace(option, units=units) for option in draft.options),
-    )
+    draft = draft.map_options(lambda option: replace(option, units=units))
+    draft = replace(draft, title=title[:NAME_LENGTH], customer_id=customer.pk if customer else None)
     return storage.store_draft(draft=draft, user=user, today=today, may_lack_parts=may_lack_parts)
 
 

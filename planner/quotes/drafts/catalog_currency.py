@@ -59,9 +59,9 @@ def _converted_draft(old: Draft, currency: str, rate: Decimal) -> Draft:
         build = option.build and with_converted_prices(
             option.build, old.catalog_currency, currency, rate
         )
-        return replace(option, build=build, lines=tuple(map(line_now, option.lines)))
+        return replace(option, build=build)
 
-    return replace(new, options=tuple(map(option_now, old.options)))
+    return new.map_options(option_now).map_lines(line_now)
 
 
 def _without_list_prices(draft: Draft, currency: str) -> Draft:
@@ -75,5 +75,4 @@ def _without_list_prices(draft: Draft, currency: str) -> Draft:
             return replace(line, list_price=replace(line.list_price, amount=None))
         return line
 
-    options = tuple(replace(o, lines=tuple(map(unpriced, o.lines))) for o in draft.options)
-    return replace(draft, catalog_currency=currency, exchange_rate=None, options=options)
+    return replace(draft.map_lines(unpriced), catalog_currency=currency, exchange_rate=None)

@@ -71,8 +71,7 @@ def with_cost(draft: Draft, line: DraftLine, cost: Decimal | None) -> Draft:
         same = (other.id, other.description, other.cost) == (line.id, line.description, line.cost)
         return replace(other, cost=cost, cost_in="") if same else other
 
-    options = (replace(o, lines=tuple(map(costed, o.lines))) for o in draft.options)
-    return replace(draft, options=tuple(options))
+    return draft.map_lines(costed)
 
 
 def add_line(draft: Draft, line: DraftLine, option_ids: Iterable[str]) -> Draft:
@@ -102,9 +101,8 @@ def with_currency(draft: Draft, currency: str) -> Draft:
         typed_in, cost_in = earlier(line.price, line.typed_in), earlier(line.cost, line.cost_in)
         return replace(line, typed_in=typed_in, cost_in=cost_in)
 
-    options = tuple(replace(o, lines=tuple(map(marked, o.lines))) for o in draft.options)
     rate = draft.exchange_rate if draft.currency in (currency, draft.catalog_currency) else None
-    return replace(draft, currency=currency, exchange_rate=rate, options=options)
+    return replace(draft.map_lines(marked), currency=currency, exchange_rate=rate)
 
 
 def keeping_prices(new: Draft, old: Draft) -> Draft:
@@ -117,4 +115,4 @@ def keeping_prices(new: Draft, old: Draft) -> Draft:
         parts = (line for line in was.lines if line.part)
         return replace(option, id=was.id, lines=(*parts, *option.lines))
 
-    return replace(new, options=tuple(map(continued, new.options)))
+    return new.map_options(continued)

@@ -21,8 +21,7 @@ def require_parts(draft: Draft, *, quote: Quote | None = None) -> None:
 
 
 def record_parts(quote: Quote, draft: Draft) -> None:
-    slugs = {line.part for option in draft.options for line in option.lines if line.part}
-    slugs |= _slugs_in_builds(draft)
+    slugs = {line.part for line in draft.lines if line.part} | _slugs_in_builds(draft)
     known = _recorded(quote)
     if gone := known - slugs:
         quote.quoted_parts.filter(slug__in=gone).delete()

@@ -61,8 +61,7 @@ def current_draft(quote: Quote) -> Draft:
     """The content to work on, with each option's stored build, in today's catalog currency."""
     draft = in_catalog_currency(stored_draft(quote))
     builds = dict(quote.open_builds.values_list("option", "build__document"))
-    options = (replace(o, build=builds[o.id]) if o.id in builds else o for o in draft.options)
-    return replace(draft, options=tuple(options))
+    return draft.map_options(lambda each: replace(each, build=builds.get(each.id, each.build)))
 
 
 def issued_document(quote_id: int) -> QuoteDocument:

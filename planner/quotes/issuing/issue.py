@@ -186,11 +186,8 @@ def _confirmed(draft: Draft, today: date) -> Draft:
     """Remembers each confirmation, so that a revision does not ask again."""
 
     def confirm(line: DraftLine) -> DraftLine:
-        return (
-            replace(line, confirmed_on=today, typed_in="")
-            if reason_to_confirm(line, today)
-            else line
-        )
+        if reason_to_confirm(line, today):
+            return replace(line, confirmed_on=today, typed_in="")
+        return line
 
-    options = (replace(option, lines=tuple(map(confirm, option.lines))) for option in draft.options)
-    return replace(draft, options=tuple(options), override_reason="")
+    return replace(draft.map_lines(confirm), override_reason="")

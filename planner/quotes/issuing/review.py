@@ -46,14 +46,13 @@ class Review:
 
 def review(priced: PricedDraft) -> Review:
     draft, reports = priced.draft, priced.checked.reports
-    lines = [line for option in draft.options for line in option.lines]
     prices_to_confirm = (
         PriceToConfirm(line.description, price, reason)
-        for line in lines
+        for line in draft.lines
         if (reason := reason_to_confirm(line, priced.today))
         and (price := draft.unit_price(line)) is not None
     )
-    zero_rated = any(not tax.rate for line in lines for tax in draft.taxes_on(line))
+    zero_rated = any(not tax.rate for line in draft.lines for tax in draft.taxes_on(line))
     return Review(
         faults=list(_faults(priced)),
         gaps=list(_gaps(priced)),

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -163,3 +163,10 @@ class Customer(Addressee):
 
     def get_absolute_url(self) -> str:
         return reverse("quotes:customer", args=[self.pk])
+
+    @classmethod
+    @transaction.atomic
+    def with_details(cls, **details: str) -> "Customer":
+        """The customer on file with these details, or else a new one."""
+        known = cls.objects.filter(archived=False, **details).first()
+        return known or cls.objects.create(**details)

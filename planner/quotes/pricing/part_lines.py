@@ -31,8 +31,7 @@ class CheckedDraft:
         currency = self.draft.catalog_currency
         return {
             line.id
-            for option in self.draft.options
-            for line in option.lines
+            for line in self.draft.lines
             if line.list_price
             and line.price is None
             and _has_moved(line.list_price, self.list_prices.get(line.id), currency)
@@ -47,8 +46,7 @@ class CheckedDraft:
                 return replace(line, list_price=now)
             return replace(line, list_price=now, confirmed_on=None)
 
-        options = (replace(o, lines=tuple(map(reprice, o.lines))) for o in self.draft.options)
-        return replace(self.draft, options=tuple(options))
+        return self.draft.map_lines(reprice)
 
 
 def check_builds(draft: Draft, *, today: date, growth: bool = False) -> CheckedDraft:

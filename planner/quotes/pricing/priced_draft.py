@@ -47,8 +47,8 @@ class PricedDraft:
 
     @property
     def uses_catalog_prices(self) -> bool:
-        lines = (line for option in self.draft.options for line in option.lines)
-        return any(n.price is None and n.list_price and n.list_price.amount for n in lines)
+        listed = (line.list_price for line in self.draft.lines if line.price is None)
+        return any(price and price.amount for price in listed)
 
     @cached_property
     def document(self) -> QuoteDocument:

@@ -1,11 +1,12 @@
 """What sales have typed into a quote, as one value. It holds costs, so no customer sees it."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -130,9 +131,18 @@ class Draft(QuoteDetails):
                 return option
         raise ValidationError(_("That option is no longer on this quote."))
 
-    def with_option(self, changed: DraftOption) -> "Draft":
-        options = tuple(changed if option.id == changed.id else option for option in self.options)
-        return replace(self, options=options)
+    @property
+    def lines(self) -> list[DraftLine]:
+        return [line for option in self.options for line in option.lines]
+
+    def with_option(self, changed: DraftOption) -> Self:
+        return self.map_options(lambda option: changed if option.id == changed.id else option)
+
+    def map_options(self, change: Callable[[DraftOption], DraftOption]) -> Self:
+        return replace(self, options=tuple(map(change, self.options)))
+
+    def map_lines(self, change: Callable[[DraftLine], DraftLine]) -> Self:
+        return self.map_options(lambda each: replace(each, lines=tuple(map(change, each.lines))))
 
 
 DRAFT_JSON = TypeAdapter(Draft)

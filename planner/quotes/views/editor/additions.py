@@ -40,7 +40,7 @@ class AllOptionsForm(forms.Form):
     def apply(self, draft: Draft) -> Draft:
         typed = {name: self.cleaned_data[name] for name in self.fields if self[name].data}
         typed = {name: value for name, value in typed.items() if value is not None}
-        draft = replace(draft, options=tuple(replace(o, **typed) for o in draft.options))
+        draft = draft.map_options(lambda option: replace(option, **typed))
         for option in draft.options if "discount" in typed else ():
             refuse_large_discount(draft, option.id, option.id)
         return draft
@@ -101,8 +101,7 @@ class NewCustomerForm(CustomerForm):
     use_required_attribute = False
 
     def apply(self, draft: Draft) -> Draft:
-        known = Customer.objects.filter(archived=False, **self.cleaned_data).first()
-        return replace(draft, customer_id=(known or self.save()).pk)
+        return replace(draft, customer_id=Customer.with_details(**self.cleaned_data).pk)
 
 
 class FindCustomerForm(forms.Form):

@@ -65,46 +65,30 @@ def refuse_large_discount(draft: Draft, option_id: str, owner_id: str) -> None:
         raise ValidationError(refusal)
 
 
-def _revision_customer_field(previous: Quote, current: int | None) -> forms.Field:
-    """The customer that the quote went to, and whichever other one the draft has come to name."""
-    rows = Customer.objects.filter(pk__in=(previous.customer_id or 0, current or 0))
-    unchosen = [] if current else [("", _("Not chosen"))]
-    return forms.TypedChoiceField(
-        label=_("Customer"),
-        choices=[*unchosen, *rows.values_list("pk", "name")],
-        coerce=int,
-        empty_value=None,
-        required=False,
-        error_messages={
-            # Django fills in a template, where a name's own per cent sign would be a placeholder.
-            "invalid_choice": other_customer_message(previous.customer_name).replace("%", "%%")
-        },
+def _customer_field(quote: Quote, current: int | None) -> forms.Field:
+    field = forms.TypedChoiceField(
+        label=_("Customer"), coerce=int, empty_value=None, required=False
     )
-
-
-def _customer_field(current: int | None) -> forms.Field:
     rows = Customer.objects.values_list("pk", "name", "contact")
-    offered = {*rows.filter(archived=False).order_by("-pk")[:RECENT_CUSTOMERS]}
-    offered.update(rows.filter(pk=current or 0))
+    offered = set(rows.filter(pk=current or 0))
+    if previous := quote.previous:
+        offered.update(rows.filter(pk=previous.customer_id or 0))
+        # Django fills in a template, where a name's own per cent sign would be a placeholder.
+        refusal = other_customer_message(previous.customer_name).replace("%", "%%")
+        field.error_messages["invalid_choice"] = refusal
+    else:
+        offered.update(rows.filter(archived=False).order_by("-pk")[:RECENT_CUSTOMERS])
     customers = sorted(offered, key=lambda row: (row[1].casefold(), row[0]))
     choices = [(pk, f"{name} ({contact})" if contact else name) for pk, name, contact in customers]
-    return forms.TypedChoiceField(
-        label=_("Customer"),
-        choices=[("", _("Not chosen")), *choices],
-        coerce=int,
-        empty_value=None,
-        required=False,
-    )
+    # A revision stays with its customer, so it cannot go back to having none.
+    field.choices = choices if previous and current else [("", _("Not chosen")), *choices]
+    return field
 
 
 def _quote_inputs(quote: Quote, draft: Draft) -> Iterator[tuple[str, StoredInput]]:
-    if quote.previous:
-        customer = _revision_customer_field(quote.previous, draft.customer_id)
-    else:
-        customer = _customer_field(draft.customer_id)
     rate_help = _("What one %s buys.") % draft.catalog_currency
     quote_fields: dict[str, forms.Field] = {
-        "customer_id": customer,
+        "customer_id": _customer_field(quote, draft.customer_id),
         "taxes": fields.TaxesField(label=_("Tax"), help_text=_("VAT 21, or GST 5 + QST 9.975")),
         "currency": CurrencyField(label=_("Currency")),
         "exchange_rate": fields.exchange_rate_field(label=_("Exchange rate"), help_text=rate_help),
@@ -170,7 +154,5 @@ def _line_inputs(
             label=_("Description"), required=True, max_length=TEXT_LENGTH, widget=forms.Textarea
         )
     for name, field in line_fields.items():
-        yield (
-            f"{option.id}-{line.id}-{name}",
-            StoredInput(field, getattr(line, name), partial(put, name)),
-        )
+        stored = StoredInput(field, getattr(line, name), partial(put, name))
+        yield f"{option.id}-{line.id}-{name}", stored
