@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator
 
 from planner.builds.adapter import to_document
-from planner.builds.buildfile.schema import DocumentField
+from planner.builds.buildfile import DocumentField
 from planner.builds.checking import hints_of
 from planner.common.schema import Money, Number, OptionalText, OutputSchema, taken_from
 from planner.engine.findings import Level

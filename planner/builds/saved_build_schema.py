@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Self
 
-from planner.builds.buildfile.schema import DocumentField
+from planner.builds.buildfile import DocumentField
 from planner.builds.models import SavedBuild
 from planner.common.schema import OutputSchema, taken_from
 

@@ -11,7 +11,7 @@ from planner.api.reports import report_of_saved
 from planner.builds import buildfile, services
 from planner.builds.access import builds_for, editable_build_or_404
 from planner.builds.adapter import to_build
-from planner.builds.buildfile.schema import BuildFileSchema
+from planner.builds.buildfile import BuildFileSchema
 from planner.builds.checking import check_document
 from planner.builds.report_schema import ReportSchema
 from planner.builds.saved_build_schema import SavedBuildPageSchema, SavedBuildSchema

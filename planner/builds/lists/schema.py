@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import Field
 
-from planner.builds.buildfile.schema import DocumentField, LineField
+from planner.builds.buildfile import DocumentField, LineField
 from planner.builds.lists.document import document_of
 from planner.builds.lists.line import ListLine, MatchStatus
 from planner.common.schema import InputSchema, OutputSchema

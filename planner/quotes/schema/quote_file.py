@@ -21,7 +21,7 @@ from pydantic import (
 
 from planner.builds import buildfile
 from planner.builds.adapter import to_build
-from planner.builds.buildfile.schema import BuildFileSchema
+from planner.builds.buildfile import BuildFileSchema
 from planner.common.fields import CurrencyField, DateField
 from planner.common.schema import (
     Flag,
