@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from catalog.reference.forms import ShapeForm, validated
 
-MAX_BYTES = 1024 * 1024
+MAX_CONFIG_BYTES = 1024 * 1024
 _LARGEST = 10**9
 
 # Transformers leaves a key out of the file when it has the family's default.
@@ -57,7 +57,7 @@ class _Config:
 
 def read_model_config(file: BinaryIO, source: str) -> dict[str, Any]:
     """The shape as a build file's `workload.model` holds it."""
-    whole = _parse(file.read(MAX_BYTES + 1), source)
+    whole = _parse(file.read(MAX_CONFIG_BYTES + 1), source)
     text = whole["text_config"] if isinstance(whole.get("text_config"), dict) else whole
     family = str(text.get("model_type") or "")
     config = _Config(_DEFAULTS.get(family, {}) | text, source)
@@ -71,7 +71,7 @@ def read_model_config(file: BinaryIO, source: str) -> dict[str, Any]:
 
 def _parse(data: bytes, source: str) -> dict[str, Any]:
     try:
-        if len(data) > MAX_BYTES:
+        if len(data) > MAX_CONFIG_BYTES:
             cause = _("the file is over 1 MB. A config.json is a few kilobytes.")
         elif isinstance(parsed := json.loads(data), dict):
             return parsed

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 from planner.builds.sheets.wording import one_line
 
 MAX_REPORT_BYTES = 8 * 1024 * 1024
-MAX_ELEMENTS = 150_000
+MAX_REPORT_ELEMENTS = 150_000
 MAX_REPORT_DEPTH = 12
 MAX_REPORT_GPUS = 64
 NOT_A_REPORT = gettext_lazy("this is not the output of “nvidia-smi -q -x”. Run acceptance.sh.")
@@ -113,7 +113,7 @@ def _bounded_tree(content: bytes) -> Element:
             if root.tag != "nvidia_smi_log":
                 raise ValidationError(NOT_A_REPORT)
         depth += 1 if event == "start" else -1
-        if depth > MAX_REPORT_DEPTH or count > 2 * MAX_ELEMENTS:
+        if depth > MAX_REPORT_DEPTH or count > 2 * MAX_REPORT_ELEMENTS:
             raise ValidationError(_("it has more elements, or deeper ones, than a report can."))
     return root
 

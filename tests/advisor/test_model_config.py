@@ -4,7 +4,7 @@ import json
 import pytest
 from django.core.exceptions import ValidationError
 
-from planner.advisor.model_config import MAX_BYTES, read_model_config
+from planner.advisor.model_config import MAX_CONFIG_BYTES, read_model_config
 from tests.engine.workloads.shapes import MODELS
 
 _KEYS = (
@@ -76,7 +76,7 @@ def test_yarn_extends_the_context():
         (b'{\n"hidden_size": 4096,\n', "line 3"),
         (b"\x89PNG\r\n\x1a\n", "not text"),
         (b"[" * 100_000, "nested too deeply"),
-        (b" " * (MAX_BYTES + 1), "over 1 MB"),
+        (b" " * (MAX_CONFIG_BYTES + 1), "over 1 MB"),
         ([1], "JSON object"),
         ({"do_sample": True}, "“hidden_size” is missing"),
         (LLAMA | {"vocab_size": "many"}, "“vocab_size” must be a whole number"),

@@ -35,7 +35,7 @@ def test_under_any_server_an_oversized_body_is_refused_unread(client, sales, edi
 
 
 def test_the_largest_file_that_a_visitor_may_send_fits():
-    assert smi.MAX_BYTES + MB <= ORDINARY_BYTES
+    assert smi.MAX_REPORT_BYTES + MB <= ORDINARY_BYTES
 
 
 def answer_to(served, path, headers, body=b""):

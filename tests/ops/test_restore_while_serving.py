@@ -77,7 +77,7 @@ def test_a_restore_waits_for_a_write_that_has_begun_and_backs_it_up(backup, monk
     exclusive = write_gate.exclusive
 
     def announced(lock, **options):
-        if lock is write_gate.Lock.WRITE:
+        if lock is write_gate.SiteLock.WRITE:
             restore_waits.set()
         return exclusive(lock, **options)
 
