@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django_htmx.http import HttpResponseClientRedirect
 
 from planner.common.htmx import HtmxRequest
+from planner.config.middleware import Handler
 
 
 class VisitorGate(LoginRequiredMiddleware):
@@ -18,9 +19,7 @@ class VisitorGate(LoginRequiredMiddleware):
         return None if settings.VISITORS_ALLOWED else super().process_view(request, *args, **kwargs)
 
 
-def sign_in_whole_page(
-    get_response: Callable[[HttpRequest], HttpResponseBase],
-) -> Callable[[HtmxRequest], HttpResponseBase]:
+def sign_in_whole_page(get_response: Handler) -> Callable[[HtmxRequest], HttpResponseBase]:
     """Otherwise htmx follows the redirect and swaps the sign-in page into a corner of another."""
 
     def middleware(request: HtmxRequest) -> HttpResponseBase:

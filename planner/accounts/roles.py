@@ -1,13 +1,12 @@
 """Who may do what. Sales and catalog editors are groups; an administrator is a superuser."""
 
 from collections.abc import Callable, Collection
-from functools import wraps
 from typing import Any
 
+from django.contrib.auth.decorators import user_passes_test
 from django.contrib.auth.models import AnonymousUser, Group, User
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 
 SALES = "Sales"
 EDITOR = "Catalog editor"
@@ -53,18 +52,14 @@ def set_roles(*, user: User, roles: Collection[str]) -> None:
 
 
 def _requires(allowed: Callable[[Person], bool]) -> Callable[[View], View]:
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            if not request.user.is_authenticated:
-                return redirect_to_login(request.get_full_path())
-            if not allowed(request.user):
-                raise PermissionDenied
-            return view(request, *args, **kwargs)
+    """A visitor is sent to sign in. Someone who has signed in without the role is refused."""
 
-        return guarded
+    def may_enter(user: Any) -> bool:
+        if user.is_authenticated and not allowed(user):
+            raise PermissionDenied
+        return bool(user.is_authenticated)
 
-    return decorate
+    return user_passes_test(may_enter)
 
 
 sales_required = _requires(is_sales)

@@ -12,7 +12,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from planner.accounts import roles
@@ -49,7 +48,6 @@ def admin_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-@never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form, secret = TokenForm(request.POST or None), None

@@ -8,7 +8,6 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from planner.accounts.limits import limited
@@ -32,7 +31,6 @@ MAX_QUOTED_OPTIONS = 3
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
 @limited("compute")
 def index(request: HttpRequest) -> HttpResponse:
     """The form is posted, for its file. The answer has an address, so that it can be shared."""
@@ -88,7 +86,6 @@ def _checked(text: str) -> buildfile.Document:
 
 
 @require_safe
-@never_cache
 @with_report
 def rent(request: HttpRequest, build: SavedBuild, report: Report) -> HttpResponse:
     context = {"build": build, **rent_context(report, request.GET.dict())}
@@ -96,7 +93,6 @@ def rent(request: HttpRequest, build: SavedBuild, report: Report) -> HttpRespons
 
 
 @require_safe
-@never_cache
 @with_report
 def models_for(request: HtmxRequest, saved: SavedBuild, report: Report) -> HttpResponse:
     build = report.build

@@ -1,13 +1,10 @@
 """Keeps the site's error pages away from scripts."""
 
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
+from planner.config.middleware import Handler
 from planner.config.refusals import api_refusal
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def refusals_as_json(get_response: Handler) -> Handler:

@@ -94,7 +94,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "planner.config.caching.never_stored",
+    "planner.config.middleware.never_stored",
     "planner.workers.middleware.SlowWorkMiddleware",
     "planner.api.middleware.refusals_as_json",
     "planner.config.middleware.refuse_nul",
@@ -179,7 +179,6 @@ DEFAULT_FROM_EMAIL = env.str("RIGPLAN_EMAIL_FROM", "rigplan@localhost")
 LOCALE_PATHS = [DATA_DIR / "locale"]
 LANGUAGE_CODE = env.str("RIGPLAN_LANGUAGE", "en-us")
 TIME_ZONE = env.str("RIGPLAN_TIME_ZONE", "UTC")
-USE_TZ = True
 
 LOGGING = {
     "version": 1,

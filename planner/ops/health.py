@@ -9,7 +9,6 @@ from pathlib import Path
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection, transaction
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.cache import never_cache
 
 # About what issuing one quote writes.
 TRIAL_BYTES = 256 * 1024
@@ -17,7 +16,6 @@ SECONDS_BETWEEN_TRIAL_TABLES = 5
 
 
 @login_not_required
-@never_cache
 def health(request: HttpRequest) -> HttpResponse:
     if fault := _fault():
         return HttpResponse(f"{fault}\n", "text/plain", status=503)

@@ -1,6 +1,5 @@
 """Refuses oversized requests, and writes during a restore."""
 
-from collections.abc import Callable
 from http import HTTPStatus
 
 from django.conf import settings
@@ -8,11 +7,10 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 
 from catalog.imports.limits import MB
+from planner.config.middleware import Handler
 from planner.config.refusals import refusal_response
 from planner.ops.body_limit import ORDINARY_BYTES, body_limit
 from planner.ops.write_gate import BeingRestored, writing
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
 def refuse_large_bodies(get_response: Handler) -> Handler:

@@ -1,12 +1,12 @@
 """Tells jobs which request they are for, and turns `JobRefused` into a response."""
 
 import logging
-from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from planner.config.middleware import Handler
 from planner.config.refusals import refusal_response
 from planner.workers.errors import JobRefused, TooManyJobs, WorkerDied
 from planner.workers.visitors import has_too_many_pending, visiting
@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 
 class SlowWorkMiddleware:
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:

@@ -21,6 +21,14 @@ def test_error_pages_are_in_the_sites_frame(client, sales, monkeypatch):
     assert styled(Client(raise_request_exception=False).get("/catalog/")) == 500
 
 
+@pytest.mark.parametrize("path", ["/advisor/", "/accounts/", "/healthz"])
+def test_no_cache_may_store_a_page(client, sales, path):
+    client.force_login(sales)
+    response = client.get(path)
+    assert response.status_code == 200
+    assert "no-store" in response["Cache-Control"]
+
+
 def test_health_follows_the_database(client, monkeypatch):
     def gone(*args):
         raise OperationalError
