@@ -16,7 +16,7 @@ from planner.workers.errors import JobCancelled, ServerBusy
 from planner.workers.pool import SingleUseWorker, Worker
 from planner.workers.process import Instruction, WorkerJob, within_deadline
 from planner.workers.scheduling import POLL_SECONDS, WorkerQueue
-from planner.workers.visitors import Visit, current_visit
+from planner.workers.visitors import current_visit
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,13 +48,13 @@ def search(
     call: Callable[[], T],
     *,
     is_wanted: Callable[[], bool] = lambda: True,
-    most_wait_s: float = MAX_WAIT_SECONDS,
+    max_wait_s: float = MAX_WAIT_SECONDS,
 ) -> T:
     """Runs a search in a worker, while the client waits and `is_wanted` is true.
 
     The search is told to hurry when others wait for its worker.
     """
-    return _perform(call, Worker, is_search=True, is_wanted=is_wanted, most_wait_s=most_wait_s)
+    return _perform(call, Worker, is_search=True, is_wanted=is_wanted, max_wait_s=max_wait_s)
 
 
 def run_isolated(function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -94,7 +94,7 @@ def _perform(
     *,
     is_search: bool = False,
     is_wanted: Callable[[], bool] = lambda: True,
-    most_wait_s: float = MAX_WAIT_SECONDS,
+    max_wait_s: float = MAX_WAIT_SECONDS,
 ) -> T:
     visit = current_visit()
     if visit is None or clock.is_running():
@@ -103,14 +103,13 @@ def _perform(
     if not settings.WORKERS:
         return within_deadline(call, asked=clock.now())
     queue, asked = _queue(kind), clock.now()
-
-    def has_disconnected() -> bool:
-        return _may_cancel(visit, is_search) and visit.has_disconnected
+    # Someone who saves and leaves at once still expects the change to be made.
+    may_cancel = is_search or visit.request.method in ("GET", "HEAD")
 
     def while_waiting() -> None:
-        if has_disconnected():
+        if may_cancel and visit.has_disconnected:
             raise JobCancelled
-        if clock.now() - asked > most_wait_s:
+        if clock.now() - asked > max_wait_s:
             raise ServerBusy
 
     turn = queue.turn(
@@ -120,7 +119,7 @@ def _perform(
         began = clock.now()
 
         def instruction() -> Instruction:
-            if has_disconnected() or not is_wanted():
+            if (may_cancel and visit.has_disconnected) or not is_wanted():
                 return Instruction.STOP
             had_its_share = is_search and clock.now() - began > FAIR_SHARE_SECONDS
             hurry = had_its_share and queue.is_delaying_others(visit.visitor)
@@ -130,8 +129,3 @@ def _perform(
             raise JobCancelled
         zone = timezone.get_current_timezone_name()
         return worker.perform(WorkerJob(call, translation.get_language(), zone, asked), instruction)
-
-
-def _may_cancel(visit: Visit, is_search: bool) -> bool:
-    """Whether a disconnect cancels the job. Someone who saves and leaves still expects a save."""
-    return is_search or visit.request.method in ("GET", "HEAD")

@@ -1,10 +1,10 @@
 """Renders a page in a worker, since a very large build takes as long to show as to check."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from time import thread_time
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
@@ -21,42 +21,23 @@ R = TypeVar("R", bound=HttpRequest)
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class _RequestCopy:
-    """What templates read of a request. It has no body, session or messages."""
-
-    environ: dict[str, str]
-    user: Any
-
-    def rebuilt(self) -> HttpRequest:
-        request = WSGIRequest({**self.environ, "CONTENT_LENGTH": "0", "wsgi.input": BytesIO()})
-        request.user, request.resolver_match = self.user, resolve(request.path_info)
-        request.htmx = HtmxDetails(request)  # type: ignore[attr-defined]
-        return request
-
-
-@dataclass(frozen=True)
-class PageJob(Generic[T]):
-    """Calls `render(request, ...)` with a copy of the request, in any process."""
-
-    request: _RequestCopy
-    render: Callable[..., T]
-    args: tuple[Any, ...]
-    kwargs: dict[str, Any]
-
-    def __call__(self) -> T:
-        return self.render(self.request.rebuilt(), *self.args, **self.kwargs)
-
-
 def page_job(
-    request: R,
-    render: Callable[Concatenate[R, P], T],
-    *args: P.args,
-    **kwargs: P.kwargs,
-) -> PageJob[T]:
+    request: R, render: Callable[Concatenate[R, P], T], *args: P.args, **kwargs: P.kwargs
+) -> Callable[[], T]:
+    """A job that calls `render(request, ...)` with a copy of the request, in any process."""
     get_token(request)  # The forms that the worker renders need this response to set the cookie.
     environ = {name: value for name, value in request.META.items() if isinstance(value, str)}
-    return PageJob(_RequestCopy(environ, request.user), render, args, kwargs)
+    return partial(_render_copy, render, environ, request.user, *args, **kwargs)
+
+
+def _render_copy(
+    render: Callable[..., T], environ: dict[str, str], user: Any, /, *args: Any, **kwargs: Any
+) -> T:
+    """The copy has what templates read of a request, and no body, session or messages."""
+    request = WSGIRequest({**environ, "CONTENT_LENGTH": "0", "wsgi.input": BytesIO()})
+    request.user, request.resolver_match = user, resolve(request.path_info)
+    request.htmx = HtmxDetails(request)  # type: ignore[attr-defined]
+    return render(request, *args, **kwargs)
 
 
 def respond(

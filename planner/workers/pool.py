@@ -21,7 +21,7 @@ T = TypeVar("T")
 # A worker's caches are bounded, but Python gives little memory back.
 JOBS_PER_PROCESS = 1000
 KILL_AFTER_SECONDS = 45
-_DEATHS = (TimeoutError, pebble.ProcessExpired, BrokenProcessPool)
+_CRASHES = (pebble.ProcessExpired, BrokenProcessPool)
 
 # Forking a server that has threads is unsafe. Workers are forked from a process that has only
 # loaded the application, which takes milliseconds and lets them share its memory.
@@ -60,7 +60,7 @@ class Worker:
         finally:
             # Whatever went wrong here, the next visitor must find the worker idle.
             self._instruction.value = Instruction.STOP
-            if isinstance(future.exception(), _DEATHS):
+            if isinstance(future.exception(), (TimeoutError, *_CRASHES)):
                 self.close()  # The dead process may have held the lock of the pool's pipe.
         return future
 
@@ -102,5 +102,5 @@ def _result(future: Future[T]) -> T:
         return future.result()
     except TimeoutError as error:
         raise TooSlow from error
-    except (pebble.ProcessExpired, BrokenProcessPool) as error:
+    except _CRASHES as error:
         raise WorkerDied from error

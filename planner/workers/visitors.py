@@ -3,7 +3,6 @@
 A request is *pending* from its first job to its end, since it holds one of the server's threads.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -28,12 +27,10 @@ WINDOW_SECONDS = 10
 JOB_SECONDS_PER_WINDOW = 8
 
 _pending_lock = Lock()
-_pending: Counter[str] = Counter()
-# The session cookies of pending anonymous requests, to recognise them without a query.
-_anonymous_cookies: Counter[str] = Counter()
+_pending: list["Visit"] = []
 
 
-@dataclass
+@dataclass(eq=False)
 class Visit:
     """One request, with its visitor's recent use of the server."""
 
@@ -99,30 +96,23 @@ class Visit:
         signed_in = self.request.user.is_authenticated
         own_limit = site_limit if signed_in else MAX_PENDING_PER_ADDRESS
         with _pending_lock:
-            own, taken = _pending[visitor], _pending.total()
+            own, taken = _pending_of(visitor), len(_pending)
             if own >= own_limit or (own and taken >= site_limit * 2 // 3):
                 raise TooManyJobs
             if taken >= site_limit:
                 raise ServerBusy
-            _pending[visitor] += 1
-            if not signed_in:
-                self.cookie = _session_cookie(self.request)
-                _anonymous_cookies[self.cookie] += 1
-        self.admitted_as = visitor
+            self.admitted_as = visitor
+            self.cookie = None if signed_in else _session_cookie(self.request)
+            _pending.append(self)
 
     def release(self) -> None:
-        if self.admitted_as is None:
-            return
-        with _pending_lock:
-            _count_down(_pending, self.admitted_as)
-            if self.cookie is not None:
-                _count_down(_anonymous_cookies, self.cookie)
+        if self.admitted_as is not None:
+            with _pending_lock:
+                _pending.remove(self)
 
 
-def _count_down(counts: Counter[str], key: str) -> None:
-    counts[key] -= 1
-    if not counts[key]:
-        del counts[key]
+def _pending_of(visitor: str) -> int:
+    return sum(visit.admitted_as == visitor for visit in _pending)
 
 
 def _session_cookie(request: HttpRequest) -> str:
@@ -131,11 +121,12 @@ def _session_cookie(request: HttpRequest) -> str:
 
 def has_too_many_pending(request: HttpRequest) -> bool:
     """Whether an anonymous visitor is at the limit of pending requests. It makes no query."""
-    if not _pending or _pending[str(client_address(request))] < MAX_PENDING_PER_ADDRESS:
+    if not _pending or "HTTP_AUTHORIZATION" in request.META:
         return False
-    return (
-        "HTTP_AUTHORIZATION" not in request.META and _session_cookie(request) in _anonymous_cookies
-    )
+    address, cookie = str(client_address(request)), _session_cookie(request)
+    with _pending_lock:
+        is_anonymous = any(visit.cookie == cookie for visit in _pending)
+        return is_anonymous and _pending_of(address) >= MAX_PENDING_PER_ADDRESS
 
 
 _visit: ContextVar[Visit | None] = ContextVar("visit", default=None)

@@ -90,7 +90,7 @@ def test_the_pages_of_a_large_build_are_rendered_by_a_worker(tab, sent, monkeypa
 def test_an_edit_of_a_large_build_is_made_by_a_worker(tab, sent, monkeypatch):
     monkeypatch.setattr(checking, "_MANY_LINES", 3)
     tab.edit("rename", name="Large")
-    assert [job.func.render.__name__ for job in sent] == ["_attempt", "_builder_page"]
+    assert [job.args[0].__name__ for job in sent] == ["_attempt", "_builder_page"]
     assert (tab.saved.name, tab.saved.version) == ("Large", 2)
     values = {"version": 1, "name": "Typed too late"}
     stale = tab.client.post(f"{tab.url}edit/rename/", values, headers=HTMX)

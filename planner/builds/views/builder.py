@@ -58,7 +58,7 @@ def fixes(request: HtmxRequest, key: str) -> HttpResponse:
         return overtaken
     job = workers.page_job(request, _problems_with_fixes, saved)
     try:
-        return workers.search(job, is_wanted=_unchanged(saved), most_wait_s=checking.FIX_SECONDS)
+        return workers.search(job, is_wanted=_unchanged(saved), max_wait_s=checking.FIX_SECONDS)
     except workers.JobCancelled:
         return overtaken
     except workers.ServerBusy:
