@@ -13,7 +13,7 @@ from catalog.reference.records import model_record
 from catalog.services import state
 from planner.advisor.owned import OwnedField
 from planner.builds.policy import current_policy
-from planner.common.fields import MoneyField, QuantityField
+from planner.common.fields import ChoiceField, MoneyField, QuantityField
 from planner.engine.advice.values import CHASSIS, MAX_ADVISED_CARDS, AdviceRequest
 from planner.engine.build import Site
 from planner.engine.parts import Case, Gpu, Server
@@ -22,20 +22,6 @@ from planner.engine.workloads.workload import MAX_BATCH, PRECISIONS, TASKS, Lang
 # Answers to "which model?" that are not a model of the catalog.
 VISION, AMOUNT, UPLOAD = "vision", "vram", "config"
 MAX_SHAPE_CHARACTERS = 2000
-
-
-class NamedChoice(forms.ChoiceField):
-    """Takes any case, and lists the choices when it refuses one."""
-
-    def to_python(self, value: Any) -> str:
-        return str(super().to_python(value)).strip().lower().replace("-", "_")
-
-    def validate(self, value: str) -> None:
-        if value and not self.valid_value(value):
-            known = ", ".join(key for key, _label in self.widget.choices if key)
-            raise ValidationError(
-                _("“%(value)s” is not one of: %(known)s.") % {"value": value[:40], "known": known}
-            )
 
 
 def _whole(label: Any, low: int, high: int, unit: str = "", **options: Any) -> QuantityField:
@@ -52,7 +38,7 @@ def _whole(label: Any, low: int, high: int, unit: str = "", **options: Any) -> Q
     )
 
 
-_TASKS = (
+_TASK_LABELS = (
     gettext_lazy("Inference"),
     gettext_lazy("QLoRA fine-tuning"),
     gettext_lazy("LoRA fine-tuning"),
@@ -65,16 +51,17 @@ class SizeForm(forms.Form):
     shape = forms.CharField(
         required=False, max_length=MAX_SHAPE_CHARACTERS, widget=forms.HiddenInput
     )
-    task = NamedChoice(
-        label=gettext_lazy("Task"), required=False, choices=list(zip(TASKS, _TASKS, strict=True))
+    task = ChoiceField(
+        label=gettext_lazy("Task"),
+        required=False,
+        words=dict(zip(TASKS, _TASK_LABELS, strict=True)),
+        fallback=TASKS[0],
     )
-    precision = NamedChoice(
+    precision = ChoiceField(
         label=gettext_lazy("Precision"),
         required=False,
-        choices=[
-            ("", gettext_lazy("Usual for the task")),
-            *((name, precision.label) for name, precision in PRECISIONS.items()),
-        ],
+        words={name: precision.label for name, precision in PRECISIONS.items()},
+        blank=gettext_lazy("Usual for the task"),
     )
     context = _whole(
         gettext_lazy("Context in tokens"),
@@ -107,8 +94,8 @@ class SizeForm(forms.Form):
         data = self.cleaned_data
         return Workload(
             model=LanguageModel(**model_record(self._model())),
-            task=data.get("task") or TASKS[0],
-            precision=data.get("precision") or None,
+            task=data.get("task", TASKS[0]),
+            precision=data.get("precision"),
             context=data.get("context"),
             batch=data.get("batch"),
         )
@@ -146,13 +133,11 @@ class AdviceForm(SizeForm):
         required=False,
         help_text=gettext_lazy("AMD and Intel cards then compete with NVIDIA’s."),
     )
-    chassis = NamedChoice(
+    chassis = ChoiceField(
         label=gettext_lazy("Chassis"),
         required=False,
-        choices=[
-            ("", gettext_lazy("Any, or an open frame")),
-            *zip(CHASSIS, (gettext_lazy("Tower"), gettext_lazy("Rack")), strict=True),
-        ],
+        words=dict(zip(CHASSIS, (gettext_lazy("Tower"), gettext_lazy("Rack")), strict=True)),
+        blank=gettext_lazy("Any, or an open frame"),
     )
     spare_cards = _whole(gettext_lazy("Cards to add later"), 0, MAX_ADVISED_CARDS - 1)
     owned = OwnedField(label=gettext_lazy("Parts that you own"), required=False)
@@ -170,7 +155,7 @@ class AdviceForm(SizeForm):
 
     def _workload(self) -> Workload:
         data = self.cleaned_data
-        name, task = data["model"].lower(), data.get("task") or TASKS[0]
+        name, task = data["model"].lower(), data.get("task", TASKS[0])
         if name == VISION:
             return Workload(task=task, field=VISION, vram_gb=data.get("vram"))
         if name == AMOUNT or (data.get("vram") and not name and not data["shape"]):
@@ -207,7 +192,7 @@ class AdviceForm(SizeForm):
             budget=data["budget"],
             site=site,
             any_vendor=data["any_vendor"],
-            chassis=data["chassis"] or None,
+            chassis=data["chassis"],
             gpus=data["gpus"],
             spare_cards=data["spare_cards"] or 0,
             owned=data["owned"],

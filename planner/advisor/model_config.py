@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, BinaryIO
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.reference.forms import ShapeForm, validated
+from planner.common.schema import errors_at
 
 MAX_CONFIG_BYTES = 1024 * 1024
 _LARGEST = 10**9
@@ -27,29 +27,22 @@ _EXPERT_COUNTS = ("num_local_experts", "num_experts", "n_routed_experts")
 _OTHER_DESIGNS = ("mamba", "ssm_", "linear_", "hybrid_", "state_size", "block_configs")
 
 
-@dataclass(frozen=True)
-class _Config:
-    values: Mapping[str, Any]
-    source: str
-
-    def error(self, cause: str) -> ValidationError:
-        return ValidationError(f"{self.source}: {cause}")
-
+class _Config(dict[str, Any]):
     def size(self, *keys: str, default: int | None = None) -> int:
         """The first of `keys` that is given. A zero counts only where there is a default."""
         for key in keys:
-            value = self.values.get(key)
+            value = self.get(key)
             if value is None:
                 continue
             whole = type(value) in (int, float) and 0 <= value <= _LARGEST and value == int(value)
             if not whole or (not value and default is None):
-                raise self.error(
+                raise ValidationError(
                     _("“%(key)s” must be a whole number from 1 to %(most)s, not %(value)s.")
                     % {"key": key, "most": f"{_LARGEST:,}", "value": ascii(value)[:40]}
                 )
             return int(value) or default or 0
         if default is None:
-            raise self.error(
+            raise ValidationError(
                 _("“%s” is missing. Is this the config.json of a language model?") % keys[0]
             )
         return default
@@ -57,19 +50,20 @@ class _Config:
 
 def read_model_config(file: BinaryIO, source: str) -> dict[str, Any]:
     """The shape as a build file's `workload.model` holds it."""
-    whole = _parse(file.read(MAX_CONFIG_BYTES + 1), source)
-    text = whole["text_config"] if isinstance(whole.get("text_config"), dict) else whole
-    family = str(text.get("model_type") or "")
-    config = _Config(_DEFAULTS.get(family, {}) | text, source)
-    _refuse_other_designs(config)
-    shape = _shape(config, family)
+    with errors_at(source):
+        whole = _parse(file.read(MAX_CONFIG_BYTES + 1))
+        text = whole["text_config"] if isinstance(whole.get("text_config"), dict) else whole
+        family = str(text.get("model_type") or "")
+        config = _Config(_DEFAULTS.get(family, {}) | text)
+        _refuse_other_designs(config)
+        shape = _shape(config, family)
     shape |= {"name": _name(whole, family, shape), "native_precision": _precision(whole, shape)}
     shape = {key: value for key, value in shape.items() if value}
     validated(ShapeForm, shape, source)
     return shape
 
 
-def _parse(data: bytes, source: str) -> dict[str, Any]:
+def _parse(data: bytes) -> dict[str, Any]:
     try:
         if len(data) > MAX_CONFIG_BYTES:
             cause = _("the file is over 1 MB. A config.json is a few kilobytes.")
@@ -87,18 +81,16 @@ def _parse(data: bytes, source: str) -> dict[str, Any]:
         cause = _("not text in UTF-8. Download the raw config.json again.")
     except (RecursionError, ValueError):
         cause = _("nested too deeply, or holds a number that is too long.")
-    raise ValidationError(f"{source}: {cause}")
+    raise ValidationError(cause)
 
 
 def _refuse_other_designs(config: _Config) -> None:
-    values = config.values
-    odd = [key for key in values if key.startswith(_OTHER_DESIGNS) and values[key]]
-    if values.get("is_encoder_decoder"):
-        odd.append("is_encoder_decoder")
-    if not any(key in values for key in _EXPERT_COUNTS):
-        odd += [key for key in values if ("expert" in key or "moe" in key) and values[key]]
+    given = [key for key, value in config.items() if value]
+    odd = [key for key in given if key.startswith(_OTHER_DESIGNS) or key == "is_encoder_decoder"]
+    if not any(key in config for key in _EXPERT_COUNTS):
+        odd += [key for key in given if "expert" in key or "moe" in key]
     if odd:
-        raise config.error(
+        raise ValidationError(
             _("“%s” marks a design that Rigplan cannot size. Give an amount of VRAM instead.")
             % odd[0][:60]
         )
@@ -116,7 +108,7 @@ def _shape(config: _Config, family: str) -> dict[str, Any]:
         "vocab_size": vocabulary,
         "max_context": config.size("max_position_embeddings"),
     }
-    tied = config.values.get("tie_word_embeddings") is True
+    tied = config.get("tie_word_embeddings") is True
     embeddings = vocabulary * hidden * (1 if tied else 2)
     attention = _attention(config, shape)
     feed_forward, idle = _feed_forward(config, family, shape)
@@ -166,14 +158,14 @@ def _feed_forward(config: _Config, family: str, shape: dict[str, int]) -> tuple[
 
 def _windows(config: _Config, shape: dict[str, int]) -> dict[str, int]:
     found = {}
-    kinds = config.values.get("layer_types")
+    kinds = config.get("layer_types")
     if isinstance(kinds, list) and (sliding := kinds.count("sliding_attention")):
         tokens = config.size("sliding_window", default=0)
         found = {"sliding_window_tokens": tokens, "sliding_window_layers": tokens and sliding}
-    rope = config.values.get("rope_scaling") or config.values.get("rope_parameters")
+    rope = config.get("rope_scaling") or config.get("rope_parameters")
     if isinstance(rope, dict) and "yarn" in (rope.get("type"), rope.get("rope_type")):
         factor = rope.get("factor")
-        original = _Config(rope, config.source).size("original_max_position_embeddings", default=0)
+        original = _Config(rope).size("original_max_position_embeddings", default=0)
         if isinstance(factor, int | float) and 1 < factor < 1000:
             longest = int(original * factor)
             found["max_context_with_yarn"] = longest if longest > shape["max_context"] else 0

@@ -2,41 +2,34 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any, TypeVar
-
-from django.core.exceptions import ValidationError
+from typing import Any
 
 from planner import workers
 from planner.advisor.forms import AdviceForm, SizeForm
 from planner.builds.checking import stock_to_search
+from planner.common.fields import require_valid
 from planner.engine.advice import advise as engine
 from planner.engine.advice.values import Advice, AdviceRequest
 from planner.engine.workloads.gpu_memory import Estimate, estimate
 from planner.engine.workloads.job import job_of
 
-F = TypeVar("F", bound=SizeForm)
-
 SEARCH_SECONDS: float = 15
-
-
-def _valid(form: F) -> F:
-    if not form.is_valid():
-        errors = form.errors.items()
-        raise ValidationError({key: [f"{key}: {text}" for text in texts] for key, texts in errors})
-    return form
 
 
 def size(*, answers: Mapping[str, Any]) -> Estimate:
     """`answers` has the fields of `SizeForm`."""
-    data = _valid(SizeForm(answers)).cleaned_data
-    job = job_of(data["workload"])
+    form = SizeForm(answers)
+    require_valid(form)
+    job = job_of(form.cleaned_data["workload"])
     assert job is not None  # The form insists on a model.
-    return estimate(job, data["gpus"] or 1)
+    return estimate(job, form.cleaned_data["gpus"] or 1)
 
 
 def advise(*, answers: Mapping[str, Any]) -> Advice:
     """`answers` has the fields of `AdviceForm`."""
-    return answer(question=_valid(AdviceForm(answers)).question(), ladder=False)
+    form = AdviceForm(answers)
+    require_valid(form)
+    return answer(question=form.question(), ladder=False)
 
 
 def answer(*, question: AdviceRequest, ladder: bool) -> Advice:

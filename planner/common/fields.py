@@ -23,6 +23,12 @@ EXACT_PLACES = 8
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
 
 
+def require_valid(form: forms.BaseForm) -> None:
+    """For a form that no page shows: raises its errors, each after the name of its field."""
+    if errors := [f"{name}: {text}" for name, texts in form.errors.items() for text in texts]:
+        raise ValidationError(errors)
+
+
 def _text_of(value: object) -> str:
     if isinstance(value, dict | list | tuple | bool):
         raise ValidationError(_("Give text here, not “%s”.") % excerpt(value))
@@ -59,9 +65,16 @@ class TextField(forms.CharField):
 class ChoiceField(forms.ChoiceField):
     """One of a few words, in any spelling of the word or its label. Blank gives `fallback`."""
 
-    def __init__(self, *, words: Mapping[str, Any], fallback: str | None = None, **kwargs: Any):
+    def __init__(
+        self,
+        *,
+        words: Mapping[str, Any],
+        fallback: str | None = None,
+        blank: Any = "",
+        **kwargs: Any,
+    ) -> None:
         self.words, self.fallback = words, fallback
-        blank = gettext_lazy("Not on file") if fallback is None else "—"
+        blank = blank or (gettext_lazy("Not on file") if fallback is None else "—")
         super().__init__(choices=words if fallback else {"": blank, **words}, **kwargs)
 
     def to_python(self, value: Any) -> str | None:

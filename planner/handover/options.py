@@ -5,10 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from planner.common.fields import QuantityField
+from planner.common.fields import QuantityField, require_valid
 
 ENVIRONMENTS = {
     "conda": _("conda"),
@@ -76,8 +75,5 @@ class PackOptionsForm(forms.Form):
             self.add_error("gpus", _("The build has only %d.") % self.cards)
 
     def options(self) -> PackOptions:
-        if not self.is_valid():
-            raise ValidationError(
-                [f"{name}: {message}" for name, errors in self.errors.items() for message in errors]
-            )
+        require_valid(self)
         return PackOptions(**self.cleaned_data)

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from planner.builds.sheets.wording import one_line
+from planner.common.schema import errors_at
 
 MAX_REPORT_BYTES = 8 * 1024 * 1024
 MAX_REPORT_ELEMENTS = 150_000
@@ -61,10 +62,8 @@ class SmiReport:
 
 
 def read_smi_report(content: bytes, source: str) -> SmiReport:
-    try:
+    with errors_at(source):
         root = _parse(content)
-    except ValidationError as error:
-        raise ValidationError(f"{source}: {error.messages[0]}") from None
     gpus = tuple(map(_reading, root.findall("gpu")))
     return SmiReport(_text(root, "driver_version"), _number(root, "attached_gpus"), gpus)
 

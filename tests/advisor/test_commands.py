@@ -61,7 +61,7 @@ def test_advice_for_people_marks_owned_parts_and_bounds_speed(rigplan):
     [
         (("size", "--model", "lama-3.1-70b"), "Nearest: llama-3.1-70b"),
         (("size", "--model", "gemma-2-27b", "--context", 8193), "maximum of Gemma 2 27B"),
-        (("size", *QLORA, "--precision", "int3"), "precision: “int3” is not one of: bf16"),
+        (("size", *QLORA, "--precision", "int3"), "precision: “int3” is not one of bf16"),
         (("size", *QLORA, "--gpus", 0), "gpus: "),
         (("size", "--config", "missing.json"), "missing.json: No such file"),
         (("advise", *QLORA, "--budget", 0), "budget: A budget of zero"),

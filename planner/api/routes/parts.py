@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Field, Query, Router
@@ -18,6 +17,7 @@ from catalog.services import state
 from planner.api.auth import ANYONE, TOKEN_OPTIONAL
 from planner.api.http import Paging, refuse_unknown
 from planner.api.openapi import response_schema
+from planner.common.fields import require_valid
 
 router = Router(auth=ANYONE, tags=["parts"])
 
@@ -38,8 +38,7 @@ def _matching_parts(request: HttpRequest, search: PartQuery) -> Any:
         return found_parts(Part.objects.filter(state="active").order_by("slug"), search.q)
     filters = part_filter(kind_named(search.kind), request.GET)
     refuse_unknown(request.GET, [*PartQuery.model_fields, *filters.filters])
-    if faults := [f"{name}: {text}" for name, texts in filters.errors.items() for text in texts]:
-        raise ValidationError(faults)
+    require_valid(filters.form)
     return filtered_parts(filters)
 
 
