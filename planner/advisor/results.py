@@ -25,9 +25,8 @@ def results_of(advice: Advice) -> Context:
     job = job_of(advice.question.workload)
     sized = advice.options[0].memory if advice.options else None
     too_large = advice.blocked and advice.blocked.limit == "memory"
-    gpus = advice.question.gpus or (
-        MAX_ADVISED_CARDS - advice.question.spare_cards if too_large else 1
-    )
+    most_gpus = MAX_ADVISED_CARDS - advice.question.spare_cards
+    gpus = advice.question.gpus or (most_gpus if too_large else 1)
     ways = advice.blocked.ways_out if advice.blocked else ()
     return {
         "advice": advice,

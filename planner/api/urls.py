@@ -9,7 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Swagger, errors
 
-from planner.api.routes import builds, lists, parts, planning, quotes
+from planner.api.routes import builds, parts, planning, quotes
 from planner.builds.services import StaleBuild
 from planner.config.refusals import api_refusal
 from planner.quotes.drafts.storage import StaleDraft
@@ -29,7 +29,6 @@ api = NinjaAPI(
 )
 api.add_router("/parts", parts.router)
 api.add_router("", planning.router)
-api.add_router("", lists.router)
 api.add_router("/builds", builds.router)
 api.add_router("/quotes", quotes.router)
 

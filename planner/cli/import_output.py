@@ -13,6 +13,7 @@ from catalog.imports.models import ImportJob, PreviewRow
 from catalog.imports.schema import ImportSummarySchema
 from planner.common.encodings import encoding_label
 from planner.common.schema import OutputSchema
+from planner.common.text import printable
 
 ROWS_PER_STATUS = 200
 
@@ -49,7 +50,7 @@ def print_result(
         else:
             print(_("Nothing has been changed. Add --apply to apply it."))
     for warning in warnings:
-        print(_printable(warning), file=sys.stderr)
+        print(printable(warning), file=sys.stderr)
     if args.rejected:
         args.rejected.write_bytes(results.rejected_csv(job))
 
@@ -60,22 +61,14 @@ def describe_part(row: PreviewRow) -> str:
 
 
 def _list_rows(job: ImportJob, describe: Callable[[PreviewRow], str]) -> None:
-    statuses = (
-        PreviewRow.Status.values
-        if job.kind != ImportJob.Kind.OPENDB
-        else [PreviewRow.Status.REJECTED]
-    )
+    is_opendb = job.kind == ImportJob.Kind.OPENDB
+    statuses = [PreviewRow.Status.REJECTED] if is_opendb else PreviewRow.Status.values
     worth_a_line = job.rows.filter(~Q(status=PreviewRow.Status.UNCHANGED) | Q(below_cost=True))
     for status in statuses:
         rows = worth_a_line.filter(status=status)
         for row in rows[:ROWS_PER_STATUS]:
             about = "  ".join(filter(None, (row.slug or row.label, describe(row), row.reason)))
-            print(f"{row.line:>7}  {row.get_status_display():<9} {_printable(about)}")
+            print(f"{row.line:>7}  {row.get_status_display():<9} {printable(about)}")
         if (more := rows.count() - ROWS_PER_STATUS) > 0:
             rest = {"count": more, "status": results.status_label(status)}
             print(_("… and %(count)d more %(status)s; --json lists them all.") % rest)
-
-
-def _printable(text: str) -> str:
-    """A file's text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -8,7 +8,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from importlib import import_module
 
 import django
@@ -17,6 +17,7 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 from planner import __version__
+from planner.ops.write_gate import writing
 
 COMMANDS = {
     "serve": "serve the site",
@@ -95,7 +96,7 @@ def _run(words: list[str]) -> int:
     args = parser.parse_args(words)
     if args.command != "backup":
         _prepare_site()
-    with _writing() if args.command in WRITING else nullcontext():
+    with writing() if args.command in WRITING else nullcontext():
         return int(module.run(args))
 
 
@@ -103,9 +104,3 @@ def _prepare_site() -> None:
     from planner.ops.prepare import prepare_site  # It needs Django's models.
 
     prepare_site()
-
-
-def _writing() -> AbstractContextManager[None]:
-    from planner.ops.write_gate import writing  # It needs Django's settings.
-
-    return writing()

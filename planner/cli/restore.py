@@ -14,9 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    previous = restore_backup(args.file)
-    print(
-        _("Restored %(file)s. What was here is in %(previous)s")
-        % {**vars(args), "previous": previous}
-    )
+    paths = {"file": args.file, "previous": restore_backup(args.file)}
+    print(_("Restored %(file)s. What was here is in %(previous)s") % paths)
     return 0

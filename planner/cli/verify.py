@@ -39,9 +39,6 @@ def run(args: Namespace) -> int:
 
 
 def _line(check: Comparison) -> str:
-    figures = (
-        _("planned %(planned)s, found %(found)s.") % vars(check)
-        if check.found
-        else check.planned + "."
-    )
+    both = _("planned %(planned)s, found %(found)s.") % vars(check)
+    figures = both if check.found else f"{check.planned}."
     return f"  {check.word:<11}" + one_line(f"{check.label}: {figures} {check.note}")

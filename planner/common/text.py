@@ -45,10 +45,14 @@ def search_words(query: str) -> list[str]:
     return search_text(typed).split()[:MAX_QUERY_WORDS]
 
 
+def printable(text: str) -> str:
+    """With a space for each character that could steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
 def excerpt(value: object) -> str:
     """Enough of a bad value to recognise it, safe to store and print."""
-    shown = Truncator(str(value)[: EXCERPT_LENGTH + 1]).chars(EXCERPT_LENGTH)
-    return "".join(letter if letter.isprintable() else " " for letter in shown)
+    return printable(Truncator(str(value)[: EXCERPT_LENGTH + 1]).chars(EXCERPT_LENGTH))
 
 
 def first_few(names: Sequence[str], limit: int) -> str:

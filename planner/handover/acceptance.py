@@ -1,7 +1,8 @@
 """Compares a delivered machine with its plan."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -15,6 +16,16 @@ from planner.handover.slurm import gres_of
 from planner.handover.smi import GpuReading, SmiReport
 
 
+class Mismatch(IntEnum):
+    """How far a delivered card is from a planned one, least first."""
+
+    NONE = 0
+    WARNING = 1
+    FAULT = 2
+    MEMORY = 3
+    MODEL = 4
+
+
 @dataclass(frozen=True)
 class CardPair:
     """A planned card and the delivered one that is most like it."""
@@ -22,6 +33,16 @@ class CardPair:
     card: Card
     found: GpuReading
     checks: Sequence[Comparison]
+
+    @property
+    def mismatch(self) -> Mismatch:
+        failed = {check.check for check in self.checks if check.status is CheckStatus.FAIL}
+        if "model" in failed:
+            return Mismatch.MODEL
+        if failed:
+            return Mismatch.MEMORY if "memory" in failed else Mismatch.FAULT
+        warned = any(check.status is CheckStatus.WARNING for check in self.checks)
+        return Mismatch.WARNING if warned else Mismatch.NONE
 
 
 @dataclass(frozen=True)
@@ -76,33 +97,25 @@ def _pair_up(options: dict[tuple[int, int], CardPair]) -> dict[int, int]:
 
     A report names no slots, so the pairs with the fewest differences are made first.
     """
-    tiers: tuple[Callable[[Sequence[Comparison]], bool], ...] = (
-        lambda checks: not any(c.status in (CheckStatus.FAIL, CheckStatus.WARNING) for c in checks),
-        lambda checks: not any(c.status is CheckStatus.FAIL for c in checks),
-        lambda checks: (
-            not any(c.status is CheckStatus.FAIL for c in checks if c.check in ("model", "memory"))
-        ),
-        lambda checks: not any(c.status is CheckStatus.FAIL for c in checks if c.check == "model"),
-        lambda checks: True,
-    )
 
-    def matched(tier: int, settled: dict[int, int]) -> dict[int, int]:
+    def matched(worst: Mismatch, settled: dict[int, int]) -> dict[int, int]:
         edges: dict[int, list[int]] = {}
         for (planned, seen), pair in options.items():
-            if planned not in settled and seen not in settled.values() and tiers[tier](pair.checks):
+            if planned not in settled and seen not in settled.values() and pair.mismatch <= worst:
                 edges.setdefault(planned, []).append(seen)
         return _largest_matching(edges)
 
     chosen: dict[int, int] = {}
-    for tier in range(len(tiers)):
-        chosen |= matched(tier, chosen)
-        if tier == 1 and len(faultless := matched(1, {})) > len(chosen):
+    for worst in Mismatch:
+        chosen |= matched(worst, chosen)
+        if worst is Mismatch.WARNING and len(faultless := matched(worst, {})) > len(chosen):
             # Settling the best pairs first must not leave another card with a needless fault.
             chosen = faultless
     return chosen
 
 
 def _largest_matching(edges: dict[int, list[int]]) -> dict[int, int]:
+    """A maximum bipartite matching, by augmenting paths."""
     holders: dict[int, int] = {}
 
     def claim(planned: int, tried: set[int]) -> bool:

@@ -66,9 +66,6 @@ def compare(
     lanes, gen = (seat.lanes, seat.gen) if seat else (None, None)
     gpu = card.gpu
 
-    def check(name: str, planned: str, seen: str, judgement: Judgement) -> Comparison:
-        return Comparison(name, judgement[0], planned, seen, judgement[1])
-
     def shown(template: str, value: int | None) -> str:
         return _("unknown") if value is None else template % value
 
@@ -76,22 +73,16 @@ def compare(
     if gpu.form != "pcie" and lanes is None and gen is None:
         note = _("The plan gives no PCIe link for an SXM or OAM module.")
         width = generation = CheckStatus.NOTE, note
+    memory, power = _memory(card, found), _power(card, found, boot_limit)
+    rows = (
+        ("model", gpu.name, found.name, _model(card, found)),
+        ("memory", amount(gpu.vram_gb, "GB"), amount(found.memory_mib, "MiB"), memory),
+        ("link-width", shown("x%d", lanes), shown("x%d", found.lanes), width),
+        ("link-gen", shown("Gen %d", gen), shown("Gen %d", found.gen), generation),
+        ("power-limit", amount(card.watts, "W"), amount(found.power_limit_w, "W"), power),
+    )
     return [
-        check("model", gpu.name, found.name, _model(card, found)),
-        check(
-            "memory",
-            amount(gpu.vram_gb, "GB"),
-            amount(found.memory_mib, "MiB"),
-            _memory(card, found),
-        ),
-        check("link-width", shown("x%d", lanes), shown("x%d", found.lanes), width),
-        check("link-gen", shown("Gen %d", gen), shown("Gen %d", found.gen), generation),
-        check(
-            "power-limit",
-            amount(card.watts, "W"),
-            amount(found.power_limit_w, "W"),
-            _power(card, found, boot_limit),
-        ),
+        *(Comparison(name, status, plan, seen, note) for name, plan, seen, (status, note) in rows),
         _throttling(found),
     ]
 

@@ -4,6 +4,7 @@ from django.http import HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
 from ninja import Router
 
+from planner import workers
 from planner.advisor import services as advisor
 from planner.advisor.forms import AdviceForm, SizeForm
 from planner.advisor.schema import AdviceSchema, EstimateSchema
@@ -12,12 +13,15 @@ from planner.api.http import body_of
 from planner.api.openapi import request_schema, response_schema, schema_of_form
 from planner.api.reports import report_of_body
 from planner.api.routes.builds import BUILD_REQUEST
+from planner.builds.lists import reader
+from planner.builds.lists.schema import PartsListSchema, ReadListSchema
 from planner.builds.report_schema import ReportSchema
 from planner.common.schema import read_keys
 
 router = Router(auth=ANYONE, tags=["planning"])
 WORK_EXAMPLE = {"model": "llama-3.1-8b", "task": "qlora"}
 ADVICE_EXAMPLE = WORK_EXAMPLE | {"budget": "10000"}
+LIST_EXAMPLE = {"text": "2 x RTX 3090\nAMD EPYC 7302P\n256 GB DDR4 ECC\nPSU: 1600 W Gold"}
 
 
 def _answers_in(request: HttpRequest, form: type[SizeForm]) -> dict[str, Any]:
@@ -55,3 +59,20 @@ def advise(request: HttpRequest) -> AdviceSchema:
     """Valid builds for a workload, cheapest first, as `rigplan advise --json` gives them."""
     enforce_rate_limit(request, "search")
     return AdviceSchema.of(advisor.advise(answers=_answers_in(request, AdviceForm)))
+
+
+@router.post(
+    "/read-list",
+    response=response_schema(ReadListSchema),
+    openapi_extra=TOKEN_OPTIONAL | request_schema(PartsListSchema, LIST_EXAMPLE),
+)
+def read_list(request: HttpRequest) -> JsonResponse:
+    """Each line of a parts list with its match, and their build, as `rigplan read-list` gives."""
+    enforce_rate_limit(request, "search")
+    given = PartsListSchema.parse(body_of(request))
+    return workers.run(_list_response, given.text, given.name)
+
+
+def _list_response(text: str, name: str) -> JsonResponse:
+    lines = reader.read_list(text, "text")
+    return JsonResponse(ReadListSchema.of(lines, name).model_dump())
