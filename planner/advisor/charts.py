@@ -21,12 +21,12 @@ def _ticks(highest: float, round_steps: tuple[float, ...]) -> list[float]:
 
 
 @dataclass(frozen=True)
-class Frame:
+class ChartFrame:
     xs: list[float]
     ys: list[float]
 
     @classmethod
-    def around(cls, x: float, y: float) -> "Frame":
+    def around(cls, x: float, y: float) -> "ChartFrame":
         return cls(_ticks(x, (1, 2, 3, 6, 10)), _ticks(y, (1, 2, 5, 10)))
 
     def x(self, value: float) -> str:

@@ -32,7 +32,7 @@ FURTHER = (
 )
 
 
-class PageForm(AdviceForm):
+class AdvicePageForm(AdviceForm):
     config = forms.FileField(
         label=gettext_lazy("Hugging Face config.json"),
         required=False,
@@ -120,7 +120,7 @@ class PageForm(AdviceForm):
         return any(given) or any(self.owned_lines)
 
 
-def address_of(question: AdviceRequest) -> str:
+def advice_url(question: AdviceRequest) -> str:
     """The page that answers `question`."""
     answers = answers_of(question)
     if site := question.site:

@@ -13,7 +13,7 @@ from planner.engine.build import Card
 
 
 @dataclass(frozen=True, kw_only=True)
-class Assumptions:
+class RentAssumptions:
     price: Decimal
     hours: Decimal  # of work each day
     watts: Decimal  # at the wall while working
@@ -41,7 +41,7 @@ class Assumptions:
 class Rental:
     match: CloudMatch
     hourly: Decimal  # for all its machines, in the catalog's currency
-    given: Assumptions
+    given: RentAssumptions
 
     @property
     def a_year(self) -> Decimal:
@@ -86,6 +86,6 @@ def nearest_at_each_provider(cards: Sequence[Card]) -> list[CloudMatch]:
     return [match for match in matches if match]
 
 
-def rival(rentals: Sequence[Rental]) -> Rental | None:
+def best_rental(rentals: Sequence[Rental]) -> Rental | None:
     """The cheapest rental that could do the same work."""
     return min((r for r in rentals if r.match.is_near), key=lambda r: r.hourly, default=None)

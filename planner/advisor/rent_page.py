@@ -10,8 +10,8 @@ from django.utils.translation import gettext_lazy
 
 from catalog.models import Part
 from catalog.services import state
-from planner.advisor.charts import Frame
-from planner.advisor.rent import Assumptions, Rental, nearest_at_each_provider, rival
+from planner.advisor.charts import ChartFrame
+from planner.advisor.rent import Rental, RentAssumptions, best_rental, nearest_at_each_provider
 from planner.builds.sheets.facilities import default_tariff
 from planner.builds.sheets.wording import price_caveats
 from planner.common.fields import MoneyField, QuantityField
@@ -101,19 +101,21 @@ def rent_context(report: Report, typed: Mapping[str, str]) -> Context:
 def _comparison(form: RentForm, matches: Sequence[CloudMatch]) -> Context:
     values: Context = {k: Decimal(str(v)) for k, v in form.cleaned_data.items() if v is not None}
     values["months"] = form.cleaned_data["months"]
-    given = Assumptions(**{name: values[name] for name in RentForm.base_fields})
+    given = RentAssumptions(**{name: values[name] for name in RentForm.base_fields})
     rentals = [
         Rental(m, values[_rate_field(m)], given) for m in matches if _rate_field(m) in values
     ]
     rentals.sort(key=lambda rental: rental.hourly)
-    best = rival(rentals)
-    return {"given": given, "rival": best, "chart": _chart(given, rentals, best)}
+    best = best_rental(rentals)
+    return {"given": given, "best_rental": best, "chart": _chart(given, rentals, best)}
 
 
-def _chart(given: Assumptions, rentals: Sequence[Rental], best: Rental | None) -> Context:
+def _chart(given: RentAssumptions, rentals: Sequence[Rental], best: Rental | None) -> Context:
     # A far dearer provider runs off the top instead of flattening the lines that matter.
     months = given.months
-    frame = Frame.around(months, float(max(given.owning_in_all, best.in_all if best else 0)) * 1.1)
+    frame = ChartFrame.around(
+        months, float(max(given.owning_in_all, best.in_all if best else 0)) * 1.1
+    )
 
     def ray(rental: Rental) -> str:
         slope = float(rental.a_month)

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from planner.advisor.charts import Frame
-from planner.advisor.page_form import address_of
-from planner.advisor.wording import facts_of, proof, way_out_cost
+from planner.advisor.charts import ChartFrame
+from planner.advisor.page_form import advice_url
+from planner.advisor.wording import key_figures, proof, way_out_cost
 from planner.builds.adapter import to_document
 from planner.builds.sheets.wording import price_caveats
 from planner.engine.advice.recommendations import named
@@ -40,12 +40,12 @@ def results_of(advice: Advice) -> Context:
                 "cost": way_out_cost(way),
                 "within": not way.more_money,
                 "build": _cards(way.option.report.build),
-                "address": address_of(way.question),
+                "address": advice_url(way.question),
             }
             for way in ways
         ],
         "memory": job and _memory(sized or estimate(job, gpus)),
-        "plot_address": address_of(advice.question) + "&plot",
+        "plot_address": advice_url(advice.question) + "&plot",
         "plot": _plot(advice) if advice.ladder else None,
     }
 
@@ -65,7 +65,7 @@ def _option(option: Recommendation) -> Context:
         "option": option,
         "cards": _cards(report.build),
         "chassis": report.build.server or report.build.case,
-        "facts": list(facts_of(option)),
+        "facts": list(key_figures(option)),
         "warnings": list(dict.fromkeys(warnings)),
         "caveats": price_caveats(report.price),
         "document": _document(report.build),
@@ -98,7 +98,7 @@ def _plot(advice: Advice) -> Context:
         build = row["build"]
         row.update(vram_gb=vram_of(build), cards=_cards(build), document=_document(build))
     rows.sort(key=lambda row: (row["vram_gb"], row["price"]))
-    frame = Frame.around(rows[-1]["vram_gb"], float(max(row["price"] for row in rows)))
+    frame = ChartFrame.around(rows[-1]["vram_gb"], float(max(row["price"] for row in rows)))
     for row in rows:
         row.update(x=frame.x(row["vram_gb"]), y=frame.y(float(row["price"])))
     line = frame.line((vram_of(rung.build) or 0, float(rung.cost)) for rung in advice.ladder)

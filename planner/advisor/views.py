@@ -15,7 +15,7 @@ from planner.accounts.roles import is_sales, sales_required
 from planner.advisor import services
 from planner.advisor.abilities import abilities_of
 from planner.advisor.owned import suggestions
-from planner.advisor.page_form import PageForm, address_of
+from planner.advisor.page_form import AdvicePageForm, advice_url
 from planner.advisor.rent_page import rent_context
 from planner.advisor.results import results_of
 from planner.builds import buildfile
@@ -35,18 +35,18 @@ MAX_QUOTED_OPTIONS = 3
 def index(request: HttpRequest) -> HttpResponse:
     """The form is posted, for its file. The answer has an address, so that it can be shared."""
     if request.method == "POST":
-        form = PageForm(request.POST, request.FILES)
+        form = AdvicePageForm(request.POST, request.FILES)
         if form.is_valid():
-            return redirect(address_of(form.question()))
+            return redirect(advice_url(form.question()))
     else:
-        form = PageForm(request.GET or None)
+        form = AdvicePageForm(request.GET or None)
         if form.is_valid():
             return _answer(request, form)  # type: ignore[return-value]
     return render(request, "advisor/index.html", {"form": form})
 
 
 @limited("search")
-def _answer(request: HttpRequest, form: PageForm) -> HttpResponse:
+def _answer(request: HttpRequest, form: AdvicePageForm) -> HttpResponse:
     advice = services.answer(question=form.question(), ladder="plot" in request.GET)
     return render(
         request,

@@ -9,7 +9,7 @@ from planner.common.locales import format_money, format_number
 from planner.engine.advice.values import MAX_ADVISED_CARDS, Advice, Recommendation, WayOut
 
 
-def facts_of(option: Recommendation) -> Iterator[tuple[str, str]]:
+def key_figures(option: Recommendation) -> Iterator[tuple[str, str]]:
     report = option.report
     yield _("VRAM"), f"{format_number(report.vram_gb or 0)} GB"
     if memory := option.memory:

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from planner.advisor import services
 from planner.advisor.schema import AdviceSchema
-from planner.advisor.wording import facts_of, proof, way_out_cost
+from planner.advisor.wording import key_figures, proof, way_out_cost
 from planner.builds.sheets.wording import price_caveats
 from planner.cli.size import add_workload_arguments, answers_in
 from planner.common.locales import format_money
@@ -49,7 +49,7 @@ def _show(option: Recommendation) -> None:
     for line in report.bom:
         owned = " " + _("(owned)") if line.owned else ""
         print(f"  {line.count:>2} × {line.part.full_name}{owned}")
-    facts = [f"{label}: {value}" for label, value in facts_of(option)]
+    facts = [f"{label}: {value}" for label, value in key_figures(option)]
     for text in (*facts, *option.notes, *price_caveats(report.price)):
         print(f"  {text}")
     print()

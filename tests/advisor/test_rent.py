@@ -35,25 +35,27 @@ def compare(client, starter, sales):
 )
 def test_break_even(compare, typed, month, headline):
     page = compare(ROUND | ONLY_RUNPOD | typed)
-    assert page.context["rival"].break_even_month == month
+    assert page.context["best_rental"].break_even_month == month
     assert headline in page.text
 
 
 def test_the_rival_is_the_cheapest_near_match_and_its_price_is_dated(compare):
     page = compare({"price": "5000", "watts": "1000"})
-    rival = page.context["rival"]
-    assert (rival.match.offer.id, rival.hourly) == ("runpod-rtx-4090", Decimal("0.68"))
+    best_rental = page.context["best_rental"]
+    assert (best_rental.match.offer.id, best_rental.hourly) == ("runpod-rtx-4090", Decimal("0.68"))
     assert "2026-08-23" in page.text
 
 
 def test_dollar_prices_are_converted_to_the_catalogs_currency(compare):
     CatalogSettings.objects.update(currency="EUR", usd_rate=Decimal("0.5"))
-    assert compare({"price": "5000", "watts": "1000"}).context["rival"].hourly == Decimal("0.34")
+    assert compare({"price": "5000", "watts": "1000"}).context["best_rental"].hourly == Decimal(
+        "0.34"
+    )
 
 
 def test_an_incomplete_build_is_not_compared_on_part_of_its_price(compare):
     page = compare({})
-    assert "rival" not in page.context
+    assert "best_rental" not in page.context
     assert "Enter what the whole machine would cost" in page.text
 
 
