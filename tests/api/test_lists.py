@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from planner.api.routes.lists import LIST_EXAMPLE
+from planner.api.routes.planning import LIST_EXAMPLE
 
 
 def test_read_list_gives_the_answer_of_the_command_line(api, rigplan, tmp_path):
