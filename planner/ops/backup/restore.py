@@ -9,10 +9,10 @@ import zlib
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, transaction
 from django.utils.translation import gettext as _
 
-from planner.common.schema import error_at
 from planner.ops.backup.numbers import advance_ids, quote_numbers_kept
 from planner.ops.backup.rows import insert
 from planner.ops.backup.write import FORMAT, MANIFEST, write_automatic_backup
@@ -27,6 +27,10 @@ from planner.ops.write_gate import writers_stopped
 _UNREADABLE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError)
 
 
+def _refusal(path: Path, cause: str) -> ValidationError:
+    return ValidationError(_("%(path)s: %(cause)s") % {"path": path, "cause": cause})
+
+
 def migrations_in(path: Path) -> set[Migration]:
     try:
         with ZipFile(path) as archive:
@@ -34,11 +38,9 @@ def migrations_in(path: Path) -> set[Migration]:
         migrations = {(app, name) for app, name in manifest["migrations"]}
         newer = manifest["format"] > FORMAT or migrations - known_migrations()
     except _UNREADABLE as error:
-        raise error_at(
-            [str(path)], _("this is not a Rigplan backup, or it is cut short.")
-        ) from error
+        raise _refusal(path, _("this is not a Rigplan backup, or it is cut short.")) from error
     if newer:
-        raise error_at([str(path)], _("a newer Rigplan made this backup. Upgrade first."))
+        raise _refusal(path, _("a newer Rigplan made this backup. Upgrade first."))
     return migrations
 
 
@@ -80,7 +82,7 @@ def _upgraded(path: Path, folder: Path) -> Path:
     )
     if result.returncode:
         cause = result.stderr.strip().rpartition("\n")[2]
-        raise error_at([str(path)], _("the backup could not be upgraded: %s") % cause)
+        raise _refusal(path, _("the backup could not be upgraded: %s") % cause)
     return upgraded
 
 
@@ -103,4 +105,4 @@ def load_backup(path: Path) -> None:
             advance_ids(models)
     except (*_UNREADABLE, DataError, IntegrityError) as error:
         cause = _("the backup is damaged (%s). Nothing was changed.") % error
-        raise error_at([str(path)], cause) from error
+        raise _refusal(path, cause) from error
