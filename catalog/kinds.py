@@ -1,6 +1,5 @@
 """The catalog's kinds of part. For a new one, `tests/test_kinds.py` names what is missing."""
 
-from dataclasses import dataclass
 from typing import Any, cast
 
 from django.core.exceptions import ValidationError
@@ -8,7 +7,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from catalog.forms import components
-from catalog.forms.base import ChildRows, PartForm
+from catalog.forms.base import PartForm
 from catalog.forms.board import MotherboardForm
 from catalog.forms.case import CaseForm
 from catalog.models import Part
@@ -19,48 +18,33 @@ COMMON_COLUMNS = tuple(
 )
 
 
-@dataclass(frozen=True)
 class Kind:
-    form: type[PartForm]
+    def __init__(self, form: type[PartForm]) -> None:
+        self.form, self.rows = form, form.rows
+        self.model = cast(type[Part], form.model)
+        self.key = self.model.KIND
+        self.label: Any = capfirst(self.model._meta.verbose_name)
+        self.plural: Any = capfirst(self.model._meta.verbose_name_plural)
+        # The record's keys, in order, without `kind` and the child rows.
+        self.columns = tuple(form.base_fields)
+        self.own_columns = self.columns[len(COMMON_COLUMNS) :]
 
-    @property
-    def model(self) -> type[Part]:
-        return cast(type[Part], self.form.model)
-
-    @property
-    def key(self) -> str:
-        return self.model.KIND
-
-    @property
-    def label(self) -> Any:
-        return capfirst(self.model._meta.verbose_name)
-
-    @property
-    def plural(self) -> Any:
-        return capfirst(self.model._meta.verbose_name_plural)
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        """The record's keys, in order, without `kind` and the child rows."""
-        return tuple(self.form.base_fields)
-
-    @property
-    def own_columns(self) -> tuple[str, ...]:
-        return self.columns[len(COMMON_COLUMNS) :]
-
-    @property
-    def rows(self) -> dict[str, ChildRows]:
-        return self.form.rows
+    def sections(self) -> list[tuple[Any, list[str]]]:
+        """The kind's own columns under their headings."""
+        found: list[tuple[Any, list[str]]] = []
+        for name in self.own_columns:
+            if name in self.form.sections or not found:
+                found.append((self.form.sections.get(name, _("Facts")), []))
+            found[-1][1].append(name)
+        return found
 
     def label_of(self, fact: str) -> str:
         """The label of a column, a list of rows, or a column of rows such as `slots.position`."""
         key, _dot, column = fact.partition(".")
-        if key not in self.rows:
-            return str(self.form.base_fields[key].label) if key in self.form.base_fields else key
-        rows = self.rows[key]
-        if column in rows.form.base_fields:
-            return f"{rows.label}: {str(rows.form.base_fields[column].label).lower()}"
-        return str(rows.label)
+        label = str(self.form.labels().get(key, key))
+        if key in self.rows and (field := self.rows[key].form.base_fields.get(column)):
+            return f"{label}: {str(field.label).lower()}"
+        return label
 
 
 _FORMS = (

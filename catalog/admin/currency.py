@@ -51,21 +51,18 @@ class CurrencyAdmin(admin.ModelAdmin):
         }
         if form.is_valid():
             new, rate = form.cleaned_data["new"], form.cleaned_data["rate"]
-            seal = f"{new} {rate}"
+            terms = f"{new} {rate}"
             try:
                 currency.check_change(settings, **form.cleaned_data)
-                if request.POST.get("reviewed") == seal:
+                if request.POST.get("reviewed") == terms:
                     count = currency.change_currency(**form.cleaned_data, user=request.user)
-                    done = _("Converted %(count)d prices to %(new)s.") % {
-                        "count": count,
-                        "new": new,
-                    }
-                    messages.success(request, done)
+                    done = _("Converted %(count)d prices to %(new)s.")
+                    messages.success(request, done % {"count": count, "new": new})
                     return redirect(request.path)
             except ValidationError as error:
                 form.add_error(None, error.messages)
             else:
                 priced = Part.objects.exclude(price=None).order_by("-price")[:_EXAMPLES]
                 examples = [(p, converted(p.price, rate, new)) for p in priced]
-                context["review"] = {"seal": seal, "new": new, "examples": examples}
+                context["review"] = {"terms": terms, "new": new, "examples": examples}
         return render(request, "admin/catalog/currency.html", context)

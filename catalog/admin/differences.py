@@ -24,20 +24,16 @@ def differences(
 ) -> list[Difference]:
     """The fields that differ, in the form's order. None is a part that does not exist."""
     old, new, found = before or {}, after or {}, []
-    for key in (*kind.columns, *kind.rows):
+    for key in kind.form.labels():
         was, now = old.get(key), new.get(key)
         if was == now:
             continue
         if key in kind.rows and was and now:
             found += _row_differences(kind, key, was, now)
-            continue
-        found.append(
-            Difference(
-                kind.label_of(key),
-                _text(kind.form, key, was, currencies[0]) if before else "",
-                _text(kind.form, key, now, currencies[1]) if after else "",
-            )
-        )
+        else:
+            old_text = _text(kind.form, key, was, currencies[0]) if before else ""
+            new_text = _text(kind.form, key, now, currencies[1]) if after else ""
+            found.append(Difference(kind.label_of(key), old_text, new_text))
     return found
 
 
@@ -50,15 +46,14 @@ def _row_differences(
         gone = [row for row in old if row not in new]
         come = [row for row in new if row not in old]
         return [Difference(rows.label, _text(kind.form, key, gone), _text(kind.form, key, come))]
-    labels: dict[str, Any] = {**rows.form.base_fields, **rows.form.rows}
     return [
         Difference(
-            f"{rows.label}, {was.get('name', number)}: {str(labels[name].label).lower()}",
+            f"{rows.label}, {was.get('name', number)}: {str(label).lower()}",
             _text(rows.form, name, was.get(name)),
             _text(rows.form, name, now.get(name)),
         )
         for number, (was, now) in enumerate(zip(old, new, strict=True), 1)
-        for name in labels
+        for name, label in rows.form.labels().items()
         if was.get(name) != now.get(name)
     ]
 

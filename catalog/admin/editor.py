@@ -17,15 +17,16 @@ from django_htmx.http import trigger_client_event
 
 from catalog.admin import form_data, form_layout
 from catalog.admin.differences import differences
+from catalog.forms.base import Record
 from catalog.kinds import KINDS, Kind
 from catalog.models import Change, Part
 from catalog.pages.board_drawing import board_svg
-from catalog.records.loading import Record, copy_of, record_of
-from catalog.records.merging import merged
-from catalog.records.prices import restamped
+from catalog.records.loading import copy_of, record_of
+from catalog.records.prices import PRICE_COLUMNS, restamped
 from catalog.records.spellings import full_name
 from catalog.records.validation import FieldProblems, examine
 from catalog.services import editing, state
+from catalog.services.batch_write import StalePart
 from planner.common.money import parse_money
 from planner.common.numbers import ungrouped
 
@@ -58,9 +59,9 @@ def preview_board(request: HttpRequest) -> HttpResponse:
     """The drawing of a board as it is being typed."""
     context = _preview(form_data.read(_BOARD.form, request.POST))
     response = render(request, "admin/catalog/board_preview.html", context)
-    return (
-        trigger_client_event(response, "previewed", after="settle") if context["svg"] else response
-    )
+    if context["svg"]:
+        trigger_client_event(response, "previewed", after="settle")
+    return response
 
 
 def _preview(entered: Record) -> dict[str, Any]:
@@ -107,11 +108,11 @@ class _Editor:
         if self.part and record == self.stored:
             messages.info(self.request, _("Nothing has changed."))
             return self._done(self.part)
-        seal = hashlib.sha256(json.dumps(record).encode()).hexdigest()
-        unreviewed = self.part and self.request.POST.get("reviewed") != seal
+        digest = hashlib.sha256(json.dumps(record).encode()).hexdigest()
+        unreviewed = self.part and self.request.POST.get("reviewed") != digest
         if unreviewed and editing.in_use([record["slug"]]):
             review = {
-                "seal": seal,
+                "digest": digest,
                 "record": json.dumps(record),
                 "differences": self._differences(self.stored, record),
             }
@@ -119,7 +120,7 @@ class _Editor:
         try:
             version = self.part.version if self.part else 0
             part = editing.save_record(record=record, user=self.request.user, version=version)
-        except editing.StalePart:
+        except StalePart:
             raced = _("Someone else has just changed this part. Save again.")
             cause = raced if self.part else _("Another part has the id %s.") % record["slug"]
             return self.show(entered, [(("slug",), cause)])
@@ -162,7 +163,7 @@ class _Editor:
 
     def _reconcile(self, base: Record, mine: Record, theirs: Record) -> HttpResponse:
         """Show what someone else saved meanwhile, and offer both edits together. Saves nothing."""
-        record, contested = merged(base=base, mine=mine, theirs=theirs)
+        record, contested = _merged(base=base, mine=mine, theirs=theirs)
         last = Change.objects.filter(slug=record["slug"]).first()
         conflict = {"last": last, "differences": self._differences(base, theirs)}
         cause = _("You both changed this. Saving again keeps your value.")
@@ -201,6 +202,20 @@ class _Editor:
             context["gpus"] = form_layout.suggestions("gpu", gpu__form="pcie")
             context["cases"] = form_layout.suggestions("case")
         return render(self.request, "admin/catalog/editor.html", context)
+
+
+def _merged(*, base: Record, mine: Record, theirs: Record) -> tuple[Record, list[str]]:
+    """Their record with my changes on top, and the fields that we changed in different ways."""
+    changed = [key for key in mine if mine[key] != base.get(key)]
+    if "price" in changed:
+        # A price keeps its own date and basis.
+        changed += PRICE_COLUMNS
+    contested = [
+        key
+        for key in dict.fromkeys(changed)
+        if theirs[key] not in (base.get(key), mine[key]) and key not in PRICE_COLUMNS[1:]
+    ]
+    return {**theirs, **{key: mine[key] for key in changed}}, contested
 
 
 def _slug_for(entered: Record) -> str:

@@ -55,8 +55,8 @@ def faults_of(kind: Kind, problems: FieldProblems) -> list[tuple[str, str, str]]
         for key, number in zip(place[:-1:2], place[1::2], strict=True):
             words.append(f"{form.rows[key].singular} {number}")
             form = form.rows[key].form
-        last = form.rows.get(place[-1]) or form.base_fields[place[-1]]
-        faults.append(("id_" + "-".join(place), ", ".join([*words, str(last.label)]), cause))
+        words.append(str(form.labels()[place[-1]]))
+        faults.append(("id_" + "-".join(place), ", ".join(words), cause))
     return faults
 
 
@@ -73,11 +73,7 @@ def layout_of(
         widget=forms.CheckboxSelectMultiple,
         required=False,
     )
-    own: list[tuple[str, list[forms.BoundField]]] = []
-    for name in kind.own_columns:
-        if name in kind.form.sections:
-            own.append((kind.form.sections[name], []))
-        own[-1][1].append(form[name])
+    own = [(heading, [form[name] for name in names]) for heading, names in kind.sections()]
     return FormLayout(
         form=form,
         opening=[(_("Identity"), [form[name] for name in _IDENTITY])],

@@ -52,7 +52,7 @@ class PartAdmin(admin.ModelAdmin):
     show_full_result_count = False
 
     def facts_shown(self) -> list[Any]:
-        raise NotImplementedError
+        return ["kind_label"]
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         currency = state.current().currency
@@ -65,9 +65,6 @@ class PartAdmin(admin.ModelAdmin):
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
-
-    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[Any]:
-        return ["title"]
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Part], search_term: str
@@ -84,6 +81,10 @@ class PartAdmin(admin.ModelAdmin):
     def title(self, part: Part) -> str:
         return part.full_name
 
+    @admin.display(description=_("kind"), ordering="kind")
+    def kind_label(self, part: Part) -> str:
+        return KINDS[part.kind].label
+
     @admin.display(description=_("copy"))
     def copy(self, part: Part) -> str:
         address = reverse(f"admin:catalog_{part.kind}_add", query={"copy": part.slug})
@@ -95,9 +96,8 @@ class PartAdmin(admin.ModelAdmin):
         drafts = queryset.filter(state="draft").values_list("slug", flat=True)
         edits = [{"slug": slug, "state": "active"} for slug in drafts]
         count = len(editing.publish(records=edits, user=request.user).changed)
-        messages.info(
-            request, ngettext("%d draft published.", "%d drafts published.", count) % count
-        )
+        done = ngettext("%d draft published.", "%d drafts published.", count)
+        messages.info(request, done % count)
 
     @admin.action(description=_("Retire the selected parts…"), permissions=["change"])
     def retire(self, request: HttpRequest, queryset: QuerySet[Part]) -> HttpResponse | None:
@@ -113,6 +113,12 @@ class PartAdmin(admin.ModelAdmin):
         if (part := self.get_object(request, object_id)) is None:
             raise Http404
         return part
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        kind = KINDS.get(self.model.KIND)
+        return editor.edit(request, kind, None) if kind else editor.choose_kind(request)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kw: Any) -> Any:
         part = self._part(request, object_id, self.has_change_permission(request))
@@ -144,26 +150,9 @@ class KindAdmin(PartAdmin):
 
         return fact
 
-    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
-        return editor.edit(request, KINDS[self.model.KIND], None)
-
 
 class AllPartsAdmin(PartAdmin):
     list_filter = (KindFilter, *_FILTERS)
-
-    def facts_shown(self) -> list[Any]:
-        return ["kind_label"]
-
-    @admin.display(description=_("kind"), ordering="kind")
-    def kind_label(self, part: Part) -> str:
-        return KINDS[part.kind].label
-
-    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if not self.has_add_permission(request):
-            raise PermissionDenied
-        return editor.choose_kind(request)
 
     def get_urls(self) -> list[URLPattern]:
         for_editors = permission_required("catalog.change_part", raise_exception=True)

@@ -33,18 +33,13 @@ def retire(request: HttpRequest) -> HttpResponse:
     form.fields["successor"].widget.attrs["list"] = "successors"
     if form.is_valid():
         try:
-            outcome = editing.retire(
-                slugs=[part["slug"] for part in parts],
-                user=request.user,
-                successor=form.cleaned_data["successor"],
-            )
+            slugs = [part["slug"] for part in parts]
+            retired = editing.retire(slugs=slugs, user=request.user, **form.cleaned_data).changed
         except ValidationError as error:
             form.add_error("successor", error.messages)
         else:
-            count = len(outcome.changed)
-            messages.success(
-                request, ngettext("%d part retired.", "%d parts retired.", count) % count
-            )
+            done = ngettext("%d part retired.", "%d parts retired.", len(retired))
+            messages.success(request, done % len(retired))
             return redirect("admin:catalog_part_changelist")
     context = {
         "title": ngettext("Retire %d part", "Retire %d parts", len(parts)) % len(parts),

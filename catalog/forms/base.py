@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from django import forms
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog.models.columns import TypedColumn
-from catalog.models.part import slug_spelling
+from catalog.records import spellings
 from planner.common.fields import TextField
 from planner.common.text import nearest
 
@@ -24,6 +25,13 @@ class RecordForm(forms.Form):
 
     model: ClassVar[type[models.Model]]
     rows: ClassVar[dict[str, "ChildRows"]] = {}
+
+    @classmethod
+    @cache
+    def labels(cls) -> dict[str, Any]:
+        """The label of each column, then of each list of rows."""
+        members: dict[str, Any] = {**cls.base_fields, **cls.rows}
+        return {name: each.label for name, each in members.items()}
 
     @classmethod
     def faults(cls, record: Record) -> Faults:
@@ -61,6 +69,11 @@ def columns_of(model: type[models.Model]) -> Callable[[FormClass], FormClass]:
     return decorate
 
 
+def form_of(model: type[models.Model]) -> type[RecordForm]:
+    """The form of a child row that has no checks between its columns."""
+    return columns_of(model)(type(f"{model.__name__}Form", (RecordForm,), {}))
+
+
 def exceeds(record: Record, first: str, second: str) -> bool:
     """Whether both are on file and the first is the larger."""
     return None not in (record[first], record[second]) and record[first] > record[second]
@@ -72,7 +85,7 @@ class PartForm(RecordForm):
         help_text=gettext_lazy("The id of the part that builds offer once this one is retired."),
         required=False,
         max_length=120,
-        spelling=slug_spelling,
+        spelling=spellings.part_id,
         empty_value=None,
     )
 
@@ -101,7 +114,5 @@ class PartForm(RecordForm):
             yield "successor", _("A part cannot succeed itself.")
         for name in record["unconfirmed"]:
             if name not in cls.base_fields and name not in (known := cls.fact_names()):
-                yield (
-                    "unconfirmed",
-                    _("“%s” is not a fact of this kind.") % name + nearest(name, known),
-                )
+                cause = _("“%s” is not a fact of this kind.") % name
+                yield "unconfirmed", cause + nearest(name, known)

@@ -8,7 +8,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog import models
-from catalog.forms.base import ChildRows, Faults, PartForm, Record, RecordForm, columns_of, exceeds
+from catalog.forms.base import (
+    ChildRows,
+    Faults,
+    PartForm,
+    Record,
+    RecordForm,
+    columns_of,
+    exceeds,
+    form_of,
+)
 from planner.common.text import nearest
 
 
@@ -21,16 +30,6 @@ class SlotForm(RecordForm):
         for mode in record["bifurcation"] or ():
             if sum(map(int, mode.split("x")[1:])) > (record["lanes"] or 16):
                 yield "bifurcation", _("%s needs more lanes than the slot has.") % mode
-
-
-@columns_of(models.M2Socket)
-class M2SocketForm(RecordForm):
-    pass
-
-
-@columns_of(models.PcieSwitch)
-class SwitchForm(RecordForm):
-    pass
 
 
 @columns_of(models.SharingEffect)
@@ -104,12 +103,14 @@ class MotherboardForm(PartForm):
             optional=True,
         ),
         "m2_sockets": ChildRows(
-            M2SocketForm,
+            form_of(models.M2Socket),
             gettext_lazy("Named M.2 sockets"),
             gettext_lazy("M.2 socket"),
             gettext_lazy("Those that a sharing rule mentions, or whose feed is known."),
         ),
-        "switches": ChildRows(SwitchForm, gettext_lazy("PCIe switches"), gettext_lazy("switch")),
+        "switches": ChildRows(
+            form_of(models.PcieSwitch), gettext_lazy("PCIe switches"), gettext_lazy("switch")
+        ),
     }
 
     @classmethod
@@ -127,14 +128,14 @@ class MotherboardForm(PartForm):
         if record["m2_slots"] is not None and len(sockets) > record["m2_slots"]:
             yield "m2_sockets", _("More are named than the board's %d.") % record["m2_slots"]
         for switch in record["switches"]:
-            for cause in _strangers(switch["slots"], slots, _("No slot is named %s.")):
+            for cause in _unknown_names(switch["slots"], slots, _("No slot is named %s.")):
                 yield "switches", cause
         for number, rule in enumerate(record["sharing"] or (), 1):
             in_slots = rule["slots_filled"] + [effect["slot"] for effect in rule["effects"]]
             in_sockets = rule["m2_filled"] + [effect["m2"] for effect in rule["effects"]]
             for cause in (
-                *_strangers(in_slots, slots, _("No slot is named %s.")),
-                *_strangers(in_sockets, sockets, _("No M.2 socket is named %s.")),
+                *_unknown_names(in_slots, slots, _("No slot is named %s.")),
+                *_unknown_names(in_sockets, sockets, _("No M.2 socket is named %s.")),
             ):
                 yield "sharing", _("Rule %d:") % number + " " + cause
 
@@ -143,7 +144,7 @@ def _repeated(values: Iterable[Any]) -> list[Any]:
     return [value for value, count in Counter(values).items() if count > 1 and value is not None]
 
 
-def _strangers(names: list[str], known: list[str], message: str) -> Iterator[str]:
+def _unknown_names(names: list[str], known: list[str], message: str) -> Iterator[str]:
     for name in dict.fromkeys(names):
         if name and name not in known:
             yield message % name + nearest(name, known)

@@ -5,22 +5,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from catalog import models
-from catalog.forms.base import ChildRows, Faults, PartForm, Record, RecordForm, columns_of, exceeds
-
-
-@columns_of(models.RiserMount)
-class RiserMountForm(RecordForm):
-    pass
-
-
-@columns_of(models.RadiatorMount)
-class RadiatorMountForm(RecordForm):
-    pass
-
-
-@columns_of(models.FanMount)
-class FanMountForm(RecordForm):
-    pass
+from catalog.forms.base import (
+    ChildRows,
+    Faults,
+    PartForm,
+    Record,
+    columns_of,
+    exceeds,
+    form_of,
+)
 
 
 @columns_of(models.Case)
@@ -39,21 +32,21 @@ class CaseForm(PartForm):
     needless = dict.fromkeys(("max_gpu_length_mm", "max_cooler_height_mm"), Q(style="open_frame"))
     rows = {
         "riser_mounts": ChildRows(
-            RiserMountForm,
+            form_of(models.RiserMount),
             gettext_lazy("Riser mounts"),
             gettext_lazy("riser mount"),
             gettext_lazy("Where a card on a riser can be fixed."),
             optional=True,
         ),
         "radiator_mounts": ChildRows(
-            RadiatorMountForm,
+            form_of(models.RadiatorMount),
             gettext_lazy("Radiator mounts"),
             gettext_lazy("radiator mount"),
             gettext_lazy("Nominal sizes: 360 is three 120 mm fans."),
             optional=True,
         ),
         "fan_mounts": ChildRows(
-            FanMountForm,
+            form_of(models.FanMount),
             gettext_lazy("Fan mounts"),
             gettext_lazy("fan mount"),
             gettext_lazy("Layouts are alternatives, such as 4x120, 3x140."),

@@ -118,10 +118,8 @@ class MemoryForm(PartForm):
         yield from super().faults(record)
         modules, size, total = record["modules"], record["module_gb"], record["total_gb"]
         if modules and size and total and modules * size != total:
-            yield (
-                "total_gb",
-                _("%(modules)d modules of %(module_gb)d GB make another size.") % record,
-            )
+            cause = _("%(modules)d modules of %(module_gb)d GB make another size.")
+            yield "total_gb", cause % record
 
 
 @columns_of(models.Storage)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from catalog.imports.models import ImportJob, PreviewRow, StoredChunk
@@ -24,6 +25,11 @@ def new_claim() -> str:
     return secrets.token_hex(16)
 
 
+def _waiting_jobs() -> QuerySet[ImportJob]:
+    alive = ImportJob.objects.filter(heard_at__gte=timezone.now() - DEAD_AFTER)
+    return alive.filter(state__in=BUSY_STATES, claim="")
+
+
 class JobRun:
     def __init__(self, job: ImportJob) -> None:
         self.job = job
@@ -32,9 +38,7 @@ class JobRun:
     @classmethod
     def take_next(cls) -> "JobRun | None":
         """The oldest waiting job. Of two workers that see it, the UPDATE lets one through."""
-        waiting = ImportJob.objects.filter(
-            state__in=BUSY_STATES, claim="", heard_at__gte=timezone.now() - DEAD_AFTER
-        )
+        waiting = _waiting_jobs()
         for key in list(waiting.order_by("pk").values_list("pk", flat=True)):
             claim = new_claim()
             waiting.filter(pk=key).update(claim=claim, heard_at=timezone.now())
@@ -54,10 +58,7 @@ class JobRun:
             return
         self.update(percent=min(int(share * 100), 99))
         # The jobs that wait behind this one are alive too.
-        now = timezone.now()
-        ImportJob.objects.filter(
-            state__in=BUSY_STATES, claim="", heard_at__gte=now - DEAD_AFTER
-        ).update(heard_at=now)
+        _waiting_jobs().update(heard_at=timezone.now())
         self.reported = time.monotonic()
 
     def clear(self) -> None:

@@ -17,7 +17,7 @@ from catalog.imports import limits, worker
 from catalog.imports.job_run import JobRun, new_claim
 from catalog.imports.models import ImportJob, PreviewRow, StoredChunk, Supplier
 from catalog.imports.prices.profile import profile_of
-from catalog.imports.stored_files import read_chunks, store_upload
+from catalog.imports.stored_files import store_upload, upload_chunks
 from catalog.imports.undo import LoadReversal
 from catalog.services import state
 
@@ -79,10 +79,8 @@ def run_now(
     try:
         worker.stage(run, path, today)
         if apply:
-            if (
-                kind == ImportJob.Kind.PRICES
-                or run.job.rows.filter(status=PreviewRow.Status.HELD).exists()
-            ):
+            held = run.job.rows.filter(status=PreviewRow.Status.HELD)
+            if kind == ImportJob.Kind.PRICES or held.exists():
                 # So that someone can review a scheduled load's held rows in the browser.
                 with path.open("rb") as file:
                     chunks = iter(partial(file.read, limits.MB), b"")
@@ -122,12 +120,10 @@ def read_again(
 
 def review_again(*, job: ImportJob, user: Any) -> ImportJob:
     """A new preview of an applied file, in which its held rows can be released."""
-    if not job.options.get("stored"):
-        raise ValidationError(_("%(file)s is no longer here. Load it again.") % {"file": job.name})
     return submit(
         kind=job.kind,
         name=job.name,
-        chunks=read_chunks(job, StoredChunk.UPLOAD),
+        chunks=upload_chunks(job),
         user=user,
         supplier=job.supplier,
         options={key: job.options[key] for key in OPTIONS_CARRIED_OVER if key in job.options},
@@ -155,7 +151,7 @@ def job_of_batch(batch: str) -> ImportJob:
     number = re.fullmatch(r"(?:import-)?([0-9]{1,9})", batch)
     job = ImportJob.objects.filter(pk=number[1]).first() if number else None
     if job is None or job.state in UNAPPLIED_STATES:
-        raise ValidationError(_("There is no applied import “%(batch)s”.") % {"batch": batch})
+        raise ValidationError(_("There is no applied import “%s”.") % batch)
     return job
 
 
@@ -167,9 +163,7 @@ def undo(*, job: ImportJob, user: Any = None) -> list[str]:
     reversal = LoadReversal(job=job, user=user)
     with state.writing():
         if not ImportJob.objects.filter(pk=job.pk, state=State.APPLIED).update(state=State.UNDONE):
-            raise ValidationError(
-                _("%(batch)s is not applied, or is undone already.") % {"batch": job.batch}
-            )
+            raise ValidationError(_("%s is not applied, or is undone already.") % job.batch)
         left = reversal.commit()
         job.state = State.UNDONE
         job.found |= {

@@ -19,7 +19,7 @@ WORKBOOK_SECONDS = 300
 
 def check_file_size(name: str, size: int) -> None:
     if not size:
-        raise ValidationError(_("%(file)s is empty.") % {"file": name})
+        raise ValidationError(_("%s is empty.") % name)
     if size > FILE_BYTES:
         raise ValidationError(
             _("%(file)s is larger than the limit of %(limit)d MB. Zip it, or split it.")

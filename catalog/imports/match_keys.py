@@ -31,6 +31,6 @@ def barcode_key(barcode: str) -> str:
     return digits.zfill(14) if is_barcode else ""
 
 
-def words_of(name: str) -> frozenset[str]:
+def word_set(name: str) -> frozenset[str]:
     """Letters and digits apart, so that `RTX4090` and `RTX 4090` agree."""
     return frozenset(WORD.findall(name.casefold()))

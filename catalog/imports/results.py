@@ -108,9 +108,8 @@ def rejected_csv(job: ImportJob) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["line", "status", "code", "name", "as written", "reason"])
-    for row in job.rows.filter(
-        status__in=(PreviewRow.Status.REJECTED, PreviewRow.Status.HELD)
-    ).iterator():
+    not_taken = job.rows.filter(status__in=(PreviewRow.Status.REJECTED, PreviewRow.Status.HELD))
+    for row in not_taken.iterator():
         cells = (row.data.get("code", ""), row.label, row.data.get("text", ""), row.reason)
         writer.writerow([row.line, row.status, *map(safe_cell, cells)])
     return text.getvalue().encode("utf-8-sig")

@@ -2,9 +2,8 @@
 
 from catalog.models.case import Case, FanMount, RadiatorMount, RiserMount
 from catalog.models.change import Change
-from catalog.models.components import Accessory, Cooler, Cpu, Memory, Psu, Storage
+from catalog.models.components import Accessory, Cooler, Cpu, Memory, Other, Psu, Storage
 from catalog.models.gpu import Gpu
-from catalog.models.other import Other
 from catalog.models.part import Part
 from catalog.models.platforms import (
     M2Socket,
@@ -16,28 +15,3 @@ from catalog.models.platforms import (
     Slot,
 )
 from catalog.models.settings import CatalogSettings
-
-__all__ = [
-    "Accessory",
-    "Case",
-    "CatalogSettings",
-    "Change",
-    "Cooler",
-    "Cpu",
-    "FanMount",
-    "Gpu",
-    "M2Socket",
-    "Memory",
-    "Motherboard",
-    "Other",
-    "Part",
-    "PcieSwitch",
-    "Psu",
-    "RadiatorMount",
-    "RiserMount",
-    "Server",
-    "SharingEffect",
-    "SharingRule",
-    "Slot",
-    "Storage",
-]

@@ -45,17 +45,11 @@ class RiserMount(ChildRow):
     blocks_horizontal_slots = Boolean(_("blocks the horizontal slots"))
     excludes = OneOf(_("rules out"), choices.RISER_EXCLUSIONS, default="")
 
-    def __str__(self) -> str:
-        return self.style
-
 
 class RadiatorMount(ChildRow):
     parent = models.ForeignKey(Case, models.CASCADE, related_name="radiator_mounts")
     position = Text(_("position"), 40, spellings.mount_position, blank=False)
     max_mm = Integer(_("largest radiator"), 80, 1680, "mm", blank=False)
-
-    def __str__(self) -> str:
-        return self.position
 
 
 class FanMount(ChildRow):
@@ -64,6 +58,3 @@ class FanMount(ChildRow):
     layouts = ListOf(
         _("alternative layouts"), Text("", 16, spellings.fan_layout), default=list, blank=False
     )
-
-    def __str__(self) -> str:
-        return self.position

@@ -4,7 +4,8 @@ from django.utils.translation import gettext_lazy as _
 
 from catalog.models import choices
 from catalog.models.columns import Boolean, Float, Integer, ListOf, OneOf, Text
-from catalog.models.part import Part, slug_spelling
+from catalog.models.part import Part
+from catalog.records import spellings
 
 
 class Gpu(Part):
@@ -18,7 +19,7 @@ class Gpu(Part):
     model = Text(
         _("inherits from"),
         120,
-        slug_spelling,
+        spellings.part_id,
         default="",
         help_text=_("The id of its GPU model, which gives the facts that are left blank here."),
     )

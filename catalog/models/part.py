@@ -3,7 +3,6 @@
 import secrets
 from typing import Any, ClassVar
 
-from django.core.validators import RegexValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -11,15 +10,6 @@ from catalog.models import choices
 from catalog.models.columns import Amount, Boolean, Date, ListOf, LongText, OneOf, Text
 from catalog.models.settings import CatalogSettings
 from catalog.records import spellings
-
-_SLUG = RegexValidator(
-    r"^[a-z0-9][a-z0-9_-]*\Z", _("An id has only the letters a to z, digits, - and _.")
-)
-
-
-def slug_spelling(text: str) -> str:
-    _SLUG(text.lower())
-    return text.lower()
 
 
 def new_stamp() -> int:
@@ -34,7 +24,7 @@ class Part(models.Model):
     slug = Text(
         _("id"),
         120,
-        slug_spelling,
+        spellings.part_id,
         blank=False,
         unique=True,
         help_text=_("Builds and files name the part by this, so it never changes."),

@@ -64,9 +64,6 @@ class Slot(ChildRow):
     cabled = Boolean(_("cable ports"), default=False)
     max_card_length_mm = Float(_("longest card"), 50, 500, "mm")
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class M2Socket(ChildRow):
     parent = models.ForeignKey(Motherboard, models.CASCADE, related_name="m2_sockets")
@@ -74,18 +71,12 @@ class M2Socket(ChildRow):
     lanes = Integer(_("lanes"), 1, 4)
     source = OneOf(_("fed by"), choices.LANE_SOURCES)
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class PcieSwitch(ChildRow):
     parent = models.ForeignKey(Motherboard, models.CASCADE, related_name="switches")
     chip = Text(_("chip"), 60, blank=False)
     uplink_lanes = Integer(_("uplink lanes"), 1, 64, blank=False)
     slots = ListOf(_("slots behind it"), Text("", 40), default=list, blank=False)
-
-    def __str__(self) -> str:
-        return self.chip
 
 
 class SharingRule(ChildRow):
@@ -100,9 +91,6 @@ class SharingRule(ChildRow):
     confirmed = Boolean(_("confirmed"), default=True)
     note = Text(_("note"), 400, default="")
 
-    def __str__(self) -> str:
-        return self.setting or ", ".join(self.slots_filled + self.m2_filled + self.cpu_families)
-
 
 class SharingEffect(ChildRow):
     parent = models.ForeignKey(SharingRule, models.CASCADE, related_name="effects")
@@ -113,9 +101,6 @@ class SharingEffect(ChildRow):
     memory_channels = Integer(_("memory channels"), 1, 32)
     memory_slots = Integer(_("memory slots"), 1, 96)
     ports_off = ListOf(_("ports turned off"), Text("", 40), default=list)
-
-    def __str__(self) -> str:
-        return self.slot or self.m2
 
 
 class Server(Platform):

@@ -30,9 +30,8 @@ def cell(part: Any, name: str, *, currency: str, inches: bool) -> FactCell:
         price = _("on request") if value is None else format_money(value, currency)
         return FactCell(price, numeric=True, remark=price_remark(part))
     if name == PER_GB:
-        return FactCell(
-            None if value is None else format_money(Decimal(value), currency), numeric=True
-        )
+        per_gb = None if value is None else format_money(Decimal(value), currency)
+        return FactCell(per_gb, numeric=True)
     column = part._meta.get_field(name)
     text = shown(column, value, inches=inches)
     remark = _("unconfirmed") if text and name in part.unconfirmed else ""
@@ -59,26 +58,32 @@ def price_remark(part: Any) -> str:
 
 def sections(kind: Kind, part: Any) -> list[tuple[str, list[tuple[str, FactCell]]]]:
     """The part's own facts under the editor's headings. A missing one shows if checks need it."""
-    found: list[tuple[str, list[tuple[str, FactCell]]]] = []
-    for name in kind.own_columns:
-        if name in kind.form.sections or not found:
-            found.append((kind.form.sections.get(name, _("Facts")), []))
-        if name not in shown_columns(kind):
-            continue
-        fact = cell(part, name, currency="", inches=False)
-        if fact.text and is_length(column := part._meta.get_field(name)):
-            in_inches = shown(column, getattr(part, name), inches=True)
-            fact = replace(fact, text=f"{fact.text} ({in_inches})", numeric=False)
-        if fact.text or name in kind.form.needed:
-            found[-1][1].append((kind.label_of(name), fact))
-    return [section for section in found if section[1]]
+    columns, found = shown_columns(kind), []
+    for heading, names in kind.sections():
+        facts = [
+            (kind.label_of(name), fact)
+            for name in names
+            if name in columns
+            if (fact := _with_inches(part, name)).text or name in kind.form.needed
+        ]
+        if facts:
+            found.append((heading, facts))
+    return found
+
+
+def _with_inches(part: Any, name: str) -> FactCell:
+    fact = cell(part, name, currency="", inches=False)
+    if fact.text and is_length(column := part._meta.get_field(name)):
+        in_inches = shown(column, getattr(part, name), inches=True)
+        return replace(fact, text=f"{fact.text} ({in_inches})", numeric=False)
+    return fact
 
 
 def row_tables(kind: Kind, record: Record) -> Iterator[dict[str, Any]]:
     """Slots, sharing rules and mounts, each as a table without its empty columns."""
     for key, rows in kind.rows.items():
         if record[key] or rows.optional:
-            names = [*rows.form.base_fields, *rows.form.rows]
+            names = rows.form.labels()
             texts = [
                 {name: _row_text(rows, row, name) for name in names} for row in record[key] or ()
             ]
@@ -87,13 +92,9 @@ def row_tables(kind: Kind, record: Record) -> Iterator[dict[str, Any]]:
                 "label": rows.label,
                 "on_file": record[key] is not None,
                 "unconfirmed": any(f.partition(".")[0] == key for f in record["unconfirmed"]),
-                "headings": [_row_label(rows, name) for name in used],
+                "headings": [names[name] for name in used],
                 "rows": [[row[name] for name in used] for row in texts],
             }
-
-
-def _row_label(rows: ChildRows, name: str) -> Any:
-    return (rows.form.rows.get(name) or rows.form.base_fields[name]).label
 
 
 def _row_text(rows: ChildRows, row: Record, name: str) -> str | None:
@@ -103,8 +104,8 @@ def _row_text(rows: ChildRows, row: Record, name: str) -> str | None:
         return shown(rows.form.model._meta.get_field(name), row[name]) if row[name] != [] else None
     return "; ".join(
         ", ".join(
-            f"{_row_label(inner, key)} {text}"
-            for key in inner.form.base_fields
+            f"{label} {text}"
+            for key, label in inner.form.labels().items()
             if (text := _row_text(inner, child, key))
         )
         for child in row[name]

@@ -54,9 +54,8 @@ def index(request: HtmxRequest) -> HttpResponse:
         rows = [(p, KINDS[p.kind].label, facts.cell(p, "price", **reading)) for p in page]
         return _render(request, "index", {"text": text, "page": page, "rows": rows})
     counts = dict(active.values_list("kind").annotate(Count("pk")))
-    return _render(
-        request, "index", {"counts": [(k, counts.get(k.key, 0)) for k in KINDS.values()]}
-    )
+    kinds = [(kind, counts.get(key, 0)) for key, kind in KINDS.items()]
+    return _render(request, "index", {"counts": kinds})
 
 
 @require_safe

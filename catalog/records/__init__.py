@@ -1,1 +1,1 @@
-"""A record is a part as plain values. These modules load, validate and merge records."""
+"""A record is a part as plain values. These modules load and validate records."""

@@ -7,7 +7,7 @@ from django.db.models import Case, Expression, F, OuterRef, Q, QuerySet, Subquer
 
 from catalog.kinds import KINDS
 from catalog.models import Gpu, Part
-from planner.common.bulk import among
+from planner.common.bulk import among, rows_in
 
 GpuFacts = Mapping[str, Any]
 
@@ -42,16 +42,13 @@ def with_inherited(records: Iterable[GpuFacts], *, unsaved: Iterable[GpuFacts] =
     cards = [record for record in found if record.get("model")]
     if not cards:
         return found
-    models = _models({card["model"] for card in cards})
+    stored = Gpu.objects.values("slug", "generic", "unconfirmed", *INHERITABLE)
+    models = {row["slug"]: row for row in rows_in(stored, "slug", {c["model"] for c in cards})}
     models |= {record["slug"]: record for record in unsaved if record["kind"] == "gpu"}
     designs = {slug for slug, model in models.items() if not model["generic"]}
-    listings = {
-        slug
-        for some in among(card["slug"] for card in cards if card["model"] in designs)
-        for slug in Part.objects.filter(_LISTS_THE_DESIGN, slug__in=some).values_list(
-            "slug", flat=True
-        )
-    }
+    of_designs = (card["slug"] for card in cards if card["model"] in designs)
+    listed = Part.objects.filter(_LISTS_THE_DESIGN).values_list("slug", flat=True)
+    listings = set(rows_in(listed, "slug", of_designs))
     return [
         _filled(record, model, INHERITABLE if record["slug"] in listings else SHARED)
         if (model := models.get(record.get("model", "")))
@@ -101,15 +98,6 @@ def part_rows(kind: str, pks: Sequence[int], columns: Iterable[str]) -> Iterator
     for some in among(pks):
         rows = KINDS[kind].model._default_manager.filter(pk__in=some).values(*names)
         yield from with_inherited(rows)
-
-
-def _models(slugs: set[str]) -> dict[str, GpuFacts]:
-    names = ("slug", "generic", "unconfirmed", *INHERITABLE)
-    return {
-        model["slug"]: model
-        for some in among(slugs)
-        for model in Gpu.objects.filter(slug__in=some).values(*names)
-    }
 
 
 def _filled(card: GpuFacts, model: GpuFacts, inheritable: Iterable[str]) -> GpuFacts:

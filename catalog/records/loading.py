@@ -10,11 +10,9 @@ from django.utils.translation import gettext as _
 from catalog.forms.base import Record, RecordForm
 from catalog.kinds import COMMON_COLUMNS, KINDS
 from catalog.models import Part
-from catalog.records.prices import DatedPrice
-from catalog.records.validation import clean_override, clean_record, plain
-from planner.common.bulk import among, chunks
-
-__all__ = ["Record", "clean_override", "clean_record", "compact", "copy_of", "record_of", "records"]
+from catalog.records.prices import NO_PRICE
+from catalog.records.validation import plain
+from planner.common.bulk import chunks, rows_in
 
 
 def record_of(part: Part) -> Record:
@@ -32,11 +30,8 @@ def records(parts: QuerySet[Any] | Iterable[str], *, details: bool = True) -> li
         found = list(parts.values("pk", *names))
     else:
         slugs = dict.fromkeys(slug for slug in parts if slug.isprintable())
-        by_slug = {
-            record["slug"]: record
-            for some in among(slugs)
-            for record in Part.objects.filter(slug__in=some).values("pk", *names)
-        }
+        rows = rows_in(Part.objects.values("pk", *names), "slug", slugs)
+        by_slug = {row["slug"]: row for row in rows}
         found = [by_slug[slug] for slug in slugs if slug in by_slug]
     by_kind: dict[str, dict[int, Record]] = defaultdict(dict)
     result = []
@@ -55,7 +50,7 @@ def copy_of(record: Record) -> Record:
     """A draft with the same facts and child rows, but no id, part number, price or sources."""
     return {
         **record,
-        **DatedPrice(None, None, None).columns(),
+        **NO_PRICE,
         **dict.fromkeys(("slug", "mpn", "barcode"), ""),
         "name": _("%s (copy)") % record["name"],
         "state": "draft",

@@ -25,6 +25,9 @@ class DatedPrice(NamedTuple):
         return dict(zip(PRICE_COLUMNS, self, strict=True))
 
 
+NO_PRICE = DatedPrice(None, None, None).columns()
+
+
 def is_stale(price_date: Date | None, today: Date) -> bool:
     """A price with no date counts as stale."""
     return price_date is None or today - price_date > STALE_AFTER
@@ -38,14 +41,13 @@ def converted(amount: Decimal, rate: Decimal, currency: str) -> Decimal:
 
 
 def restamped(before: Record | None, after: Record, today: Date) -> Record:
-    """`after`, where a new price does not go on wearing the old one's date, basis and method."""
-    old = before or DatedPrice(None, None, None).columns()
+    """`after`, in which a new price does not keep the old one's date, basis and method."""
+    old = before or NO_PRICE
     if after["price"] is None:
-        return {**after, **DatedPrice(None, None, None).columns()}
+        return after | NO_PRICE
     if after["price"] == old["price"]:
-        return (
-            after if after["price_date"] == old["price_date"] else {**after, "starter_price": False}
-        )
+        is_redated = after["price_date"] != old["price_date"]
+        return after | {"starter_price": False} if is_redated else after
     stamped = {**after, "starter_price": after["starter_price"] and before is None}
     if after["price_date"] in (None, old["price_date"]):
         stamped["price_date"] = today.isoformat()

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, Self
 
+from catalog.forms.base import Record
 from catalog.kinds import COMMON_COLUMNS
-from catalog.records.loading import Record
 from planner.common.schema import DecimalString, OutputSchema, taken_from
 
 

@@ -14,6 +14,12 @@ def full_name(maker: str, name: str) -> str:
     return name if name.casefold().startswith(maker.casefold()) else f"{maker} {name}"
 
 
+def part_id(text: str) -> str:
+    if not re.fullmatch("[a-z0-9][a-z0-9_-]*", text.lower()):
+        raise ValidationError(_("An id has only the letters a to z, digits, - and _."))
+    return text.lower()
+
+
 def socket(text: str) -> str:
     name = re.sub(r"^SOCKET|^FC(?=LGA)|[\s_]|(?<=LGA)-", "", text.upper())
     return _MIXED_CASE_SOCKETS.get(name, name)

@@ -6,7 +6,7 @@ uses the fields of the form's class directly.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -70,7 +70,7 @@ def clean_override(kind: str, values: Mapping[str, Any]) -> Record:
     # A column's own name wins over a short name that covers it too.
     for key in sorted(values, key=lambda key: -len(names.get(key, ()))):
         if key not in names:
-            problems.append(((excerpt(key),), _unknown(key, list(names), problems)))
+            problems.append(((excerpt(key),), _unknown(key, names, problems)))
             continue
         value = _value(form, names[key][0], values[key], (key,), problems)
         cleaned.update(dict.fromkeys(names[key], value))
@@ -81,7 +81,7 @@ def clean_override(kind: str, values: Mapping[str, Any]) -> Record:
 @cache
 def _override_names(kind: str) -> dict[str, tuple[str, ...]]:
     form = kind_named(kind).form
-    columns = [name for name in (*form.base_fields, *form.rows) if name != "slug"]
+    columns = [name for name in form.labels() if name != "slug"]
     short = {_UNIT_SUFFIX.sub("", name): (name,) for name in columns}
     return {**short, **{name: (name,) for name in columns}, **_SHORT_NAMES.get(kind, {})}
 
@@ -94,7 +94,7 @@ def _refuse(problems: FieldProblems) -> None:
         raise ValidationError(dict(by_column))
 
 
-def _unknown(key: object, known: list[str], problems: FieldProblems) -> str:
+def _unknown(key: object, known: Iterable[str], problems: FieldProblems) -> str:
     hint = nearest(str(key), known) if len(problems) < _MAX_SUGGESTIONS else ""
     return _("There is no such field.") + hint
 
@@ -106,7 +106,7 @@ def _clean(
     problems: FieldProblems,
 ) -> Record:
     found = len(problems)
-    known = [*form.base_fields, *form.rows]
+    known = form.labels()
     cleaned = {key: _value(form, key, given.get(key), (*place, key), problems) for key in known}
     for key in given:
         if key not in cleaned:

@@ -4,52 +4,19 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
-from babel.numbers import is_currency
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.reference.models import CloudOffer, LanguageModel
+from planner.common.fields import CurrencyField
 
-SHAPE_FIELDS = (
-    "name",
-    "total_params",
-    "active_params",
-    "embedding_params",
-    "layers",
-    "hidden_size",
-    "attention_heads",
-    "kv_heads",
-    "head_dim",
-    "intermediate_size",
-    "vocab_size",
-    "max_context",
-    "max_context_with_yarn",
-    "active_experts",
-    "expert_params",
-    "latent_cache_size",
-    "sliding_window_tokens",
-    "sliding_window_layers",
-    "native_precision",
+_OF_EVERY_RECORD = ("slug", "note", "sources", "unconfirmed")
+# The facts that the engine reads, under the same names.
+SHAPE_FIELDS = tuple(
+    forms.fields_for_model(LanguageModel, exclude=(*_OF_EVERY_RECORD, "maker", "retired"))
 )
-CLOUD_OFFER_FIELDS = (
-    "provider",
-    "gpu",
-    "chip",
-    "vram_gb",
-    "memory_bandwidth_gb_s",
-    "gpus",
-    "instance",
-    "vcpus",
-    "memory_gb",
-    "accelerator_type",
-    "accelerators_required",
-    "region",
-    "price",
-    "currency",
-    "price_date",
-    "note",
-)
+CLOUD_OFFER_FIELDS = (*forms.fields_for_model(CloudOffer, exclude=_OF_EVERY_RECORD), "note")
 _AT_MOST = (
     ("active_params", "total_params"),
     ("embedding_params", "total_params"),
@@ -104,12 +71,7 @@ class CloudOfferForm(forms.ModelForm):
     class Meta:
         model = CloudOffer
         fields = ("slug", *CLOUD_OFFER_FIELDS, "sources", "unconfirmed")
-
-    def clean_currency(self) -> str:
-        code: str = self.cleaned_data["currency"].upper()
-        if not is_currency(code):
-            raise ValidationError(_("Enter a currency code, such as USD."))
-        return code
+        field_classes = {"currency": CurrencyField}
 
     def clean_price_date(self) -> str:
         text: str = self.cleaned_data["price_date"]

@@ -1,6 +1,7 @@
 """Language models to size machines for, and cloud machines to compare them with."""
 
 from decimal import Decimal
+from typing import Any
 
 from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models
@@ -10,6 +11,13 @@ from planner.common.validators import between
 
 MAX_PARAMS = 10**14
 MAX_CONTEXT = 100_000_000
+
+
+def _integer(
+    label: Any, low: int, high: int, *, optional: bool = False, big: bool = False, **options: Any
+) -> Any:
+    column = models.BigIntegerField if big else models.IntegerField
+    return column(label, null=optional, blank=optional, validators=between(low, high), **options)
 
 
 class Sourced(models.Model):
@@ -37,55 +45,52 @@ class Sourced(models.Model):
 class LanguageModel(Sourced):
     name = models.CharField(_("name"), max_length=120)
     maker = models.CharField(_("maker"), max_length=80, blank=True)
-    total_params = models.BigIntegerField(_("parameters"), validators=between(10**6, MAX_PARAMS))
-    active_params = models.BigIntegerField(
+    total_params = _integer(_("parameters"), 10**6, MAX_PARAMS, big=True)
+    active_params = _integer(
         _("active parameters"),
-        validators=between(10**6, MAX_PARAMS),
+        10**6,
+        MAX_PARAMS,
         help_text=_("Used for one token. The same as the total, unless the model has experts."),
+        big=True,
     )
-    embedding_params = models.BigIntegerField(
+    embedding_params = _integer(
         _("embedding parameters"),
-        validators=between(1, MAX_PARAMS),
+        1,
+        MAX_PARAMS,
         help_text=_("The input embedding plus the output head, unless the two are tied."),
+        big=True,
     )
-    layers = models.IntegerField(_("layers"), validators=between(1, 2000))
-    hidden_size = models.IntegerField(_("hidden size"), validators=between(16, 200_000))
-    attention_heads = models.IntegerField(_("attention heads"), validators=between(1, 4096))
-    kv_heads = models.IntegerField(_("KV heads"), validators=between(1, 4096))
-    head_dim = models.IntegerField(_("head size"), validators=between(1, 4096))
-    intermediate_size = models.IntegerField(
+    layers = _integer(_("layers"), 1, 2000)
+    hidden_size = _integer(_("hidden size"), 16, 200_000)
+    attention_heads = _integer(_("attention heads"), 1, 4096)
+    kv_heads = _integer(_("KV heads"), 1, 4096)
+    head_dim = _integer(_("head size"), 1, 4096)
+    intermediate_size = _integer(
         _("intermediate size"),
-        validators=between(16, 1_000_000),
+        16,
+        1_000_000,
         help_text=_("Of one expert, if the model has experts."),
     )
-    vocab_size = models.IntegerField(_("vocabulary size"), validators=between(16, 10_000_000))
-    max_context = models.IntegerField(_("maximum context"), validators=between(16, MAX_CONTEXT))
-    max_context_with_yarn = models.IntegerField(
-        _("maximum context with YaRN"), null=True, blank=True, validators=between(16, MAX_CONTEXT)
-    )
-    active_experts = models.IntegerField(
+    vocab_size = _integer(_("vocabulary size"), 16, 10_000_000)
+    max_context = _integer(_("maximum context"), 16, MAX_CONTEXT)
+    max_context_with_yarn = _integer(_("maximum context with YaRN"), 16, MAX_CONTEXT, optional=True)
+    active_experts = _integer(
         _("active experts"),
-        null=True,
-        blank=True,
-        validators=between(1, 4096),
+        1,
+        4096,
+        optional=True,
         help_text=_("Those that one token passes through, shared ones included."),
     )
-    expert_params = models.BigIntegerField(
-        _("expert parameters"), null=True, blank=True, validators=between(1, MAX_PARAMS)
-    )
-    latent_cache_size = models.IntegerField(
+    expert_params = _integer(_("expert parameters"), 1, MAX_PARAMS, optional=True, big=True)
+    latent_cache_size = _integer(
         _("latent cache size"),
-        null=True,
-        blank=True,
-        validators=between(1, 100_000),
+        1,
+        100_000,
+        optional=True,
         help_text=_("With latent attention (MLA): the values cached per token and layer."),
     )
-    sliding_window_tokens = models.IntegerField(
-        _("sliding window"), null=True, blank=True, validators=between(1, MAX_CONTEXT)
-    )
-    sliding_window_layers = models.IntegerField(
-        _("layers with a sliding window"), null=True, blank=True, validators=between(1, 2000)
-    )
+    sliding_window_tokens = _integer(_("sliding window"), 1, MAX_CONTEXT, optional=True)
+    sliding_window_layers = _integer(_("layers with a sliding window"), 1, 2000, optional=True)
     native_precision = models.CharField(
         _("published precision"),
         max_length=8,
@@ -113,21 +118,17 @@ class CloudOffer(Sourced):
     chip = models.CharField(
         _("chip"), max_length=30, blank=True, help_text=_("As on the catalog's GPUs: AD102.")
     )
-    vram_gb = models.IntegerField(_("VRAM of one GPU (GB)"), validators=between(1, 2048))
-    memory_bandwidth_gb_s = models.IntegerField(
-        _("memory bandwidth (GB/s)"), null=True, blank=True, validators=between(10, 100_000)
-    )
-    gpus = models.IntegerField(_("GPUs"), validators=between(1, 128))
+    vram_gb = _integer(_("VRAM of one GPU (GB)"), 1, 2048)
+    memory_bandwidth_gb_s = _integer(_("memory bandwidth (GB/s)"), 10, 100_000, optional=True)
+    gpus = _integer(_("GPUs"), 1, 128)
     instance = models.CharField(
         _("machine type"),
         max_length=60,
         blank=True,
         validators=[RegexValidator(r"\A[\w.-]+\Z", _("Enter one word, such as g2-standard-4."))],
     )
-    vcpus = models.IntegerField(_("vCPUs"), null=True, blank=True, validators=between(1, 4096))
-    memory_gb = models.IntegerField(
-        _("RAM (GB)"), null=True, blank=True, validators=between(1, 100_000)
-    )
+    vcpus = _integer(_("vCPUs"), 1, 4096, optional=True)
+    memory_gb = _integer(_("RAM (GB)"), 1, 100_000, optional=True)
     accelerator_type = models.SlugField(
         _("Cloud Batch accelerator type"), max_length=60, blank=True, db_index=False
     )

@@ -1,7 +1,6 @@
 """Language models and cloud offers as plain values, under the engine's field names."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,6 +9,7 @@ from django.utils.translation import gettext as _
 from catalog.forms.base import Record
 from catalog.reference.forms import CLOUD_OFFER_FIELDS, SHAPE_FIELDS, ShapeForm, validated
 from catalog.reference.models import CloudOffer, LanguageModel
+from planner.common.text import nearest
 
 
 def _shape(model: LanguageModel) -> Record:
@@ -31,9 +31,8 @@ def model_record(model: str | Mapping[str, Any]) -> Record:
         return known[wanted]
     message = _("There is no model “%(model)s”.") % {"model": model[:80]}
     ids = [record["id"] for record in records]
-    if near := get_close_matches(wanted, ids, cutoff=0.5):
-        raise ValidationError(message + " " + _("Nearest: %(ids)s.") % {"ids": ", ".join(near)})
-    raise ValidationError(message + " " + _("Known: %(ids)s.") % {"ids": ", ".join(ids[:40])})
+    hint = nearest(wanted, ids) or " " + _("Known: %s.") % ", ".join(ids[:40])
+    raise ValidationError(message + hint)
 
 
 def cloud_records() -> list[Record]:

@@ -2,25 +2,23 @@
 
 from typing import Any
 
-import yaml
 from django.conf import settings
 from django.db import transaction
 from django.forms import ModelForm
 
 from catalog.reference.forms import CloudOfferForm, LanguageModelForm, validated
 from catalog.reference.models import StarterMark
+from planner.common import safe_yaml
 
 FILES: dict[str, type[ModelForm]] = {"models": LanguageModelForm, "clouds": CloudOfferForm}
 
 
 def _starter_records() -> dict[str, tuple[str, dict[str, Any]]]:
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    folder = settings.FIXTURES_DIR / "reference"
     return {
         f"{name}:{record['slug']}": (name, record)
         for name in FILES
-        for record in yaml.load(
-            (settings.FIXTURES_DIR / "reference" / f"{name}.yaml").read_bytes(), loader
-        )
+        for record in safe_yaml.load((folder / f"{name}.yaml").read_bytes(), source=f"{name}.yaml")
     }
 
 

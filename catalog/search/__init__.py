@@ -8,10 +8,7 @@ from catalog.kinds import KINDS, kind_named
 from catalog.search.index import SearchIndex
 from catalog.search.query import read_query
 from catalog.search.scoring import INSIDE_WORDS, Scores
-from catalog.search.words import words_of
 from catalog.services import state
-
-__all__ = ["Hit", "search", "words_of"]
 
 _indexes = {kind: SearchIndex(kind) for kind in KINDS}
 # An index is updated in place, so it is read under the same lock.
@@ -53,7 +50,7 @@ def search(
             scores = Scores(index, query, states)
             entries = index.entries
             ranked = [
-                (-score, entries[pk].standing, entries[pk].slug, key, pk)
+                (-score, entries[pk].tie_break, entries[pk].slug, key, pk)
                 for pk, score in scores.by_part().items()
             ]
         found.append((scores.fewest_lacking, ranked))

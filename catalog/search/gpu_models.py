@@ -227,9 +227,9 @@ def _best_described(models: list[GpuModelName], mention: _Mention) -> list[GpuMo
         models = [model for model in models if model.suffix == mention.suffix]
     said = {*mention.before, *mention.after}
     unsaid = {model.slug: (model.words - said).union(words_of(model.revision)) for model in models}
-    heard = {model.slug: _heard(model, mention) for model in models}
-    most = max(heard.values(), default=0)
-    models = [model for model in models if heard[model.slug] == most]
+    said_count = {model.slug: _words_said(model, mention) for model in models}
+    most = max(said_count.values(), default=0)
+    models = [model for model in models if said_count[model.slug] == most]
     if not models:
         return []
     # "4000 Ada" is the plain card, not the 4000 SFF Ada, and "4090" is not the 4090 48GB.
@@ -239,7 +239,7 @@ def _best_described(models: list[GpuModelName], mention: _Mention) -> list[GpuMo
     return plain if plain and len(forms) == 1 else models
 
 
-def _heard(model: GpuModelName, mention: _Mention) -> int:
+def _words_said(model: GpuModelName, mention: _Mention) -> int:
     """How many of its words are said. The pieces of a revision count only together."""
     words = {word for word in model.words if len(word) > 1 and word.isalpha()}
     said = words.intersection(mention.before + mention.after) - set(words_of(model.revision))

@@ -10,7 +10,14 @@ from catalog.records.inheritance import part_rows, part_stamps
 from catalog.records.spellings import full_name
 from catalog.search.facts import FACTS, accepted_phrases, fact_phrases
 from catalog.search.query import essence_of, pairs_in
-from catalog.search.words import VARIANTS, SearchToken, amount_of, is_number, tokens_of, words_of
+from catalog.search.words import (
+    VARIANTS,
+    SearchToken,
+    is_number,
+    number_in_size,
+    tokens_of,
+    words_of,
+)
 from planner.common.text import match_key
 
 _COLUMNS = ("maker", "name", "mpn", "state", "price")
@@ -23,7 +30,7 @@ class IndexedPart(NamedTuple):
     slug: str
     stamp: int
     state: str
-    standing: int  # orders parts of equal relevance, lowest first
+    tie_break: int  # orders parts of equal relevance, lowest first
     essences: tuple[int, ...]
 
 
@@ -87,19 +94,19 @@ class SearchIndex:
             row["slug"],
             stamp,
             sys.intern(row["state"]),
-            _standing(row, len(tokens)),
+            _tie_break(row, len(tokens)),
             tuple(essences),
         )
 
 
-def _standing(row: Mapping[str, Any], name_length: int) -> int:
+def _tie_break(row: Mapping[str, Any], name_length: int) -> int:
     """GPU models, the shop's priced parts, its others, then OpenDB's; short names first."""
     grade = 1 + (row["price"] is None) + (row["origin"] == "opendb")
     return (0 if row.get("generic") else grade) * 1000 + name_length
 
 
 def _searchable(words: list[str]) -> set[str]:
-    return {*words, *pairs_in(words), *filter(None, map(amount_of, words))}
+    return {*words, *pairs_in(words), *filter(None, map(number_in_size, words))}
 
 
 @lru_cache(maxsize=4096)
@@ -110,7 +117,7 @@ def _phrase_words(phrase: str) -> frozenset[str]:
 def _variants(tokens: list[SearchToken]) -> Iterator[tuple[str, str]]:
     number = ""
     for word, attached in tokens:
-        if number and (word in VARIANTS or (attached and not amount_of(word))):
+        if number and (word in VARIANTS or (attached and not number_in_size(word))):
             yield number, word
         else:
             number = word if is_number(word) and len(word) > 1 else ""

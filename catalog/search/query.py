@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from catalog.search.words import VARIANTS, SearchToken, amount_of, is_number, tokens_of, words_of
+from catalog.search.words import (
+    VARIANTS,
+    SearchToken,
+    is_number,
+    number_in_size,
+    tokens_of,
+    words_of,
+)
 from planner.common.text import match_key
 
 MAX_SEARCH_LENGTH = 500
@@ -83,13 +90,13 @@ def pairs_in(words: list[str]) -> Iterator[str]:
     """Codes and memory kits as one word each, however they are spaced."""
     yield from (letters + digits for letters, digits in pairwise(words) if is_code(letters, digits))
     for count, times, size in zip(words, words[1:], words[2:], strict=False):
-        if times == "x" and is_number(count) and amount_of(size):
+        if times == "x" and is_number(count) and number_in_size(size):
             yield count + times + size
 
 
 def essence_of(words: frozenset[str]) -> int:
     """Equal for two names that differ only in brands, sizes and filler."""
-    return hash(frozenset(word for word in words - _NOT_ESSENTIAL if not amount_of(word)))
+    return hash(frozenset(word for word in words - _NOT_ESSENTIAL if not number_in_size(word)))
 
 
 def _runs(tokens: list[SearchToken]) -> list[list[SearchToken]]:
@@ -98,7 +105,7 @@ def _runs(tokens: list[SearchToken]) -> list[list[SearchToken]]:
     for token in tokens:
         before = runs[-1][-1].word if runs else ""
         variant = token.word in VARIANTS and (is_number(before) or before in VARIANTS)
-        if (variant and before) or (token.attached and not amount_of(token.word)):
+        if (variant and before) or (token.attached and not number_in_size(token.word)):
             runs[-1].append(token)
         else:
             runs.append([token])

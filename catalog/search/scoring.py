@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 
 from catalog.search.index import Postings, SearchIndex
 from catalog.search.query import Query, Term, essence_of
-from catalog.search.words import amount_of, is_number
+from catalog.search.words import is_number, number_in_size
 
 # A part's score, in hundredths.
 EXACT = 101  # its id, part number or name to the letter: first among those that score 1
@@ -141,7 +141,7 @@ def _having(postings: Postings, words: list[str]) -> set[int]:
 
 def _alike(vocabulary: list[str], term: Term) -> list[str]:
     word = term.word
-    unfinished = term.unfinished and not amount_of(word)
+    unfinished = term.unfinished and not number_in_size(word)
     may_be_short = unfinished or (word.isalpha() and len(word) >= _SHORTEST_START)
     if may_be_short and (longer := _starting_with(vocabulary, word)):
         return longer

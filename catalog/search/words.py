@@ -65,7 +65,7 @@ def tokens_of(text: str) -> list[SearchToken]:
     return tokens
 
 
-def amount_of(word: str) -> str | None:
+def number_in_size(word: str) -> str | None:
     """The number in a size or a power, such as `24gb`."""
     found = _QUANTITY.fullmatch(word)
     return found[1] if found else None

@@ -16,7 +16,7 @@ from catalog.models.part import new_stamp
 from catalog.records.loading import compact, records
 from catalog.records.prices import PRICE_COLUMNS
 from catalog.services import state
-from planner.common.bulk import BulkInsert, among, purge
+from planner.common.bulk import BulkInsert, among, purge, rows_in
 
 _COMMON = frozenset((*COMMON_COLUMNS, "kind"))
 
@@ -36,10 +36,9 @@ class WriteResult:
 
 def signature(user: Any, batch: str, currency: str) -> dict[str, Any]:
     """The columns of a Change that say who made it, when and with what else."""
-    who = user.get_username() if user else ""
     return {
         "user": user.pk if user else None,
-        "who": who,
+        "who": user.get_username() if user else "",
         "batch": batch,
         "currency": currency,
         "at": timezone.now(),
@@ -48,11 +47,7 @@ def signature(user: Any, batch: str, currency: str) -> dict[str, Any]:
 
 def stored(slugs: Iterable[str], column: str) -> dict[str, Any]:
     """One column of the parts that exist, by id."""
-    return {
-        slug: value
-        for some in among(slugs)
-        for slug, value in Part.objects.filter(slug__in=some).values_list("slug", column)
-    }
+    return dict(rows_in(Part.objects.values_list("slug", column), "slug", slugs))
 
 
 class BatchWrite:
@@ -81,24 +76,26 @@ class BatchWrite:
         self._prepare()
 
     def commit(self) -> WriteResult:
-        if not self.outcome.created and not self.outcome.changed:
-            return self.outcome
+        if not self.result.created and not self.result.changed:
+            return self.result
         with state.writing() as settings:
             if settings.currency != self.signature["currency"]:
                 raise ValidationError({"price": _("The catalog currency has changed meanwhile.")})
             if stored(self.given, "version") != self.versions:
                 self._prepare()
             self.parts.run()
-            pks = stored((*self.outcome.created, *self.outcome.changed), "pk")
+            pks = stored((*self.result.created, *self.result.changed), "pk")
             for key, (insert, slugs) in self.details.items():
                 insert.run([pks[slug] for slug in slugs])
                 for name, rows in KINDS[key].rows.items():
                     lists = self.row_lists[name]
                     _replace_rows(rows, {pks[slug]: lists[slug] for slug in lists})
             self._check_successors()
-            self._check_models()
+            # After the write too, for a model that arrives with its cards.
+            for slug, cause in link_faults(self.models).items():
+                raise _refusal("model", slug, cause)
             self.changes.run()
-        return self.outcome
+        return self.result
 
     def _prepare(self) -> None:
         # Versions first: a write after this shows at commit, and the work is done again.
@@ -113,7 +110,7 @@ class BatchWrite:
         old = {record["slug"]: record for record in records(self.versions, details=details)}
         self.origins = stored(old, "origin")
         self.signature = signature(self.user, self.batch, state.current().currency)
-        self.outcome = WriteResult()
+        self.result = WriteResult()
         self.parts, self.changes = BulkInsert(Part, update_on="slug"), BulkInsert(Change)
         self.details: dict[str, tuple[BulkInsert, list[str]]] = {}
         self.row_lists: dict[str, dict[str, list[Record]]] = defaultdict(dict)
@@ -131,9 +128,9 @@ class BatchWrite:
             raise _refusal("slug", slug, _("The id belongs to a part of another kind."))
         changed = {key for key in given if before is None or before[key] != after[key]}
         if not changed:
-            self.outcome.unchanged.append(slug)
+            self.result.unchanged.append(slug)
             return
-        (self.outcome.changed if before else self.outcome.created).append(slug)
+        (self.result.changed if before else self.result.created).append(slug)
         own = {
             "origin": self.origins.get(slug, self.origin),
             "version": self.versions.get(slug, 0) + 1,
@@ -144,7 +141,7 @@ class BatchWrite:
             self._prepare_details(after, changed)
         if "successor" in changed and after["successor"]:
             self.successors[slug] = after
-        if "model" in changed and after["model"]:
+        if "model" in changed:
             self.models[slug] = after["model"]
         keys = [key for key in after if key in changed]
         change = {
@@ -187,20 +184,14 @@ class BatchWrite:
                 step = chain[step]
             ending |= walked
 
-    def _check_models(self) -> None:
-        """After the write too, for a model that arrives with its cards."""
-        if not self.models:
-            return
-        links = dict(Gpu.objects.values_list("slug", "model"))
-        for slug, cause in link_faults(self.models, links).items():
-            raise _refusal("model", slug, cause)
 
-
-def link_faults(new: Mapping[str, str], links: Mapping[str, str]) -> dict[str, str]:
-    """Why cards cannot have their `new` models. `links` has every GPU's model, blank or not."""
+def link_faults(new: Mapping[str, str]) -> dict[str, str]:
+    """Why cards cannot have their `new` models. A GPU that is given none has a blank."""
+    linked = {slug: model for slug, model in new.items() if model}
+    links = {**dict(Gpu.objects.values_list("slug", "model")), **new} if linked else {}
     inherited_from = set(links.values())
     faults = {}
-    for slug, model in new.items():
+    for slug, model in linked.items():
         if model not in links:
             faults[slug] = _("Its model “%s” is not a GPU in the catalog.") % model
         elif links[model]:
@@ -234,9 +225,5 @@ def _replace_rows(rows: ChildRows, lists: dict[int, list[Record]]) -> None:
             insert.add(row | {"parent": pk, "order": order})
     insert.run()
     for name, inner in rows.form.rows.items():
-        written = (
-            row
-            for pks in among(lists)
-            for row in table.filter(parent__in=pks).values_list("pk", "parent", "order")
-        )
+        written = rows_in(table.values_list("pk", "parent", "order"), "parent", lists)
         _replace_rows(inner, {pk: lists[parent][order][name] for pk, parent, order in written})

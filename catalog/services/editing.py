@@ -7,28 +7,15 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog import signals
+from catalog.forms.base import Record
 from catalog.models import CatalogSettings, Change, Gpu, Part
-from catalog.records.loading import Record, clean_record, compact, records
+from catalog.records.loading import compact, records
 from catalog.records.prices import DatedPrice
-from catalog.records.validation import plain
+from catalog.records.validation import clean_record, plain
 from catalog.services import state
-from catalog.services.batch_write import BatchWrite, StalePart, WriteResult, signature, stored
+from catalog.services.batch_write import BatchWrite, WriteResult, signature, stored
 from planner.common.bulk import BulkInsert, among, chunks, purge
 from planner.common.money import MAX_MONEY
-
-__all__ = [
-    "BatchWrite",
-    "Deletion",
-    "StalePart",
-    "WriteResult",
-    "delete_part",
-    "hold_parts",
-    "in_use",
-    "price_records",
-    "publish",
-    "retire",
-    "save_record",
-]
 
 
 def save_record(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from catalog.records.loading import Record
+from catalog.forms.base import Record
 from catalog.records.prices import PRICE_COLUMNS, converted
 from catalog.records.validation import plain
 

@@ -8,11 +8,11 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 
 from catalog import signals
+from catalog.forms.base import Record
 from catalog.kinds import KINDS
-from catalog.models import CatalogSettings, Change, Gpu
-from catalog.records.loading import Record, clean_record
+from catalog.models import CatalogSettings, Change
 from catalog.records.prices import PRICE_COLUMNS, converted
-from catalog.records.validation import plain
+from catalog.records.validation import clean_record, plain
 from catalog.services import editing, state
 from catalog.services.batch_write import link_faults, stored
 from catalog.services.history import edited_parts
@@ -64,9 +64,7 @@ def _corrections(parts: list[Record]) -> list[Record]:
 def _drop_broken_links(parts: list[Record]) -> None:
     """The shop may have deleted a model, or made a starter card the model of its own cards."""
     gpus = {part["slug"]: part for part in parts if part["kind"] == "gpu"}
-    links = {slug: gpu["model"] for slug, gpu in gpus.items()}
-    linked = {slug: model for slug, model in links.items() if model}
-    for slug in link_faults(linked, dict(Gpu.objects.values_list("slug", "model")) | links):
+    for slug in link_faults({slug: gpu["model"] for slug, gpu in gpus.items()}):
         gpus[slug]["model"] = ""
 
 

@@ -38,7 +38,7 @@ def print_result(
         summary = ImportSummarySchema(batch=batch, counts=counts, warnings=warnings)
         sys.stdout.write(summary.to_json().removesuffix("}") + ', "rows": [')
         for index, row in enumerate(rows):
-            sys.stdout.write((", " if index else "") + row.to_json())
+            sys.stdout.write((", " if index else "") + row.model_dump_json(ensure_ascii=True))
         print("]}")
     else:
         _list_rows(job, describe)

@@ -18,10 +18,16 @@ def chunks(items: Iterable[T]) -> Iterator[list[T]]:
     return (listed[start : start + _CHUNK] for start in range(0, len(listed), _CHUNK))
 
 
-def among(items: Iterable[str] | Iterable[int]) -> Iterator[RawSQL]:
+def among(items: Iterable[str | int]) -> Iterator[RawSQL]:
     """Chunks of ids for `__in`. Given a list, Django inspects each value in every statement."""
     for some in chunks(items):
         yield RawSQL(", ".join(["%s"] * len(some)), some)
+
+
+def rows_in(rows: QuerySet[Any, Any], column: str, ids: Iterable[str | int]) -> Iterator[Any]:
+    """`rows.filter(column__in=ids)`, for any number of ids."""
+    for some in among(ids):
+        yield from rows.filter(**{f"{column}__in": some})
 
 
 def purge(rows: QuerySet[Any]) -> None:

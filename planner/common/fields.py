@@ -222,7 +222,6 @@ class QuantityField(NumberField):
     """A count or a measurement: an int if `whole`, else a float."""
 
     def __init__(self, *, whole: bool = False, **kwargs: Any) -> None:
-        self.whole = whole
         super().__init__(places=0 if whole else None, **kwargs)
 
     def prepare_value(self, value: Any) -> Any:
@@ -231,7 +230,7 @@ class QuantityField(NumberField):
     def to_python(self, value: Any) -> int | float | None:
         if (number := super().to_python(value)) is None:
             return None
-        return int(number) if self.whole else round(float(number), 4)
+        return int(number) if self.places == 0 else round(float(number), 4)
 
 
 class MoneyField(forms.Field):

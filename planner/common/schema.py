@@ -23,11 +23,10 @@ from pydantic import (
     PlainSerializer,
     ValidationInfo,
 )
-from rapidfuzz import fuzz, process, utils
 
 from planner.common.fields import QuantityField, YesNoField
 from planner.common.rounding import rounded
-from planner.common.text import UNPRINTABLE
+from planner.common.text import UNPRINTABLE, excerpt, nearest
 
 T = TypeVar("T")
 
@@ -89,10 +88,7 @@ def _shown(value: object) -> str:
         return _("a list")
     if value is None:
         return _("nothing")
-    if _is_huge(value):
-        return _("a huge number")
-    text = UNPRINTABLE.sub("?", str(value)[:61]).replace("\n", " ")
-    return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
+    return _("a huge number") if _is_huge(value) else f"“{excerpt(value)}”"
 
 
 def expected(what: object, value: object) -> InputError:
@@ -102,18 +98,10 @@ def expected(what: object, value: object) -> InputError:
 
 def unknown(what: object, word: object, choices: Collection[str]) -> InputError:
     cause = _("unknown %(what)s %(word)s.") % {"what": what, "word": _shown(word)}
-    if isinstance(word, str) and (matches := _nearest(word, choices)):
-        cause += " " + _("Nearest: %s.") % ", ".join(matches)
-    elif 0 < len(choices) <= 16:
-        cause += " " + _("Choose from: %s.") % ", ".join(choices)
-    return InputError(cause)
-
-
-def _nearest(word: str, choices: Collection[str]) -> list[str]:
-    matches = process.extract(
-        word[:100], list(choices), scorer=fuzz.WRatio, processor=utils.default_process, limit=3
-    )
-    return [match for match, score, _index in matches if score >= max(60, matches[0][1] - 10)]
+    hint = nearest(word, choices) if isinstance(word, str) else ""
+    if not hint and 0 < len(choices) <= 16:
+        hint = " " + _("Choose from: %s.") % ", ".join(choices)
+    return InputError(cause + hint)
 
 
 def key_spelling(word: str) -> str:

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from rapidfuzz import fuzz, process, utils
 
 EXCERPT_LENGTH = 60
 MAX_QUERY_LENGTH = 200
@@ -46,7 +46,7 @@ def search_words(query: str) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """With a space for each character that could steer a terminal."""
+    """With a space for each character that could steer a terminal or cannot be stored."""
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
@@ -63,6 +63,8 @@ def first_few(names: Sequence[str], limit: int) -> str:
 
 def nearest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the closest known words, with a space before it, or nothing."""
-    spelt = {name.lower(): name for name in known}
-    close = [spelt[name] for name in get_close_matches(excerpt(word).lower(), spelt, cutoff=0.55)]
-    return " " + _("Did you mean %s?") % ", ".join(close) if close else ""
+    matches = process.extract(
+        word[:100], list(known), scorer=fuzz.WRatio, processor=utils.default_process, limit=3
+    )
+    close = [match for match, score, _index in matches if score >= max(60, matches[0][1] - 10)]
+    return " " + _("Nearest: %s.") % ", ".join(close) if close else ""

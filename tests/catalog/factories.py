@@ -6,8 +6,8 @@ from decimal import Decimal
 import factory
 
 from catalog import models
-from catalog.records.loading import clean_record
 from catalog.records.prices import DatedPrice
+from catalog.records.validation import clean_record
 from catalog.services import editing
 from tests.clock import TODAY, day
 

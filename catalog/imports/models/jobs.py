@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from catalog.imports.models.suppliers import Supplier
-from planner.common.bulk import chunks
+from planner.common.bulk import rows_in
 
 # A worker reports about once a second; only the publishing transaction keeps it silent for long.
 DEAD_AFTER = timedelta(minutes=3)
@@ -77,7 +77,7 @@ class ImportJob(models.Model):
 
     def hold_overtaken(self, row_keys: Iterable[int]) -> None:
         reason = gettext("The part was changed after the preview, so this row was not applied.")
-        rows = [row for some in chunks(row_keys) for row in self.rows.filter(pk__in=some)]
+        rows = list(rows_in(self.rows.all(), "pk", row_keys))
         for row in rows:
             row.status, row.reason = PreviewRow.Status.HELD, reason
             row.data.pop("stock_only", None)

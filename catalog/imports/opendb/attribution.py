@@ -8,7 +8,10 @@ OPENDB_LICENCE = "BuildCores OpenDB, ODC-By 1.0"
 
 
 def opendb_credit() -> str:
-    return _(
-        "Contains information from BuildCores OpenDB (%(url)s), which is made available under "
-        "the ODC Attribution License (ODC-By 1.0)."
-    ) % {"url": OPENDB_URL}
+    return (
+        _(
+            "Contains information from BuildCores OpenDB (%s), which is made available under "
+            "the ODC Attribution License (ODC-By 1.0)."
+        )
+        % OPENDB_URL
+    )

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from catalog.imports.match_keys import maker_key, words_of
+from catalog.imports.match_keys import maker_key, word_set
 from planner.common.text import match_key
 
 # Words that OpenDB adds to a product's name, and that do not make it another product.
@@ -14,13 +14,13 @@ PADDING = re.compile(
     r"|\b\d+-core\b|\b[\d.]+ ?(GHz|CFM)\b|\bM\.2-\d+|\b(with|tinted|tempered) .*",
     re.IGNORECASE,
 )
-GENERIC_WORDS = words_of(
+GENERIC_WORDS = word_set(
     "black silver gray grey green gold brown platinum titanium certified fully modular atx eatx "
     "eeb ceb ssi mid full tower graphics card video motherboard processor cpu cooler air water "
     "nvidia amd intel pny geforce radeon ryzen series generation gb ssd nvme oem tray"
 )
 # Units and articles elsewhere, but a 5600G is no 5600, and a B650-A no B650.
-LETTERS = words_of("a g w")
+LETTERS = word_set("a g w")
 
 
 def part_numbers(listed: list[str]) -> list[str]:
@@ -68,6 +68,5 @@ def _number_key(number: str) -> str:
 
 def _essence(kind: str, maker: str, name: str) -> frozenset[str]:
     filler = GENERIC_WORDS if kind in ("cpu", "motherboard") else GENERIC_WORDS | LETTERS
-    return words_of(f"{maker_key(maker)} {PADDING.sub(' ', name)}") - filler - words_of(maker) | {
-        maker_key(maker).replace("pny", "nvidia")
-    }
+    words = word_set(f"{maker_key(maker)} {PADDING.sub(' ', name)}") - filler - word_set(maker)
+    return words | {maker_key(maker).replace("pny", "nvidia")}

@@ -7,7 +7,7 @@ from catalog.imports.opendb.edits import edited_by_people
 from catalog.models import Gpu
 from catalog.search.gpu_models import GpuModelFinder, catalog_models
 from catalog.services import editing
-from catalog.services.history import MODEL_LINKS
+from catalog.services.replay import MODEL_LINKS
 
 
 def model_of(card: Mapping[str, Any], models: GpuModelFinder) -> str:

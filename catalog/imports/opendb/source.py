@@ -39,20 +39,14 @@ def opendb_files(path: Path, name: str, progress: Progress) -> Iterator[OpenDbFi
             if file.parent.name in CATEGORIES and file.suffix == ".json" and file.name[0] != ".":
                 found += 1
                 limits.check_count(name, found, limits.MAX_IMPORTED_PARTS)
-                yield OpenDbFile(
-                    file.parent.name, file.name, read() if size <= RECORD_BYTES else None
-                )
+                content = read() if size <= RECORD_BYTES else None
+                yield OpenDbFile(file.parent.name, file.name, content)
     if not found:
-        raise _not_opendb(name)
-
-
-def _not_opendb(name: str) -> ValidationError:
-    return ValidationError(
-        _("%(file)s holds no OpenDB records, such as open-db/GPU/….json.") % {"file": name}
-    )
+        raise ValidationError(_("%s holds no OpenDB records, such as open-db/GPU/….json.") % name)
 
 
 def _members(path: Path, name: str, progress: Progress) -> Iterator[ArchiveMember]:
+    """A file that is no archive has none."""
     if path.is_dir():
         files = sorted(
             file
@@ -72,8 +66,6 @@ def _members(path: Path, name: str, progress: Progress) -> Iterator[ArchiveMembe
                 yield member.filename, member.file_size, partial(archive.read, member)
     elif tarfile.is_tarfile(path):
         yield from _tar_members(path, name, progress)
-    else:
-        raise _not_opendb(name)
 
 
 def _tar_members(path: Path, name: str, progress: Progress) -> Iterator[ArchiveMember]:

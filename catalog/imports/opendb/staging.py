@@ -12,6 +12,7 @@ from django.core.exceptions import ValidationError
 from django.utils.text import Truncator, slugify
 from django.utils.translation import gettext as _
 
+from catalog.forms.base import Record
 from catalog.imports.job_run import JobRun
 from catalog.imports.match_keys import code_key, maker_key
 from catalog.imports.models import PreviewRow
@@ -26,8 +27,9 @@ from catalog.imports.opendb.source import OpenDbFile, opendb_files
 from catalog.imports.parts.publishing import staged_row
 from catalog.kinds import COMMON_COLUMNS
 from catalog.models import Part
-from catalog.records.loading import Record, clean_record, records
+from catalog.records.loading import records
 from catalog.records.spellings import full_name
+from catalog.records.validation import clean_record
 from catalog.search.gpu_models import catalog_models
 from planner.common.text import excerpt
 
@@ -131,10 +133,8 @@ class _Catalog:
         before = self.loaded.get(candidate.key)
         try:
             if duplicate := self._kept_part(candidate, before):
-                row.slug, row.reason = (
-                    duplicate,
-                    _("The catalog keeps its own record of this part."),
-                )
+                row.slug = duplicate
+                row.reason = _("The catalog keeps its own record of this part.")
             elif before is None and candidate.key in self.deleted:
                 row.reason = _("Someone has deleted this part from the catalog.")
             elif self._is_repeat(candidate, after := self._cleaned(candidate, before), before):
@@ -177,9 +177,9 @@ class _Catalog:
         if candidate.key in self.seen:
             return True
         self.seen.add(candidate.key)
-        return not before and self.products.setdefault(_product(record), candidate.key) != (
-            candidate.key
-        )
+        if before:
+            return False
+        return self.products.setdefault(_product(record), candidate.key) != candidate.key
 
 
 def _key(opendb_id: str) -> str:

@@ -8,7 +8,8 @@ import hashlib
 import json
 from collections.abc import Collection, Iterator
 
-from catalog.records.loading import Record, compact
+from catalog.forms.base import Record
+from catalog.records.loading import compact
 from catalog.records.validation import examine
 from catalog.services.replay import ChangeValues
 

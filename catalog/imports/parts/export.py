@@ -7,11 +7,12 @@ from collections.abc import Iterator
 import xlsxwriter
 import yaml
 
+from catalog.forms.base import Record
 from catalog.imports.parts.baselines import BASELINE, digest_of
 from catalog.imports.parts.cells import DUMPER, CellValue, cell_of
 from catalog.kinds import COMMON_COLUMNS, KINDS, kind_named
 from catalog.models import Part
-from catalog.records.loading import Record, compact, records
+from catalog.records.loading import compact, records
 from catalog.services import state
 from planner.common.spreadsheet_text import safe_cell
 

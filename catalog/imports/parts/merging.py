@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from catalog.forms.base import Record
 from catalog.imports.parts.baselines import likely_baseline
 from catalog.kinds import KINDS
-from catalog.records.loading import Record
 from catalog.records.prices import PRICE_COLUMNS
 
 PRICE_DETAILS = PRICE_COLUMNS[1:]
@@ -25,12 +25,11 @@ def merge_export(row: Record, given: list[str], *, base: Record, now: Record) ->
     """`base` is the part as it was exported."""
     edits = [column for column in given if row[column] != base[column]]
     clashes = [column for column in edits if now[column] not in (base[column], row[column])]
+    redated = any(row[column] != now[column] for column in edits if column in PRICE_DETAILS)
     if "price" in edits:
         # A new price brings its own date and basis.
         clashes = [column for column in clashes if column not in PRICE_DETAILS]
-    elif now["price"] != base["price"] and any(
-        row[c] != now[c] for c in {*edits} & {*PRICE_DETAILS}
-    ):
+    elif now["price"] != base["price"] and redated:
         clashes = [*(column for column in clashes if column not in PRICE_DETAILS), "price"]
     merge = Merge(edits)
     if clashes:
@@ -57,7 +56,7 @@ def merge_unmarked_export(
 
 
 def merge_written(row: Record, given: list[str], states: list[Record], now: Record) -> Merge:
-    """A row written by hand means what it says, unless its price wears a date that has passed."""
+    """A row written by hand means what it says, unless its price has a date since replaced."""
     dated = row["price_date"] if "price_date" in given else ""
     former = [state for state in states if dated and state["price_date"] == dated]
     if not former or dated >= (now["price_date"] or "") or "price" not in given:

@@ -2,15 +2,11 @@
 
 from datetime import date
 
-from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-
-from catalog.imports.import_log import log_load
+from catalog.forms.base import Record
+from catalog.imports.import_log import applying
 from catalog.imports.job_run import JobRun
 from catalog.imports.models import ImportJob, PreviewRow
-from catalog.records.loading import Record
 from catalog.records.spellings import full_name
-from catalog.services import state
 from catalog.services.batch_write import BatchWrite, stored
 
 
@@ -40,7 +36,7 @@ def publish_parts(run: JobRun, today: date) -> None:
     overtaken = {row.pk for row in rows if versions.get(row.slug, 0) != row.data["version"]}
     rows = [row for row in rows if row.pk not in overtaken]
     overtaken |= _no_longer_confirmed(job)
-    publication = BatchWrite(
+    write = BatchWrite(
         records=({"slug": row.slug, **row.data["record"]} for row in rows),
         user=job.user,
         batch=job.batch,
@@ -48,13 +44,9 @@ def publish_parts(run: JobRun, today: date) -> None:
         versions={row.slug: row.data["version"] for row in rows},
     )
     run.update(percent=70)
-    with state.writing() as settings:
-        run.update(state=ImportJob.State.APPLIED, percent=100)
-        if settings.currency != job.found.get("catalog_currency", settings.currency):
-            raise ValidationError(_("The catalog’s currency has changed. Read the file again."))
+    with applying(run, today):
         job.hold_overtaken(overtaken)
-        publication.commit()
-        log_load(job=job, currency=settings.currency, today=today)
+        write.commit()
 
 
 def _no_longer_confirmed(job: ImportJob) -> set[int]:

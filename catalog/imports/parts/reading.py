@@ -23,7 +23,13 @@ from planner.common.text import match_key, nearest
 
 YAML_BYTES = 64 * limits.MB
 YAML_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*#.*\n)*\s*(?:---|- |[\[{]|[a-z_]+:\s)")
-OTHER_NAMES = {"manufacturer": "maker", "brand": "maker", "partnumber": "mpn", "ean": "barcode"}
+OTHER_NAMES = {
+    "id": "slug",
+    "manufacturer": "maker",
+    "brand": "maker",
+    "partnumber": "mpn",
+    "ean": "barcode",
+}
 IDENTITY_COLUMNS = ("slug", "maker", "name", "mpn", "barcode")
 TOTAL = re.compile(
     r"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|average|mean|count):?", re.IGNORECASE
@@ -85,39 +91,37 @@ def _from_yaml(path: Path, name: str, progress: Progress) -> Iterator[PartInput]
     if isinstance(data, dict):
         data = data.get("parts", [data])
     if not isinstance(data, list):
-        raise ValidationError(_("%(file)s is not a list of parts.") % {"file": name})
+        raise ValidationError(_("%s is not a list of parts.") % name)
     limits.check_count(name, len(data), limits.MAX_IMPORTED_PARTS)
     for number, item in enumerate(data, 1):
         progress(number / len(data))
         if isinstance(item, dict):
-            yield PartInput(
-                number, {_column_named(key) or key: value for key, value in item.items()}
-            )
+            values = {_column_named(key) or key: value for key, value in item.items()}
+            yield PartInput(number, values)
         else:
             yield PartInput(number, {}, fault=_("A part is a mapping of fields to values."))
 
 
 def _from_table(table: TableFile, warnings: list[str], progress: Progress) -> Iterator[PartInput]:
     header = max(
-        islice(table.records(), HEAD_ROWS),
-        key=lambda record: _count_headings(record.cells),
+        islice(table.rows(), HEAD_ROWS),
+        key=lambda row: _count_headings(row.cells),
         default=None,
     )
     if header is None or _count_headings(header.cells) < 2:
         raise ValidationError(
-            _("%(file)s has no header that names its columns, such as slug, maker and name.")
-            % {"file": table.name}
+            _("%s has no header that names its columns, such as slug, maker and name.") % table.name
         )
     columns = _columns(table.name, header, warnings)
     units = dict(zip(columns, map(_unit_in, header.cells), strict=True))
     width, at_top = len(header.cells), True
     errors = table.error_cells()
-    for record in table.read(progress):
-        cells = record.cells
+    for row in table.read(progress):
+        cells = row.cells
         if errors:
-            cells = [errors.get((record.line, index), cell) for index, cell in enumerate(cells)]
-        is_note = len(cells) == 1 and (cells[0].startswith(("#", "`")) or not record.unterminated)
-        if record.line <= header.line or cells == header.cells or is_note:
+            cells = [errors.get((row.line, index), cell) for index, cell in enumerate(cells)]
+        is_note = len(cells) == 1 and (cells[0].startswith(("#", "`")) or not row.unterminated)
+        if row.line <= header.line or cells == header.cells or is_note:
             continue
         # Cells that a short row lacks are left as they are, not cleared.
         values = {name: cell for name, cell in zip(columns, cells, strict=False) if name}
@@ -128,13 +132,11 @@ def _from_table(table: TableFile, warnings: list[str], progress: Progress) -> It
             }
         if is_units or _is_total(cells, values):
             continue
-        entry = PartInput(record.line, values, cells=True, units=units)
+        entry = PartInput(row.line, values, cells=True, units=units)
         entry.in_workbook, entry.may_hide_errors = bool(table.sheet), errors is None
-        if any(cells[width:]) or (record.unterminated and len(cells) < width):
-            entry.fault = _("The row has %(found)d cells where %(expected)d are expected.") % {
-                "found": len(cells),
-                "expected": width,
-            }
+        if any(cells[width:]) or (row.unterminated and len(cells) < width):
+            fault = _("The row has %(found)d cells where %(expected)d are expected.")
+            entry.fault = fault % {"found": len(cells), "expected": width}
         yield entry
 
 
@@ -148,10 +150,8 @@ def _are_units(values: dict[str, str]) -> bool:
 
 def _is_total(cells: list[str], values: dict[str, str]) -> bool:
     label = next(filter(None, cells))
-    return bool(TOTAL.fullmatch(label)) and {values.get(c, "") for c in IDENTITY_COLUMNS} <= {
-        "",
-        label,
-    }
+    names_no_part = all(values.get(column, "") in ("", label) for column in IDENTITY_COLUMNS)
+    return bool(TOTAL.fullmatch(label)) and names_no_part
 
 
 def _columns(name: str, header: TableRow, warnings: list[str]) -> list[str]:
@@ -163,7 +163,7 @@ def _columns(name: str, header: TableRow, warnings: list[str]) -> list[str]:
                 _("%(file)s, line %(line)d: the column “%(heading)s” is there twice.") % about
             )
         if heading and not column and len(warnings) < 20:
-            hint = nearest(heading, set(_names().values()))
+            hint = nearest(heading, sorted(set(_names().values())))
             warnings.append(
                 _("The column “%(heading)s” is not known and was left out.") % about + hint
             )
@@ -197,9 +197,7 @@ def _measured() -> frozenset[str]:
 @cache
 def _names() -> dict[str, str]:
     """Each column by its name, and by its name without the unit where that is clear."""
-    columns = {column for kind in KINDS.values() for column in (*kind.columns, *kind.rows)}
+    columns = {column for kind in KINDS.values() for column in kind.form.labels()}
     short = {re.sub("_(gb_s|mt_s|mm|w|gb)$", "", column): column for column in sorted(columns)}
     names = short | {column: column for column in (*columns, "kind", "currency", BASELINE)}
-    return {match_key(name): column for name, column in (names | OTHER_NAMES).items()} | {
-        "id": "slug"
-    }
+    return {match_key(name): column for name, column in (names | OTHER_NAMES).items()}

@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from catalog.forms.base import Record
 from catalog.imports.models import ImportJob, PreviewRow
 from catalog.imports.parts.baselines import exact_baseline, states_of
 from catalog.imports.parts.matching import PartFinder
@@ -20,8 +21,9 @@ from catalog.imports.parts.reading import PartInput
 from catalog.imports.parts.spreadsheets import DateOrder
 from catalog.imports.parts.values import values_of
 from catalog.kinds import KINDS, Kind, kind_named
-from catalog.records.loading import Record, clean_record, records
+from catalog.records.loading import records
 from catalog.records.prices import restamped
+from catalog.records.validation import clean_record
 from catalog.services import state
 from catalog.services.history import histories
 from planner.common.money import parse_money
@@ -36,27 +38,22 @@ class PartReviewer:
     def review(self, entries: list[PartInput]) -> list[PreviewRow]:
         candidates = [self.finder.candidates(entry.values) for entry in entries]
         self._read_catalog(entries, [slugs[0] for slugs in candidates])
-        rows = []
-        for entry, slugs in zip(entries, candidates, strict=True):
+        return list(map(self._row_or_rejection, entries, candidates))
+
+    def _row_or_rejection(self, entry: PartInput, slugs: list[str]) -> PreviewRow:
+        if entry.fault:
+            reason = entry.fault
+        elif len(slugs) > 1:
+            reason = _("The row fits several parts: %s.") % ", ".join(slugs[:4])
+        else:
             try:
-                if entry.fault:
-                    raise ValidationError(entry.fault)
-                if len(slugs) > 1:
-                    several = _("The row fits several parts: %(parts)s.")
-                    raise ValidationError(several % {"parts": ", ".join(slugs[:4])})
-                rows.append(self._row(entry, slugs[0]))
+                return self._row(entry, slugs[0])
             except ValidationError as error:
-                label = excerpt(entry.values.get("name") or slugs[0])
                 reason = " ".join(error.messages[:10])
-                rows.append(
-                    PreviewRow(
-                        line=entry.line,
-                        status=PreviewRow.Status.REJECTED,
-                        label=label,
-                        reason=reason,
-                    )
-                )
-        return rows
+        label = excerpt(entry.values.get("name") or slugs[0])
+        return PreviewRow(
+            line=entry.line, status=PreviewRow.Status.REJECTED, label=label, reason=reason
+        )
 
     def _read_catalog(self, entries: list[PartInput], slugs: list[str]) -> None:
         self.current = {record["slug"]: record for record in records(slugs)}
@@ -145,7 +142,7 @@ class PartReviewer:
             raise ValidationError(_("kind: The id belongs to a part of another kind."))
         if key:
             return kind_named(key)
-        fitting = [kind for kind in KINDS.values() if set(values) <= {*kind.columns, *kind.rows}]
+        fitting = [kind for kind in KINDS.values() if set(values) <= kind.form.labels().keys()]
         if len(fitting) != 1:
             raise ValidationError(_("kind: Say what kind of part this is, such as gpu."))
         return fitting[0]

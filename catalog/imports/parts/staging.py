@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import date
+from itertools import islice
 from pathlib import Path
 
 from django.core.exceptions import ValidationError
@@ -10,9 +11,8 @@ from django.utils.translation import gettext as _
 from catalog.imports import limits
 from catalog.imports.job_run import JobRun
 from catalog.imports.models import PreviewRow
-from catalog.imports.parts.reading import PartInput, read_parts
+from catalog.imports.parts.reading import read_parts
 from catalog.imports.parts.review import PartReviewer
-from catalog.models import Gpu
 from catalog.services.batch_write import link_faults
 
 PARTS_AT_ONCE = 2000
@@ -22,16 +22,12 @@ def stage_parts(run: JobRun, path: Path, today: date) -> None:
     job = run.job
     reviewer = PartReviewer(job.options.get("kind", ""), today)
     rows: list[PreviewRow] = []
-    waiting: list[PartInput] = []
-    for entry in read_parts(path, job, run.progress):
-        waiting.append(entry)
-        limits.check_count(job.name, len(rows) + len(waiting), limits.MAX_IMPORTED_PARTS)
-        if len(waiting) == PARTS_AT_ONCE:
-            rows += reviewer.review(waiting)
-            waiting = []
-    rows += reviewer.review(waiting)
+    entries = read_parts(path, job, run.progress)
+    while some := list(islice(entries, PARTS_AT_ONCE)):
+        limits.check_count(job.name, len(rows) + len(some), limits.MAX_IMPORTED_PARTS)
+        rows += reviewer.review(some)
     if not rows:
-        raise ValidationError(_("%(file)s has no parts in it.") % {"file": job.name})
+        raise ValidationError(_("%s has no parts in it.") % job.name)
     _reject_repeats(rows)
     _reject_lost_successors(rows, reviewer.finder.kinds)
     _reject_broken_links(rows)
@@ -51,9 +47,7 @@ def _reject_broken_links(rows: list[PreviewRow]) -> None:
     writing = (PreviewRow.Status.NEW, PreviewRow.Status.CHANGED)
     gpus = {r.slug: r for r in rows if r.status in writing and "model" in r.data["record"]}
     links = {slug: row.data["record"]["model"] for slug, row in gpus.items()}
-    linked = {slug: model for slug, model in links.items() if model}
-    stored = dict(Gpu.objects.values_list("slug", "model")) if linked else {}
-    for slug, cause in link_faults(linked, stored | links).items():
+    for slug, cause in link_faults(links).items():
         _reject(gpus[slug], f"model: {cause}")
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from catalog.forms.base import Record
 from catalog.imports.match_keys import code_key, maker_key
 from catalog.imports.parts.cells import cell_of, value_of
 from catalog.imports.parts.matching import lost_zeros
@@ -13,7 +14,6 @@ from catalog.imports.parts.spreadsheets import DateOrder, is_error, is_respelt, 
 from catalog.imports.prices.cells import is_damaged
 from catalog.imports.tables.table import NumberCell
 from catalog.kinds import Kind
-from catalog.records.loading import Record
 from planner.common.text import excerpt
 
 
@@ -47,7 +47,7 @@ def _from_cells(kind: Kind, entry: PartInput, known: Record, days: DateOrder) ->
     """A file of several kinds has blank cells under the other kinds' columns."""
     values: dict[str, Any] = {}
     for column, cell in entry.values.items():
-        if column not in kind.form.base_fields and column not in kind.rows:
+        if column not in kind.form.labels():
             values |= {column: cell} if cell else {}
         elif entry.is_export and known and _is_untouched(kind, entry, column, known[column]):
             values[column] = known[column]

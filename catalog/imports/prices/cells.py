@@ -91,6 +91,11 @@ def amount_of(cell: str, mark: str) -> CellAmount | None:
         return None
 
 
+def any_amount(cell: str) -> CellAmount | None:
+    """With either decimal mark."""
+    return amount_of(cell, POINT) or amount_of(cell, COMMA)
+
+
 def date_of(cell: str) -> date | None:
     """None for 01/02/2027 too, which is two days."""
     try:

@@ -8,14 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from catalog.imports.models import Supplier
-from catalog.imports.prices.cells import (
-    COMMA,
-    CURRENCY_SIGNS,
-    POINT,
-    amount_of,
-    currencies_in,
-    currencies_of,
-)
+from catalog.imports.prices.cells import CURRENCY_SIGNS, any_amount, currencies_in, currencies_of
 from catalog.imports.prices.layout import FileLayout, SettingNeeded
 from catalog.imports.tables.table import TableFile, TableRow
 
@@ -34,11 +27,10 @@ def stated_currencies(head: list[TableRow], layout: FileLayout) -> tuple[str, ..
     if named := currencies_in("".join(layout.headings[index : index + 1])):
         return named
     stated: Counter[tuple[str, ...]] = Counter()
-    for record in head:
-        cell = layout.cell(record, "cost")
-        amount = amount_of(cell, POINT) or amount_of(cell, COMMA)
-        if amount and record.line >= layout.first_line:
-            stated[currencies_of(layout.cell(record, "currency")) or amount.currencies] += 1
+    for row in head:
+        amount = any_amount(layout.cell(row, "cost"))
+        if amount and row.line >= layout.first_line:
+            stated[currencies_of(layout.cell(row, "currency")) or amount.currencies] += 1
     return stated.most_common(1)[0][0] if stated else ()
 
 
@@ -77,4 +69,4 @@ def rate_of(
         question = _(
             "%(file)s is in %(currency)s and needs an exchange rate: %(ours)s per %(currency)s."
         )
-    raise SettingNeeded("rate", question % about)
+    raise SettingNeeded("rate", question, **about)

@@ -9,7 +9,7 @@ from itertools import dropwhile
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from catalog.imports.prices.cells import COMMA, POINT, amount_of
+from catalog.imports.prices.cells import COMMA, POINT, amount_of, any_amount
 from catalog.imports.prices.headings import IDENTIFIERS, PLAIN_PRICE, ROLES, discount_among, role_of
 from catalog.imports.tables.table import NumberCell, Progress, TableFile, TableRow
 
@@ -33,8 +33,8 @@ LAST_FILE_VOTES = 2.5
 class SettingNeeded(ValidationError):
     """The file cannot be read until a person settles `topic`: columns, decimal or rate."""
 
-    def __init__(self, topic: str, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, topic: str, message: str, **values: object) -> None:
+        super().__init__(message, params=values)
         self.topic = topic
 
 
@@ -48,11 +48,11 @@ class FileLayout:
     headings: list[str] = field(default_factory=list)
 
     def rows(self, table: TableFile, progress: Progress) -> Iterator[TableRow]:
-        return dropwhile(lambda record: record.line < self.first_line, table.read(progress))
+        return dropwhile(lambda row: row.line < self.first_line, table.read(progress))
 
-    def cell(self, record: TableRow, role: str) -> str:
-        index = self.columns.get(role, len(record.cells))
-        return record.cells[index] if index < len(record.cells) else ""
+    def cell(self, row: TableRow, role: str) -> str:
+        index = self.columns.get(role, len(row.cells))
+        return row.cells[index] if index < len(row.cells) else ""
 
     def by_name(self) -> dict[str, str]:
         """As a profile keeps it: by heading, so that columns may move, or else by number."""
@@ -62,16 +62,15 @@ class FileLayout:
 def column_name(headings: list[str], index: int) -> str:
     heading = headings[index] if index < len(headings) else ""
     unique = sum(_same(heading, other) for other in headings) == 1
-    return (
-        heading if unique and 0 < len(heading) <= 100 and not heading.isdigit() else str(index + 1)
-    )
+    is_usable = unique and 0 < len(heading) <= 100 and not heading.isdigit()
+    return heading if is_usable else str(index + 1)
 
 
 def header_of(head: list[TableRow], named: dict[str, str]) -> TableRow | None:
-    def known(record: TableRow) -> int:
+    def known(row: TableRow) -> int:
         return sum(
             bool(role_of(cell)) or any(_same(cell, name) for name in names)
-            for cell in set(record.cells) - {""}
+            for cell in set(row.cells) - {""}
         )
 
     names = [name for name in named.values() if name and not name.isdigit()]
@@ -91,10 +90,10 @@ def find_layout(
 ) -> FileLayout:
     """`named` columns were chosen by a person; `usual` is what the last file had."""
     header = header_of(head, named)
-    rows = [record for record in head if header is None or record.line > header.line]
+    rows = [row for row in head if header is None or row.line > header.line]
     headings = header.cells if header else []
     if not rows:
-        raise ValidationError(_("%(file)s has no rows of prices.") % {"file": name})
+        raise ValidationError(_("%s has no rows of prices.") % name)
     columns = _by_heading(name, headings, named)
     if not header and "cost" not in columns:
         columns = _without_header(rows, usual, is_ours)
@@ -126,9 +125,8 @@ def _index(name: str, headings: list[str], column: str) -> int:
     for index, heading in enumerate(headings):
         if _same(heading, column):
             return index
-    raise SettingNeeded(
-        "columns", _("%(file)s has no column “%(column)s”.") % {"file": name, "column": column}
-    )
+    question = _("%(file)s has no column “%(column)s”.")
+    raise SettingNeeded("columns", question, file=name, column=column)
 
 
 def _by_heading(name: str, headings: list[str], named: dict[str, str]) -> dict[str, int]:
@@ -140,34 +138,34 @@ def _by_heading(name: str, headings: list[str], named: dict[str, str]) -> dict[s
     costs = sorted(found.get("cost", []))
     if len(costs) > 1 and costs[0][0] == costs[1][0]:
         one, other = (column_name(headings, index) for _rank, index in costs[:2])
-        raise SettingNeeded(
-            "columns",
-            _("%(file)s: either column “%(one)s” or “%(other)s” could be the cost. Say which.")
-            % {"file": name, "one": one, "other": other},
+        question = _(
+            "%(file)s: either column “%(one)s” or “%(other)s” could be the cost. Say which."
         )
+        raise SettingNeeded("columns", question, file=name, one=one, other=other)
     if costs and costs[0][0] == PLAIN_PRICE and (discount := discount_among(headings)):
-        raise SettingNeeded(
-            "columns",
-            _("%(file)s: “%(price)s” may be before “%(discount)s”. Say which column is the cost.")
-            % {"file": name, "price": headings[costs[0][1]], "discount": discount},
+        question = _(
+            "%(file)s: “%(price)s” may be before “%(discount)s”. Say which column is the cost."
         )
+        price = headings[costs[0][1]]
+        raise SettingNeeded("columns", question, file=name, price=price, discount=discount)
     return {role: min(ranked)[1] for role, ranked in found.items()}
 
 
 def _without_header(
     rows: list[TableRow], usual: dict[str, str], is_ours: Callable[[str], bool]
 ) -> dict[str, int]:
-    if any(record.cells[1:2] == ["DTL"] and len(record.cells) > 20 for record in rows):
+    if any(row.cells[1:2] == ["DTL"] and len(row.cells) > 20 for row in rows):
         return {role: number - 1 for role, number in SYNNEX.items()}
     if usual and all(column.isdigit() for column in usual.values()):
         return {role: int(column) - 1 for role, column in usual.items()}
     columns = part_number_column(rows, is_ours)
     width = _width([], rows)
-    full = [record.cells for record in rows if len(record.cells) == width]
+    full = [row.cells for row in rows if len(row.cells) == width]
     numeric = {
         index: cells
         for index, cells in enumerate(zip(*full, strict=True))
-        if index not in columns.values() and 2 * sum(map(_is_amount, cells)) >= len(cells)
+        if index not in columns.values()
+        and 2 * sum(bool(any_amount(c)) for c in cells) >= len(cells)
     }
     with_cents = [
         index
@@ -182,18 +180,12 @@ def _without_header(
 
 
 def part_number_column(rows: list[TableRow], is_ours: Callable[[str], bool]) -> dict[str, int]:
-    hits = Counter(
-        index for record in rows for index, cell in enumerate(record.cells) if is_ours(cell)
-    )
+    hits = Counter(index for row in rows for index, cell in enumerate(row.cells) if is_ours(cell))
     return {"mpn": hits.most_common(1)[0][0]} if hits else {}
 
 
-def _is_amount(cell: str) -> bool:
-    return bool(amount_of(cell, POINT) or amount_of(cell, COMMA))
-
-
 def _is_unknown_header(cells: list[str], is_ours: Callable[[str], bool]) -> bool:
-    return not any(_is_amount(cell) or is_ours(cell) for cell in cells)
+    return not any(any_amount(cell) or is_ours(cell) for cell in cells)
 
 
 def _from_first_row(
@@ -201,9 +193,9 @@ def _from_first_row(
 ) -> list[TableRow]:
     """Without the titles, unknown headings or header record above the data."""
 
-    def is_preamble(record: TableRow) -> bool:
-        short = len(record.cells) <= columns["cost"] and not any(map(is_ours, record.cells))
-        return short or _is_unknown_header(record.cells, is_ours)
+    def is_preamble(row: TableRow) -> bool:
+        short = len(row.cells) <= columns["cost"] and not any(map(is_ours, row.cells))
+        return short or _is_unknown_header(row.cells, is_ours)
 
     return list(dropwhile(is_preamble, rows)) or rows
 
@@ -217,16 +209,14 @@ def _check_complete(name: str, columns: dict[str, int]) -> None:
         missing = str(ROLES[shared[0]]).lower()
     else:
         return
-    raise SettingNeeded(
-        "columns",
-        _("%(file)s: cannot tell which column holds %(what)s.") % {"file": name, "what": missing},
-    )
+    question = _("%(file)s: cannot tell which column holds %(what)s.")
+    raise SettingNeeded("columns", question, file=name, what=missing)
 
 
 def _width(headings: list[str], rows: list[TableRow]) -> int:
     """How many cells a row may have: the header's, plus empty ones that every row ends with."""
-    whole = [record for record in rows if len(record.cells) > 1] or rows
-    usual = Counter(len(record.cells) for record in whole).most_common(1)[0][0]
+    whole = [row for row in rows if len(row.cells) > 1] or rows
+    usual = Counter(len(row.cells) for row in whole).most_common(1)[0][0]
     if not headings:
         return usual
     padded = not any(any(r.cells[len(headings) :]) for r in whole if len(r.cells) == usual)
@@ -239,13 +229,13 @@ def find_decimal_mark(table: TableFile, layout: FileLayout, usual: str, progress
     if usual:
         votes[usual] = LAST_FILE_VOTES
     doubtful = None
-    for record in layout.rows(table, progress):
-        for cell in (layout.cell(record, "cost"), layout.cell(record, "promo_cost")):
+    for row in layout.rows(table, progress):
+        for cell in (layout.cell(row, "cost"), layout.cell(row, "promo_cost")):
             if isinstance(cell, NumberCell) or (POINT not in cell and COMMA not in cell):
                 continue
             point, comma = amount_of(cell, POINT), amount_of(cell, COMMA)
             if point != comma:
-                doubtful = doubtful or (record.line, cell)
+                doubtful = doubtful or (row.line, cell)
                 if not (point and comma):
                     votes[POINT if point else COMMA] += 1
         if max(votes.values()) >= ENOUGH_VOTES:
@@ -254,11 +244,8 @@ def find_decimal_mark(table: TableFile, layout: FileLayout, usual: str, progress
         return max(votes, key=lambda mark: votes[mark])
     if doubtful is None:
         return ""
-    raise SettingNeeded(
-        "decimal",
-        _(
-            "%(file)s, line %(line)d: the prices, such as “%(price)s”, do not show whether the "
-            "decimal mark is a point or a comma."
-        )
-        % {"file": table.name, "line": doubtful[0], "price": doubtful[1]},
+    question = _(
+        "%(file)s, line %(line)d: the prices, such as “%(price)s”, do not show whether the "
+        "decimal mark is a point or a comma."
     )
+    raise SettingNeeded("decimal", question, file=table.name, line=doubtful[0], price=doubtful[1])

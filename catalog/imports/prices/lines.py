@@ -54,8 +54,8 @@ class PriceLine:
     broken: str = ""
 
     @property
-    def wear(self) -> str:
-        """The words that say that it is not new goods, which have the new ones' part number."""
+    def used_wording(self) -> str:
+        """The words that mark it as used goods. Those have the same part number as new ones."""
         said = USED.search(self.description) or USED_CONDITION.search(self.condition)
         return said[0] if said else ""
 
@@ -78,7 +78,7 @@ class QuotedPrice:
 
 
 def lines_of(
-    records: Iterable[TableRow], layout: FileLayout, *, usual_rows: int
+    rows: Iterable[TableRow], layout: FileLayout, *, usual_rows: int
 ) -> Iterator[PriceLine]:
     """`usual_rows` is the length of the supplier's last file, or 0."""
     span = max(layout.columns.values()) + 1
@@ -86,16 +86,16 @@ def lines_of(
     blanks = [""] * span
     cost_index = layout.columns["cost"]
     earlier: list[str] = []
-    rows = whole_rows = 0
-    for record in records:
-        cells, width = record.cells, len(record.cells)
+    count = whole_rows = 0
+    for row in rows:
+        cells, width = row.cells, len(row.cells)
         if cells == layout.headings or cells[0].startswith("# "):
             continue
-        line = PriceLine(record.line, *pick(cells + blanks))
+        line = PriceLine(row.line, *pick(cells + blanks))
         line.mpn, line.sku, line.barcode = map(identifier_of, (line.mpn, line.sku, line.barcode))
-        if record.unterminated and rows:
-            shrunk = rows < usual_rows * 0.75
-            short = width < layout.width and (whole_rows == rows or width <= cost_index + 1)
+        if row.unterminated and count:
+            shrunk = count < usual_rows * 0.75
+            short = width < layout.width and (whole_rows == count or width <= cost_index + 1)
             lost_digits = width == cost_index + 1 and _lost_digits(line.cost, earlier, shrunk)
             if short or lost_digits or line.cost.startswith('"'):
                 line.broken = _("The file ends in the middle of this row.")
@@ -110,7 +110,7 @@ def lines_of(
                 continue
         elif width <= cost_index and not line.broken:
             line.broken = _("The row ends before its cost.")
-        rows += 1
+        count += 1
         whole_rows += width == layout.width
         if len(earlier) < 200 and line.cost[-1:].isdigit():
             earlier.append(line.cost)
@@ -134,7 +134,7 @@ def quoted_by(line: PriceLine, mark: str, currency: str, today: date) -> QuotedP
     if not line.cost:
         quoted.doubt = _("The cost is blank.")
     elif not any(character.isdigit() for character in line.cost):
-        quoted.doubt = _("The cost reads “%(text)s”.") % {"text": line.cost[:40]}
+        quoted.doubt = _("The cost reads “%s”.") % line.cost[:40]
     else:
         quoted.cost, quoted.fault = _money(line.cost, line.currency, mark, currency)
         if quoted.cost == 0:
@@ -144,8 +144,8 @@ def quoted_by(line: PriceLine, mark: str, currency: str, today: date) -> QuotedP
     if quoted.cost and line.is_bulk:
         text = _("The cost holds from a quantity of “%s”, not for one piece.")
         quoted.doubt = text % line.min_quantity[:40]
-    if quoted.cost and line.wear:
-        quoted.doubt = _("The row is not for new goods: “%s”.") % line.wear
+    if quoted.cost and line.used_wording:
+        quoted.doubt = _("The row is not for new goods: “%s”.") % line.used_wording
     return quoted
 
 
@@ -164,10 +164,13 @@ def _add_promotion(
     elif ends := date_of(line.promo_ends):
         quoted.promo_cost, quoted.promo_ends = promo_cost, ends
     else:
-        quoted.doubt = _(
-            "The promotion’s end, “%(text)s”, is not one clear day; write it as 2027-01-31. "
-            "Releasing the row takes the cost without the promotion."
-        ) % {"text": line.promo_ends[:40]}
+        quoted.doubt = (
+            _(
+                "The promotion’s end, “%s”, is not one clear day; write it as 2027-01-31. "
+                "Releasing the row takes the cost without the promotion."
+            )
+            % line.promo_ends[:40]
+        )
 
 
 def _money(cell: str, stated: str, mark: str, currency: str) -> tuple[Decimal | None, str]:

@@ -28,6 +28,22 @@ class PartIdentity(NamedTuple):
         return full_name(self.maker, self.name)
 
 
+class UnmatchedRow(NamedTuple):
+    """A row that matched no part."""
+
+    line: int
+    sku: str
+    maker: str
+    mpn: str
+    barcode: str
+    description: str
+    cost: str
+
+    @property
+    def title(self) -> str:
+        return full_name(self.maker, self.description)
+
+
 class PartMatch(NamedTuple):
     """With a part, a `problem` holds the row; without one, it rejects the row."""
 
@@ -38,14 +54,14 @@ class PartMatch(NamedTuple):
 NO_MATCH = PartMatch()
 
 
-def link_keys(*, sku: str, maker: str, mpn: str, barcode: str) -> list[str]:
+def link_keys(row: PriceLine | UnmatchedRow) -> list[str]:
     """What a remembered link may know a row by, the surest first."""
     keys = []
-    if sku and not is_damaged(sku):
-        keys.append(f"sku {code_key(sku)}")
-    if mpn and not is_damaged(mpn):
-        keys.append(f"mpn {maker_key(maker)} {code_key(mpn)}")
-    if barcode and (key := barcode_key(barcode)):
+    if row.sku and not is_damaged(row.sku):
+        keys.append(f"sku {code_key(row.sku)}")
+    if row.mpn and not is_damaged(row.mpn):
+        keys.append(f"mpn {maker_key(row.maker)} {code_key(row.mpn)}")
+    if row.barcode and (key := barcode_key(row.barcode)):
         keys.append(f"barcode {key}")
     return keys
 
@@ -80,17 +96,12 @@ class PartMatcher:
 
     def match(self, line: PriceLine) -> PartMatch:
         if self.links:
-            for key in link_keys(
-                sku=line.sku, maker=line.maker, mpn=line.mpn, barcode=line.barcode
-            ):
+            for key in link_keys(line):
                 if part := self.parts.get(self.links.get(key, 0)):
                     return PartMatch(part)
         named = self._by_number(line)
-        if (
-            self.skus
-            and line.sku
-            and (part := self.parts.get(self.skus.get(code_key(line.sku), 0)))
-        ):
+        known_sku = self.skus and line.sku and self.skus.get(code_key(line.sku))
+        if part := self.parts.get(known_sku or 0):
             return PartMatch(part, _reused_sku(line, part, named))
         has_barcodes = self.by_barcode and line.barcode
         coded = self.by_barcode.get(barcode_key(line.barcode), []) if has_barcodes else []
@@ -99,7 +110,7 @@ class PartMatcher:
             return PartMatch(candidates[0], self._doubt(line, candidates[0], coded))
         if candidates:
             names = ", ".join(part.slug for part in candidates[:4])
-            return PartMatch(None, _("The row fits several parts: %(parts)s.") % {"parts": names})
+            return PartMatch(None, _("The row fits several parts: %s.") % names)
         for code in (line.mpn, line.sku, line.barcode):
             if is_damaged(code):
                 problem = _("A spreadsheet has turned a code into “%(code)s” and lost its digits.")
@@ -119,7 +130,7 @@ class PartMatcher:
 
     def _doubt(self, line: PriceLine, part: PartIdentity, coded: list[PartIdentity]) -> str:
         if coded and part not in coded:
-            return _("The barcode is that of %(part)s.") % {"part": coded[0].slug}
+            return _("The barcode is that of %s.") % coded[0].slug
         if isinstance(line.mpn, NumberCell) and line.mpn in self.zero_led and not coded:
             return _("The part number is a number cell, and may have lost leading zeros.")
         return ""
@@ -128,7 +139,6 @@ class PartMatcher:
 def _reused_sku(line: PriceLine, part: PartIdentity, named: list[PartIdentity]) -> str:
     """Suppliers give old SKUs to new products."""
     if named and part not in named:
-        return _("The SKU is this part’s, but the part number is that of %(part)s.") % {
-            "part": named[0].slug
-        }
+        doubt = _("The SKU is this part’s, but the part number is that of %s.")
+        return doubt % named[0].slug
     return ""

@@ -5,18 +5,15 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from django.core.exceptions import ValidationError
-from django.utils.translation import gettext as _
-
-from catalog.imports.import_log import log_load
+from catalog.imports.import_log import applying
 from catalog.imports.job_run import JobRun
 from catalog.imports.models import ImportJob, Offer, PreviewRow
 from catalog.imports.prices.profile import save_profile
 from catalog.imports.prices.review import COSTS, OFFER_FIELDS
 from catalog.models import Part
 from catalog.records.prices import DatedPrice
-from catalog.services import state
-from catalog.services.editing import BatchWrite, price_records
+from catalog.services.batch_write import BatchWrite
+from catalog.services.editing import price_records
 from planner.common.bulk import BulkInsert, chunks
 
 OfferValues = dict[str, Any]
@@ -25,14 +22,9 @@ OfferValues = dict[str, Any]
 def publish_prices(run: JobRun, today: date) -> None:
     """A row whose part someone has touched since the preview is held rather than applied."""
     job = run.job
-    rows = [
-        row for row in job.rows.exclude(status=PreviewRow.Status.REJECTED) if written_offer(row)
-    ]
+    rows = list(filter(written_offer, job.rows.exclude(status=PreviewRow.Status.REJECTED)))
     prices = _new_prices(job, rows, today)
-    with state.writing() as settings:
-        run.update(state=ImportJob.State.APPLIED, percent=100)
-        if settings.currency != job.found["catalog_currency"]:
-            raise ValidationError(_("The catalog’s currency has changed. Read the file again."))
+    with applying(run, today):
         supplier = save_profile(job)
         run.update(supplier=supplier)
         offers, selling = offers_of(supplier.pk), dict(Part.objects.values_list("pk", "price"))
@@ -43,7 +35,6 @@ def publish_prices(run: JobRun, today: date) -> None:
             prices = _new_prices(job, rows, today)
         write_offers(supplier.pk, {row.data["part"]: written_offer(row) for row in rows})
         prices.commit()
-        log_load(job=job, currency=settings.currency, today=today)
 
 
 def written_offer(row: PreviewRow) -> OfferValues:

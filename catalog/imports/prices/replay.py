@@ -5,11 +5,11 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from catalog.forms.base import Record
 from catalog.imports.models import ImportLogEntry, Offer, PreviewRow, Supplier
 from catalog.imports.prices.publishing import OfferValues, costs_of, written_offer
 from catalog.imports.prices.selling import needs_new_date, selling_price
 from catalog.imports.prices.stock import stock_after
-from catalog.records.loading import Record
 from catalog.records.prices import PRICE_COLUMNS, DatedPrice, converted
 from catalog.services.replay import PartReplay
 

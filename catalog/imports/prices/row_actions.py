@@ -11,8 +11,7 @@ from catalog.imports.decisions import record_decision
 from catalog.imports.jobs import locked, read_again
 from catalog.imports.match_keys import code_key, maker_key
 from catalog.imports.models import ImportJob, Link, MakerAlias, PreviewRow
-from catalog.imports.prices.matching import link_keys
-from catalog.imports.prices.suggestions import UnmatchedRow
+from catalog.imports.prices.matching import UnmatchedRow, link_keys
 from catalog.imports.stored_files import unmatched_rows
 from catalog.models import Part
 from planner.common.text import search_text, search_words
@@ -56,7 +55,7 @@ def link_rows(*, job: ImportJob, pairs: Iterable[tuple[int, str]]) -> None:
     slugs: dict[int, str] = {}
     for line, slug in pairs:
         if slugs.setdefault(line, slug) != slug:
-            raise ValidationError(_("Line %(line)d is chosen for two parts.") % {"line": line})
+            raise ValidationError(_("Line %d is chosen for two parts.") % line)
     if not slugs:
         raise ValidationError(_("Choose a row to link."))
     rows = {row.line: row for row in unmatched_rows(job) if row.line in slugs}
@@ -70,12 +69,10 @@ def link_rows(*, job: ImportJob, pairs: Iterable[tuple[int, str]]) -> None:
 def _link(job: ImportJob, line: int, row: UnmatchedRow | None, slug: str) -> None:
     part = Part.objects.filter(slug=slug).first() if slug.isprintable() else None
     if part is None:
-        raise ValidationError(_("There is no part with the id “%(id)s”.") % {"id": slug[:120]})
-    keys = row and link_keys(sku=row.sku, maker=row.maker, mpn=row.mpn, barcode=row.barcode)
+        raise ValidationError(_("There is no part with the id “%s”.") % slug[:120])
+    keys = row and link_keys(row)
     if not row or not keys or len(keys[0]) > 400 or job.supplier is None:
-        raise ValidationError(
-            _("Line %(line)d has no SKU, part number or barcode to remember.") % {"line": line}
-        )
+        raise ValidationError(_("Line %d has no SKU, part number or barcode to remember.") % line)
     Link.objects.update_or_create(supplier=job.supplier, key=keys[0], defaults={"part": part})
     # The same number under another name, as PNY sells NVIDIA's cards, holds for the whole range.
     same_number = part.mpn and code_key(part.mpn) == code_key(row.mpn)

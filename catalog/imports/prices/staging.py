@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -22,16 +21,12 @@ from catalog.imports.prices.currencies import (
     stated_currencies,
 )
 from catalog.imports.prices.headings import count_headings
-from catalog.imports.prices.layout import (
-    find_decimal_mark,
-    find_layout,
-    header_of,
-)
+from catalog.imports.prices.layout import find_decimal_mark, find_layout, header_of
 from catalog.imports.prices.lines import PriceLine, lines_of, quoted_by
-from catalog.imports.prices.matching import PartIdentity, PartMatcher
+from catalog.imports.prices.matching import PartIdentity, PartMatcher, UnmatchedRow
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.prices.review import PriceReviewer
-from catalog.imports.prices.suggestions import Suggester, UnmatchedRow
+from catalog.imports.prices.suggestions import Suggester
 from catalog.imports.prices.warnings import length_warnings, no_match_warning, stock_warnings
 from catalog.imports.stored_files import unmatched_chunk
 from catalog.imports.tables.opening import open_table
@@ -45,12 +40,6 @@ SAMPLE_ROWS = 5
 SUGGESTED_PARTS = 300
 
 
-@dataclass
-class SortedLines:
-    rows: list[PreviewRow] = field(default_factory=list)
-    unmatched: int = 0
-
-
 def stage_prices(run: JobRun, path: Path, today: date) -> None:
     """What it learns goes in `job.found` as it goes, so that a question can show the file."""
     job, found = run.job, run.job.found
@@ -60,7 +49,7 @@ def stage_prices(run: JobRun, path: Path, today: date) -> None:
     with open_table(
         path, job.name, count_headings=count_headings, dialect=dialect, progress=run.progress
     ) as table:
-        head = list(islice(table.records(), HEAD_ROWS))
+        head = list(islice(table.rows(), HEAD_ROWS))
         found |= _sample(head, supplier) | {"encoding": table.encoding}
         layout = find_layout(
             table.name,
@@ -83,42 +72,42 @@ def stage_prices(run: JobRun, path: Path, today: date) -> None:
         )
         lines = lines_of(layout.rows(table, run.progress), layout, usual_rows=supplier.usual_rows)
         suggester = _suggester(matcher)
-        result = _sort_lines(run, lines, matcher, reviewer, suggester)
-    total = len(result.rows) + result.unmatched
+        rows, unmatched = _sort_lines(run, lines, matcher, reviewer, suggester)
+    total = len(rows) + unmatched
     if not total:
-        raise ValidationError(_("%(file)s has no rows of prices.") % {"file": job.name})
-    _hold_duplicates(result.rows)
-    run.stage(result.rows)
-    likely = suggester.likely_rows({row.data["part"] for row in result.rows if row.slug})
-    warnings = length_warnings(supplier, total, result.rows)
-    warnings += stock_warnings(supplier, layout, result.rows)
+        raise ValidationError(_("%s has no rows of prices.") % job.name)
+    _hold_duplicates(rows)
+    run.stage(rows)
+    likely = suggester.likely_rows({row.data["part"] for row in rows if row.slug})
+    warnings = length_warnings(supplier, total, rows)
+    warnings += stock_warnings(supplier, layout, rows)
     warnings += table.warnings
     if shown and found["currency"] not in shown:
         mismatch = _(
             "The file shows %(shown)s, but was read as %(currency)s, this supplier’s currency."
         )
         warnings.append(mismatch % {"shown": shown[0], "currency": found["currency"]})
-    if not result.rows and "mpn" not in layout.columns:
+    if not rows and "mpn" not in layout.columns:
         warnings.append(no_match_warning(layout, head, matcher.is_ours))
     found |= {
         "total": total,
-        "unmatched": result.unmatched,
+        "unmatched": unmatched,
         "warnings": warnings,
         "likely": [
-            [matcher.parts[part].slug, rows]
-            for part, rows in islice(likely.items(), SUGGESTED_PARTS)
+            [matcher.parts[part].slug, its_rows]
+            for part, its_rows in islice(likely.items(), SUGGESTED_PARTS)
         ],
     }
 
 
 def _sample(head: list[TableRow], supplier: Supplier) -> dict[str, Any]:
     """The file's first rows, from which a person can choose its columns."""
-    widest = max((len(record.cells) for record in head), default=0)
-    wide = [record for record in head if 2 * len(record.cells) > widest]
+    widest = max((len(row.cells) for row in head), default=0)
+    wide = [row for row in head if 2 * len(row.cells) > widest]
     # Headings that are not known still name their columns better than numbers do.
     unknown = (r for r in wide[:1] if not any(re.search(r"\d", cell) for cell in r.cells))
     header = header_of(head, supplier.columns) or next(unknown, None)
-    rows = [record.cells for record in wide if header is None or record.line > header.line]
+    rows = [row.cells for row in wide if header is None or row.line > header.line]
     return {
         "headings": header.cells[: limits.MAX_FILE_COLUMNS] if header else [],
         "sample": [
@@ -128,14 +117,11 @@ def _sample(head: list[TableRow], supplier: Supplier) -> dict[str, Any]:
 
 
 def _matcher(supplier: Supplier) -> PartMatcher:
+    offers = Offer.objects.filter(supplier=supplier.pk).order_by("seen_on", "pk")
     return PartMatcher(
         map(PartIdentity._make, Part.objects.values_list(*PartIdentity._fields)),
         links=dict(Link.objects.filter(supplier=supplier.pk).values_list("key", "part")),
-        skus=dict(
-            Offer.objects.filter(supplier=supplier.pk)
-            .order_by("seen_on", "pk")
-            .values_list("sku", "part")
-        ),
+        skus=dict(offers.values_list("sku", "part")),
         aliases=MakerAlias.objects.values_list("alias", "maker"),
     )
 
@@ -155,40 +141,35 @@ def _sort_lines(
     matcher: PartMatcher,
     reviewer: PriceReviewer,
     suggester: Suggester,
-) -> SortedLines:
-    job, result = run.job, SortedLines()
+) -> tuple[list[PreviewRow], int]:
+    """Gives the rows for the preview, and how many others it has stored as unmatched."""
+    job, count = run.job, 0
+    rows: list[PreviewRow] = []
     unmatched: list[UnmatchedRow] = []
     for line in lines:
         match = matcher.match(line)
         if line.broken or (match.problem and not match.part):
-            result.rows.append(_rejected(line, match.part, line.broken or match.problem))
+            rows.append(_rejected(line, match.part, line.broken or match.problem))
         elif match.part:
             quoted = quoted_by(line, job.found["mark"], job.found["currency"], reviewer.today)
-            result.rows.append(reviewer.review(line, match, quoted))
+            rows.append(reviewer.review(line, match, quoted))
         else:
-            row = UnmatchedRow(
-                line.number,
-                line.sku,
-                line.maker,
-                line.mpn,
-                line.barcode,
-                line.description,
-                line.cost,
-            )
+            codes = line.sku, line.maker, line.mpn, line.barcode
+            row = UnmatchedRow(line.number, *codes, line.description, line.cost)
             suggester.consider(row)
             unmatched.append(row)
-            result.unmatched += 1
+            count += 1
             if len(unmatched) == UNMATCHED_PER_CHUNK:
                 run.keep(unmatched_chunk(job, unmatched))
                 unmatched = []
-        if len(result.rows) > limits.MAX_PREVIEW_ROWS:
+        if len(rows) > limits.MAX_PREVIEW_ROWS:
             raise ValidationError(
                 _("%(file)s has more than the limit of %(limit)s rows that are ours or rejected.")
                 % {"file": job.name, "limit": f"{limits.MAX_PREVIEW_ROWS:,}"}
             )
     if unmatched:
         run.keep(unmatched_chunk(job, unmatched))
-    return result
+    return rows, count
 
 
 def _rejected(line: PriceLine, part: PartIdentity | None, reason: str) -> PreviewRow:

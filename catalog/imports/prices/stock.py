@@ -73,9 +73,8 @@ def _stock_in_words(cell: str) -> StockLevel:
     # "In stock, more on order" is not out of stock.
     if NEGATIVE.fullmatch(cell) or (NONE_LEFT.search(words) and not re.match(_SOME_PHRASES, words)):
         return 0
-    return (
-        AVAILABLE if SOME_LEFT.fullmatch(words) or FEWER_THAN.fullmatch(cell) else UNREADABLE_STOCK
-    )
+    is_available = SOME_LEFT.fullmatch(words) or FEWER_THAN.fullmatch(cell)
+    return AVAILABLE if is_available else UNREADABLE_STOCK
 
 
 def stock_after(old: int | None, said: StockLevel) -> int | None:

@@ -3,13 +3,11 @@
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from catalog.imports.match_keys import words_of
-from catalog.imports.prices.matching import PartIdentity
-from catalog.records.spellings import full_name
+from catalog.imports.match_keys import word_set
+from catalog.imports.prices.matching import PartIdentity, UnmatchedRow
 from planner.common.text import match_key
 
 PER_PART = 3
@@ -20,22 +18,6 @@ LEAST_SHARE = 0.75
 PARTS_PER_WORD = 12
 
 
-class UnmatchedRow(NamedTuple):
-    """A row that matched no part."""
-
-    line: int
-    sku: str
-    maker: str
-    mpn: str
-    barcode: str
-    description: str
-    cost: str
-
-    @property
-    def title(self) -> str:
-        return full_name(self.maker, self.description)
-
-
 class Suggester:
     def __init__(self, parts: Iterable[PartIdentity], named: Iterable[PartIdentity]) -> None:
         """All `parts` are looked for by part number, the `named` ones by name too."""
@@ -43,7 +25,7 @@ class Suggester:
         for part in parts:
             if len(key := match_key(part.mpn)) >= 4:
                 self.by_number[key].append(part.id)
-        names = [(part, words_of(part.name) - words_of(part.maker)) for part in named]
+        names = [(part, word_set(part.name) - word_set(part.maker)) for part in named]
         spread = Counter(word for _, words in names for word in words)
         self.by_word: dict[str, list[tuple[int, str, frozenset[str], frozenset[str]]]] = {}
         for part, words in names:
@@ -53,7 +35,7 @@ class Suggester:
             needed = frozenset(word for word in numbers if len(word) == longest > 1)
             rarest = min(needed or words, key=lambda word: (spread[word], word), default="")
             # Without one, the maker must: "North" alone is in many descriptions.
-            needed = needed or words_of(part.maker.partition(" ")[0])
+            needed = needed or word_set(part.maker.partition(" ")[0])
             entries = self.by_word.setdefault(rarest, [])
             if len(entries) < PARTS_PER_WORD:
                 entries.append((part.id, part.name.casefold(), words, needed))
@@ -63,7 +45,7 @@ class Suggester:
     def consider(self, row: UnmatchedRow) -> None:
         scores: dict[int, float] = {}
         text = f"{row.maker} {row.description} {row.mpn}"[:300]
-        found = words_of(text)
+        found = word_set(text)
         for word in found & self.rare_words:
             for part_id, name, words, needed in self.by_word[word]:
                 share = len(words & found) / len(words) if needed <= found else 0

@@ -17,7 +17,7 @@ MAX_NAMED = 8
 def length_warnings(supplier: Supplier, total: int, rows: list[PreviewRow]) -> list[str]:
     warnings = []
     if rows and rows[-1].reason == _("The file ends in the middle of this row."):
-        warnings.append(_("The file seems cut off, in line %(line)d.") % {"line": rows[-1].line})
+        warnings.append(_("The file seems cut off, in line %d.") % rows[-1].line)
     if total < 0.75 * supplier.usual_rows:
         warnings.append(
             _(

@@ -43,9 +43,7 @@ def read_delimited(
         encoding = said.encoding or encoding_of(file, name)
     head = list(islice(text_lines(path, name, encoding), HEAD_ROWS))
     if head and NOT_A_TABLE.match(head[0]):
-        raise ValidationError(
-            _("%(file)s is not a table. Save it as CSV, XLSX, XLS or ODS.") % {"file": name}
-        )
+        raise ValidationError(_("%s is not a table. Save it as CSV, XLSX, XLS or ODS.") % name)
     hint = EXCEL_HINT.fullmatch(head[0]) if head else None
     separator = said.separator or (hint[1] if hint else _separator_of(head, count_headings))
     width = _usual_width(head, separator)[0]
@@ -53,8 +51,8 @@ def read_delimited(
 
     def read(progress: Progress) -> Iterator[TableRow]:
         lines = _lines(path, name, encoding, progress, warnings)
-        records = _records(lines, separator, width, said.quoting)
-        return islice(records, 1 if hint else 0, None)
+        rows = _rows(lines, separator, width, said.quoting)
+        return islice(rows, 1 if hint else 0, None)
 
     return TableFile(name, read, encoding=encoding, warnings=warnings)
 
@@ -143,7 +141,7 @@ def _without_padding(text: str, separator: str) -> str:
     return re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text)
 
 
-def _records(lines: Iterable[str], separator: str, width: int, quoting: str) -> Iterator[TableRow]:
+def _rows(lines: Iterable[str], separator: str, width: int, quoting: str) -> Iterator[TableRow]:
     """A quote mark that does not open a well-formed cell is text, as in `3.5" tray`."""
     source = iter(lines)
     ahead: deque[str] = deque()

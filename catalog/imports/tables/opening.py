@@ -80,8 +80,7 @@ def archive_errors(name: str) -> Iterator[None]:
         yield
     except ARCHIVE_ERRORS as error:
         raise ValidationError(
-            _("%(file)s is damaged, cut off or has a password, and cannot be unpacked.")
-            % {"file": name}
+            _("%s is damaged, cut off or has a password, and cannot be unpacked.") % name
         ) from error
 
 
@@ -107,7 +106,7 @@ def _data_member(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
     if len(members) == 1:
         return members[0]
     if not members:
-        raise ValidationError(_("%(file)s holds no table.") % {"file": name})
+        raise ValidationError(_("%s holds no table.") % name)
     raise ValidationError(
         _("%(file)s holds several files (%(names)s). Load them one at a time.")
         % {"file": name, "names": ", ".join(member.filename for member in members[:5])}

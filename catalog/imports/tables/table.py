@@ -55,5 +55,5 @@ class TableFile:
     money_signs: list[str] = field(default_factory=list)
     error_cells: Callable[[], ErrorCells] = dict
 
-    def records(self) -> Iterator[TableRow]:
+    def rows(self) -> Iterator[TableRow]:
         return self.read(lambda share: None)

@@ -43,7 +43,7 @@ def read_workbook(
     titles = json.loads((scratch / "sheets.json").read_text())
     sheets = {title: scratch / f"{index}.jsonl" for index, title in enumerate(titles)}
     if not sheets:
-        raise ValidationError(_("%(file)s is empty.") % {"file": name})
+        raise ValidationError(_("%s is empty.") % name)
     if wanted and wanted not in sheets:
         raise ValidationError(
             _("%(file)s has no sheet “%(sheet)s”. It has: %(sheets)s.")
@@ -53,8 +53,8 @@ def read_workbook(
         title
         for title, file in sheets.items()
         if any(
-            count_headings(record.cells) > 1
-            for record in islice(_records(file, lambda share: None), HEAD_ROWS)
+            count_headings(row.cells) > 1
+            for row in islice(_rows(file, lambda share: None), HEAD_ROWS)
         )
     ]
     title = wanted or next(iter(headed), titles[0])
@@ -63,7 +63,7 @@ def read_workbook(
     warning = _("Only the sheet “%(sheet)s” was read, not: %(others)s.") % about
     return TableFile(
         name,
-        partial(_records, sheets[title]),
+        partial(_rows, sheets[title]),
         sheet=title,
         warnings=[warning] if unread else [],
         money_signs=money_signs(path, suffix),
@@ -92,25 +92,21 @@ def _run_child(path: Path, name: str, scratch: Path, progress: Progress) -> None
     if status == child.EXIT_TOO_LONG:
         limits.check_count(name, limits.MAX_ROWS + 1, limits.MAX_ROWS)
     if status in (child.EXIT_UNREADABLE, 1):
-        problem = _("%(file)s is damaged, has a password, or is not a spreadsheet.")
-    else:
-        problem = _(
-            "%(file)s is too large a spreadsheet: the limits are %(columns)d columns, %(memory)d "
-            "MB of memory and %(seconds)d seconds. Delete stray cells far from the data, or save "
-            "it as CSV."
-        )
-    raise ValidationError(
-        problem
-        % {
-            "file": name,
-            "columns": limits.MAX_FILE_COLUMNS,
-            "memory": limits.WORKBOOK_MEMORY_BYTES // limits.MB,
-            "seconds": limits.WORKBOOK_SECONDS,
-        }
+        raise ValidationError(_("%s is damaged, has a password, or is not a spreadsheet.") % name)
+    problem = _(
+        "%(file)s is too large a spreadsheet: the limits are %(columns)d columns, %(memory)d "
+        "MB of memory and %(seconds)d seconds. Delete stray cells far from the data, or save "
+        "it as CSV."
     )
+    figures = {
+        "columns": limits.MAX_FILE_COLUMNS,
+        "memory": limits.WORKBOOK_MEMORY_BYTES // limits.MB,
+        "seconds": limits.WORKBOOK_SECONDS,
+    }
+    raise ValidationError(problem % {"file": name, **figures})
 
 
-def _records(path: Path, progress: Progress) -> Iterator[TableRow]:
+def _rows(path: Path, progress: Progress) -> Iterator[TableRow]:
     size = path.stat().st_size
     with path.open("rb") as file:
         for count, text in enumerate(file, 1):

@@ -73,9 +73,8 @@ def change_encoding(request: HttpRequest, job: ImportJob) -> None:
 @_action
 def decide(request: HttpRequest, job: ImportJob) -> None:
     hold = "hold" in request.POST
-    row_actions.decide(
-        job=job, line=_line(request.POST.get("hold" if hold else "release", "")), hold=hold
-    )
+    line = _line(request.POST.get("hold" if hold else "release", ""))
+    row_actions.decide(job=job, line=line, hold=hold)
 
 
 @_action
@@ -112,5 +111,5 @@ def undo(request: HttpRequest, job: ImportJob) -> None:
 @_action
 def discard(request: HttpRequest, job: ImportJob) -> HttpResponse:
     jobs.discard(job=job)
-    messages.info(request, _("%(file)s was discarded. Nothing has changed.") % {"file": job.name})
+    messages.info(request, _("%s was discarded. Nothing has changed.") % job.name)
     return redirect("imports:index")

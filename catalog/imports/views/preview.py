@@ -13,10 +13,10 @@ from catalog.imports import results
 from catalog.imports.models import ImportJob, PreviewRow
 from catalog.imports.opendb.attribution import opendb_credit
 from catalog.imports.parts.cells import cell_of
+from catalog.imports.prices.matching import UnmatchedRow
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.prices.row_actions import find_unmatched
 from catalog.imports.prices.stock import AVAILABLE
-from catalog.imports.prices.suggestions import UnmatchedRow
 from catalog.imports.profile_form import FORMAT_FIELDS, part_of_profile
 from catalog.imports.views.forms import ColumnsForm, EncodingForm
 from catalog.imports.views.index import download

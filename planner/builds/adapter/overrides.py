@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from catalog.records.loading import clean_override
+from catalog.records.validation import clean_override
 from planner.builds.adapter.values import field_values
 from planner.common.money import parse_money
 from planner.common.schema import Location, error_at, errors_at

@@ -14,8 +14,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from catalog import models
+from catalog.forms.base import Record
 from catalog.records.inheritance import cards_of, with_inherited
-from catalog.records.loading import Record, records
+from catalog.records.loading import records
 from catalog.services import state
 from catalog.services.editing import in_use
 from planner.builds.adapter.values import to_part

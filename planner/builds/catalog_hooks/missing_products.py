@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from catalog.kinds import COMMON_COLUMNS
 from catalog.models import Gpu, Part
-from catalog.records.loading import clean_override
+from catalog.records.validation import clean_override
 from catalog.services import editing as catalog_services
 from planner.builds.buildfile import Document
 from planner.builds.models import NAME_LENGTH, SavedBuild, UnlistedPart

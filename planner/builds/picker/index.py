@@ -7,8 +7,9 @@ from typing import Any
 
 from catalog.models import Slot
 from catalog.records.inheritance import part_rows, part_stamps
-from catalog.search import search, words_of
+from catalog.search import search
 from catalog.search.query import MAX_SEARCH_LENGTH
+from catalog.search.words import words_of
 from catalog.services import state
 
 _PLATFORM = ("socket", "cpu_families", "memory_type", "memory_modules")

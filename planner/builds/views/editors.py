@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from catalog.records.loading import clean_record
+from catalog.records.validation import clean_record
 from planner.accounts.roles import editor_required
 from planner.builds.adapter import MAX_BUILD_GPUS
 from planner.builds.adapter.part_cache import parts_if_saved

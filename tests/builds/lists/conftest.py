@@ -1,6 +1,6 @@
 import pytest
 
-from catalog.records.loading import clean_record
+from catalog.records.validation import clean_record
 from catalog.services import editing
 
 

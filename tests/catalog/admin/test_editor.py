@@ -122,11 +122,11 @@ def test_a_part_in_use_is_saved_only_as_reviewed(tab):
     gpu = GpuFactory()
     create_build(document={"name": "Trainer", "parts": [{"part": gpu.slug, "count": 1}]})
     page = tab(gpu).send(tdp_w="350")
-    seal = page.response.context["review"]["seal"]
-    page.send(tdp_w="400", reviewed=seal)
+    digest = page.response.context["review"]["digest"]
+    page.send(tdp_w="400", reviewed=digest)
     assert Gpu.objects.get().tdp_w == 300
     assert page.response.context["review"]["differences"] == [("TDP", "300\xa0W", "400\xa0W")]
-    page.send(reviewed=page.response.context["review"]["seal"])
+    page.send(reviewed=page.response.context["review"]["digest"])
     assert Gpu.objects.get().tdp_w == 400
 
 

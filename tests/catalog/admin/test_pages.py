@@ -122,7 +122,7 @@ def test_the_currency_changes_after_a_preview(client, administrator):
     form = {"old": "USD", "new": "eur", "rate": "0,925"}
     preview = client.post(CURRENCY, form)
     assert ("€92.50" in preview.text, state.current().currency) == (True, "USD")
-    client.post(CURRENCY, form | {"reviewed": preview.context["review"]["seal"]})
+    client.post(CURRENCY, form | {"reviewed": preview.context["review"]["terms"]})
     assert (Part.objects.get().price, state.current().currency) == (Decimal("92.50"), "EUR")
 
 

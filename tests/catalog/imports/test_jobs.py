@@ -13,8 +13,8 @@ from catalog.imports import jobs, worker
 from catalog.imports.job_run import JobRun, JobTakenOver
 from catalog.imports.models import ImportJob, MakerAlias, StoredChunk, Supplier
 from catalog.services import editing
+from catalog.services.batch_write import BatchWrite
 from catalog.services.currency import change_currency
-from catalog.services.editing import BatchWrite
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import costs, price_of
 from tests.clock import TODAY

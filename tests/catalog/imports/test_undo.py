@@ -13,6 +13,7 @@ from catalog.imports.undo import LoadReversal
 from catalog.models import Change, Gpu, Part
 from catalog.services import editing, history
 from catalog.services.currency import change_currency
+from planner.builds.services import create_build
 from tests.catalog.factories import GpuFactory, set_price
 from tests.catalog.imports.files import costs, price_of
 
@@ -157,3 +158,39 @@ def test_a_row_does_not_vouch_for_what_was_loaded_after_its_preview(site, import
     site.apply()
     undo(batch)
     assert Gpu.objects.get().tdp_w == 300
+
+
+def set_tdp(slug, watts):
+    editing.publish(records=[{"slug": slug, "tdp_w": watts}])
+
+
+def use(slug):
+    create_build(document={"name": "Trainer", "parts": [{"part": slug, "count": 1}]})
+
+
+def test_a_load_is_taken_back_except_where_people_have_worked_since(import_parts, undo):
+    GpuFactory(slug="changed")
+    GpuFactory(slug="changed-twice")
+    made = [f"gpu,{slug},{slug},300" for slug in ("new", "new-edited", "new-used")]
+    changed = [f"gpu,{slug},{slug},350" for slug in ("changed", "changed-twice")]
+    batch = import_parts("\n".join(["kind,slug,name,tdp", *made, *changed]), "--apply")["batch"]
+    set_tdp("changed-twice", 400)
+    set_tdp("new-edited", 200)
+    use("new-used")
+    assert undo(batch)["left"] == ["changed-twice", "new-edited"]
+    assert set(Gpu.objects.values_list("slug", "tdp_w", "state")) == {
+        ("changed", 300, "active"),
+        ("changed-twice", 400, "active"),
+        ("new-edited", 200, "active"),
+        ("new-used", 300, "retired"),
+    }
+
+
+def test_what_happens_while_an_undo_is_prepared_is_respected(import_parts):
+    batch = import_parts("kind,slug,name\ngpu,a,A\ngpu,b,B\ngpu,c,C\n", "--apply")["batch"]
+    reversal = LoadReversal(job=jobs.job_of_batch(batch))
+    set_tdp("a", 200)
+    use("b")
+    assert reversal.commit() == ["a"]
+    assert set(Gpu.objects.values_list("slug", "state")) == {("a", "active"), ("b", "retired")}
+    assert list(Change.objects.filter(action="deleted").values_list("slug", flat=True)) == ["c"]

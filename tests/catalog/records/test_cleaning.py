@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from catalog.kinds import KINDS
-from catalog.records.loading import clean_override, clean_record, compact
+from catalog.records.loading import compact
+from catalog.records.validation import clean_override, clean_record
 from tests.catalog.factories import a_record
 
 SLOT = {"name": "A", "position": 1, "physical": 16, "lanes": 16}
@@ -46,8 +47,8 @@ def test_spellings_are_normalised(kind, column, typed, stored):
         ("gpu", {"slug": "a b"}, "slug: An id has only"),
         ("gpu", {"name": "x" * 251}, "name: Ensure this value has at most 250"),
         ("gpu", {"name": "a\x00"}, "name: Control characters"),
-        ("gpu", {"vram": 24}, "vram: There is no such field. Did you mean vram_gb"),
-        ("gpu", {"unconfirmed": ["tdp"]}, "Did you mean tdp_w"),
+        ("gpu", {"vram": 24}, "vram: There is no such field. Nearest: vram_gb"),
+        ("gpu", {"unconfirmed": ["tdp"]}, "Nearest: tdp_w"),
         ("psu", {"output_230v_w": 2}, "Did you mean kW"),
         ("psu", {"output_115v_w": 1601}, "no more at a lower voltage"),
         ("case", {"max_gpu_length_with_radiator_mm": 401}, "cannot add room"),
@@ -58,7 +59,7 @@ def test_spellings_are_normalised(kind, column, typed, stored):
         (
             "motherboard",
             {"sharing": [{"effects": [{"slot": "pcie1", "lanes": 8}]}]},
-            "Rule 1: No slot is named pcie1. Did you mean PCIE1",
+            "Rule 1: No slot is named pcie1. Nearest: PCIE1",
         ),
         (
             "motherboard",
@@ -97,7 +98,7 @@ def test_an_override_cleans_only_what_it_names(kind, given, expected):
 
 
 def test_an_override_offers_the_nearest_name():
-    with pytest.raises(ValidationError, match=r"vrma: There is no such field\. Did you mean vram"):
+    with pytest.raises(ValidationError, match=r"vrma: There is no such field\. Nearest: vram"):
         clean_override("gpu", {"vrma": 11})
 
 

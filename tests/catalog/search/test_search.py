@@ -1,7 +1,8 @@
 import pytest
 
 from catalog.models import Part
-from catalog.search import index, search, words_of
+from catalog.search import index, search
+from catalog.search.words import words_of
 from catalog.services import editing
 from tests.catalog import factories as f
 

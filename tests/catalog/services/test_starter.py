@@ -128,6 +128,6 @@ def test_later_starter_parts_arrive_in_the_catalog_currency(ship):
 
 
 def test_a_bad_starter_part_is_named_and_nothing_loads(ship):
-    with pytest.raises(ValidationError, match=r"gpu.yaml, bad, tdp: .*Did you mean tdp_w"):
+    with pytest.raises(ValidationError, match=r"gpu.yaml, bad, tdp: .*Nearest: tdp_w"):
         ship(good={}, bad={"tdp": 300})
     assert not Part.objects.exists()

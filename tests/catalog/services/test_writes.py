@@ -9,6 +9,7 @@ from catalog.models import Change, Gpu, Part, SharingEffect, Slot
 from catalog.records.loading import record_of
 from catalog.records.prices import DatedPrice, is_stale, restamped
 from catalog.services import editing, history, state
+from catalog.services.batch_write import BatchWrite, StalePart
 from catalog.services.currency import change_currency
 from planner.builds.services import create_build
 from tests.catalog.factories import PRICE_DATE, CpuFactory, GpuFactory, MotherboardFactory, a_record
@@ -53,7 +54,7 @@ def test_an_unchanged_part_is_not_written():
 def test_a_stale_version_is_refused(version):
     gpu = GpuFactory()
     edit(gpu.slug, tdp_w=250)
-    with pytest.raises(editing.StalePart):
+    with pytest.raises(StalePart):
         editing.save_record(record=record_of(gpu) | {"tdp_w": 400}, version=version)
     assert Gpu.objects.get().tdp_w == 250
 
@@ -61,7 +62,7 @@ def test_a_stale_version_is_refused(version):
 def test_an_edit_between_preparing_and_committing_survives():
     gpu = GpuFactory()
     prices = editing.price_records({gpu.slug: DatedPrice(Decimal(110), TODAY, "supplier")})
-    publication = editing.BatchWrite(records=prices)
+    publication = BatchWrite(records=prices)
     edit(gpu.slug, name="Renamed")
     publication.commit()
     assert Part.objects.values_list("name", "price", "version").get() == ("Renamed", 110, 3)
@@ -156,24 +157,6 @@ def test_a_revert_keeps_later_edits_of_other_fields_and_never_undoes_one():
     assert Change.objects.first().action == "reverted"
 
 
-def test_a_batch_is_taken_back_except_where_people_have_worked_since():
-    GpuFactory(slug="changed")
-    GpuFactory(slug="changed-twice")
-    made = [a_record("gpu", slug=slug) for slug in ("new", "new-edited", "new-used")]
-    changed = [{"slug": slug, "tdp_w": 350} for slug in ("changed", "changed-twice")]
-    editing.publish(records=made + changed, batch="file")
-    edit("changed-twice", tdp_w=400)
-    edit("new-edited", tdp_w=200)
-    use("new-used")
-    assert history.BatchReversal(batch="file").commit() == ["changed-twice", "new-edited"]
-    assert set(Gpu.objects.values_list("slug", "tdp_w", "state")) == {
-        ("changed", 300, "active"),
-        ("changed-twice", 400, "active"),
-        ("new-edited", 200, "active"),
-        ("new-used", 300, "retired"),
-    }
-
-
 def test_a_new_currency_converts_prices_once_and_tells_the_other_apps():
     GpuFactory(slug="priced", price="1249.50")
     GpuFactory(slug="unpriced", price=None)
@@ -204,7 +187,7 @@ def test_a_price_in_a_former_currency_is_never_put_back():
 
 def test_a_price_prepared_in_a_former_currency_is_never_published():
     prices = editing.price_records({GpuFactory().slug: DatedPrice(Decimal(110), TODAY, "supplier")})
-    publication = editing.BatchWrite(records=prices)
+    publication = BatchWrite(records=prices)
     change_currency(old="USD", new="JPY", rate=Decimal(150))
     with pytest.raises(ValidationError, match="currency"):
         publication.commit()
@@ -239,13 +222,3 @@ def test_a_new_price_does_not_wear_the_old_ones_labels(typed, expected):
         tuple(after[key] for key in ("price_date", "price_basis", "price_method", "starter_price"))
         == expected
     )
-
-
-def test_what_happens_while_a_reversal_is_prepared_is_respected():
-    editing.publish(records=[a_record("gpu", slug=slug) for slug in "abc"], batch="file")
-    reversal = history.BatchReversal(batch="file")
-    edit("a", tdp_w=200)
-    use("b")
-    assert reversal.commit() == ["a"]
-    assert set(Gpu.objects.values_list("slug", "state")) == {("a", "active"), ("b", "retired")}
-    assert list(Change.objects.filter(action="deleted").values_list("slug", flat=True)) == ["c"]

@@ -9,8 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from catalog.kinds import KINDS, Kind
-from catalog.records.loading import clean_override
-from catalog.records.validation import examine
+from catalog.records.validation import clean_override, examine
 from planner.builds.adapter.overrides import COMMON_FIELDS
 from planner.builds.buildfile import Document
 from planner.engine.build import Build

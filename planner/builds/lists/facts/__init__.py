@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from catalog.records.loading import clean_override
+from catalog.records.validation import clean_override
 from planner.builds.lists.facts import accessories, components, cpus, platforms
 from planner.builds.lists.facts.values import Facts
 

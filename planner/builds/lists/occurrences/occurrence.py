@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from catalog.search import words_of
+from catalog.search.words import words_of
 from planner.builds.lists.facts.memory import kit_gb
 from planner.builds.lists.line import ListLine
 from planner.builds.lists.products.lookup import PartLookup

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from catalog.forms.base import Record
 from catalog.records.inheritance import SHARED
-from catalog.records.loading import Record
-from catalog.search import words_of
+from catalog.search.words import words_of
 from planner.builds.lists.facts import facts_in, valid_facts
 from planner.builds.lists.facts.values import Facts
 from planner.builds.lists.facts.vram import vram_in

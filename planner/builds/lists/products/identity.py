@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from catalog.records.spellings import full_name
-from catalog.search import words_of
+from catalog.search.words import words_of
 from planner.builds.lists.products.names import (
     NormalisedName,
     filler_words,

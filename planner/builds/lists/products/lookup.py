@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from catalog.forms.base import Record
 from catalog.kinds import KINDS
 from catalog.models import Part
 from catalog.records.inheritance import with_inherited
-from catalog.records.loading import Record, records
+from catalog.records.loading import records
 from catalog.search import search
 from catalog.search.gpu_models import catalog_models
 from catalog.services import state

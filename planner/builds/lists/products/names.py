@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from catalog.search import words_of
+from catalog.search.words import words_of
 from planner.builds.lists.words.patterns import END, START, any_of, pattern
 
 _SIZE = r"\d+(?:[.,]\d+)? ?(?:[gt]b|(?<!\d{4})g)"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from catalog.records.loading import Record
+from catalog.forms.base import Record
 from catalog.records.spellings import full_name
 from planner.builds.adapter import described_line
 from planner.builds.lists.facts import valid_facts

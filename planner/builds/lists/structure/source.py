@@ -51,7 +51,7 @@ def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Table
             raise refusal(source, _("This is not text, CSV or a workbook, so it is no parts list."))
         if separator := _separator_of([row.cells[0] for row in rows]):
             table = read_delimited(path, name, count_headings, Dialect(encoding, separator))
-            return list(table.records())
+            return list(table.rows())
         return rows
 
 
@@ -63,7 +63,7 @@ def _workbook_rows(path: Path, name: str, source: str) -> list[TableRow]:
     with open_table(
         path, name, count_headings=count_headings, dialect=Dialect(), progress=lambda share: None
     ) as table:
-        return _few(table.records(), source)
+        return _few(table.rows(), source)
 
 
 def _few(rows: Iterable[TableRow], source: str) -> list[TableRow]:
