@@ -29,13 +29,10 @@ def readable_build_or_404(request: HttpRequest, key: str) -> SavedBuild:
     """The owner's build by its key, or anyone's by its share key, which never allows edits."""
     if not key.isalnum():
         raise Http404
-    found = list(SavedBuild.objects.filter(Q(key=key) | Q(share_key=key)))
-    if not found or (found[0].key == key and not _owns(request, found[0])):
-        raise Http404
-    build = found[0]
-    if build.key != key and not build.is_shared:
-        raise Http404
+    build = get_object_or_404(SavedBuild, Q(key=key) | Q(share_key=key))
     build.url_key, build.editable = key, build.key == key
+    if not (_owns(request, build) if build.editable else build.is_shared):
+        raise Http404
     return build
 
 

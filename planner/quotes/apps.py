@@ -12,7 +12,7 @@ class QuotesConfig(AppConfig):
         from planner.builds.signals import sales_build_changing
         from planner.quotes.drafts import builder_edits, catalog_hooks
 
-        edit_impact.register(catalog_hooks.draft_quotes)
+        edit_impact.other_sources.add(catalog_hooks.draft_quotes)
         sales_build_changing.connect(builder_edits.record_edit)
         signals.parts_in_use.connect(catalog_hooks.quoted_parts)
         signals.currency_changed.connect(catalog_hooks.record_conversion)

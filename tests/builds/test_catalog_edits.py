@@ -50,7 +50,7 @@ def test_consequences_show_a_change_of_price_alone(tab, ask):
 
 
 def test_consequences_say_when_only_some_were_checked(tab, ask, monkeypatch):
-    monkeypatch.setattr(edit_impact, "MOST_CHECKED", 1)
+    monkeypatch.setattr(edit_impact, "MAX_BUILDS_CHECKED", 1)
     Tab.opening(example="workstation-384")
     page = text_of(ask("consequences", [edited(CARD, notes="Nothing that matters")]))
     assert "Only the 1 most recently changed were checked. No verdict or price" in page

@@ -14,7 +14,7 @@ from tests.clock import TODAY
 
 @pytest.mark.parametrize(("drafts", "checked"), [(0, [4, 0]), (1, [3, 1]), (3, [2, 2])])
 def test_drafts_take_up_to_half_and_builds_the_rest(db, monkeypatch, drafts, checked):
-    monkeypatch.setattr(edit_impact, "MOST_CHECKED", 4)
+    monkeypatch.setattr(edit_impact, "MAX_BUILDS_CHECKED", 4)
     GpuFactory(slug="card")
     document = {"name": "One card", "parts": [{"part": "card"}]}
     for _ in range(5):

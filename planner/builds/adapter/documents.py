@@ -9,14 +9,15 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from catalog import models
 from catalog.reference.records import model_record
 from catalog.services import state
 from planner.builds.adapter.described import blank_part
-from planner.builds.adapter.overrides import apply_override, freeze_override, thaw_override
-from planner.builds.adapter.part_cache import parts_by_slug, unknown_part
+from planner.builds.adapter.overrides import apply_override
+from planner.builds.adapter.part_cache import parts_by_slug
 from planner.builds.buildfile import Document
 from planner.builds.policy import current_policy
-from planner.common.schema import Location, error_at, errors_at, read_choice, run_all
+from planner.common.schema import Location, error_at, errors_at, read_choice, run_all, unknown
 from planner.engine.build import Build, Item, Policy, Site, Waiver
 from planner.engine.parts import (
     CARD_ROLES,
@@ -114,7 +115,7 @@ def _written_line(item: Item) -> dict[str, Any]:
             "mode": item.mode,
             "locked": item.locked,
             "owned": item.owned,
-            "override": thaw_override(item.override),
+            "override": {key: json.loads(str(value)) for key, value in item.override},
         }
     )
 
@@ -130,7 +131,8 @@ def _part(
     """The line's `part` or `riser`, with the facts that the line states."""
     part = parts.get(line[key]) or blank_part(line[key])
     if part is None:
-        raise error_at((*place, key), *unknown_part(line[key]).messages)
+        known = models.Part.objects.exclude(state="draft").values_list("slug", flat=True)
+        raise error_at((*place, key), *unknown(_("part"), line[key], list(known)).messages)
     override_key = "override" if key == "part" else "riser_override"
     if override := line.get(override_key):
         part = apply_override((*place, override_key), part, override, currency)
@@ -171,7 +173,8 @@ def _item(
         mode=mode,
         locked=line.get("locked", False),
         owned=line.get("owned", False),
-        override=freeze_override(line.get("override", {})),
+        # As JSON, so that the engine can hash it.
+        override=tuple((key, json.dumps(value)) for key, value in line.get("override", {}).items()),
     )
 
 

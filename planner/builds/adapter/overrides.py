@@ -1,6 +1,5 @@
 """A build file's `override`: a catalog part standing in for one that the catalog lacks."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any
@@ -14,6 +13,7 @@ from planner.common.schema import Location, error_at, errors_at
 from planner.engine.parts import Part
 
 COMMON_FIELDS = frozenset(field.name for field in fields(Part))
+# Replacing one of these changes what a part is called or costs, and no check.
 IDENTITY_FIELDS = frozenset({"name", "maker", "mpn", "price"})
 # A stand-in is another product, with none of the catalog part's commercial facts.
 RESET_WHEN_RENAMED = {"maker": "", "mpn": "", "price": None, "retired": False, "successor": None}
@@ -75,12 +75,3 @@ def _outdated(part: Part, stated: dict[str, Any]) -> Iterator[str]:
         for other in BOUNDED_BY.get(name, ()):
             if value is not None and (getattr(part, other, None) or 0) > value:
                 yield other
-
-
-def freeze_override(override: dict[str, Any]) -> tuple[tuple[str, object], ...]:
-    """As the engine carries it: hashable, and opaque."""
-    return tuple((key, json.dumps(value)) for key, value in override.items())
-
-
-def thaw_override(override: tuple[tuple[str, object], ...]) -> dict[str, Any]:
-    return {key: json.loads(str(value)) for key, value in override}

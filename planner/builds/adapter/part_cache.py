@@ -9,9 +9,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from threading import Lock
 
-from django.core.exceptions import ValidationError
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from catalog import models
 from catalog.forms.base import Record
@@ -20,7 +18,6 @@ from catalog.records.loading import records
 from catalog.services import state
 from catalog.services.editing import in_use
 from planner.builds.adapter.values import to_part
-from planner.common.schema import unknown
 from planner.engine.parts import Part
 from planner.engine.search.stock import Stock
 
@@ -106,8 +103,3 @@ def parts_if_saved(edited: list[Record]) -> list[Part]:
     used = in_use(origins)
     cards = records(slug for slug in origins if slug in used or origins[slug] != "opendb")
     return [to_part(record) for record in with_inherited(edited + cards, unsaved=edited)]
-
-
-def unknown_part(slug: str) -> ValidationError:
-    known = models.Part.objects.exclude(state="draft").values_list("slug", flat=True)
-    return unknown(_("part"), slug, list(known))

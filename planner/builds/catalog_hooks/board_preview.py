@@ -14,7 +14,6 @@ from planner.engine.parts import Motherboard
 from planner.engine.report import Report
 from planner.engine.rules import RULES
 from planner.engine.rules.declarations import Group
-from planner.engine.rules.registry import Rule
 
 
 def try_board(*, board: Motherboard, gpu: str, count: int, cpu: str = "", case: str = "") -> Report:
@@ -22,16 +21,9 @@ def try_board(*, board: Motherboard, gpu: str, count: int, cpu: str = "", case: 
     lines = [{"part": slug, "count": 1} for slug in (cpu or _cheapest_cpu(board), case) if slug]
     others = to_build({"parts": [{"part": gpu, "count": count}, *lines]})
     report = check_build(replace(others, items=(*others.items, Item(board))), growth=False)
-    findings = (
-        finding
-        for finding in report.findings
-        if finding.level >= Level.WARNING and _concerns_the_board(RULES[finding.rule])
-    )
+    rules = {r.id for r in RULES.values() if r.group is Group.SLOTS or Role.HOST in r.roles}
+    findings = (f for f in report.findings if f.level >= Level.WARNING and f.rule in rules)
     return replace(report, findings=tuple(findings))
-
-
-def _concerns_the_board(rule: Rule) -> bool:
-    return rule.group is Group.SLOTS or Role.HOST in rule.roles
 
 
 def _cheapest_cpu(board: Motherboard) -> str:

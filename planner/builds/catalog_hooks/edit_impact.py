@@ -19,7 +19,7 @@ from planner.engine.report import Report
 from planner.workers import clock
 
 # In all sources together. Each one costs two checks, while an editor waits.
-MOST_CHECKED = 100
+MAX_BUILDS_CHECKED = 100
 # Some builds take a second to check. After this long, each source gives only its newest.
 MAX_IMPACT_SECONDS = 5
 
@@ -60,7 +60,9 @@ class Consequences:
     effects: list[Effect]
 
 
-Source = Callable[[str, int], Uses]
+# A higher layer adds its own holders of parts, as quotes adds its drafts. Each takes a part's slug
+# and the most that it may give.
+other_sources: set[Callable[[str, int], Uses]] = set()
 
 
 def _saved_builds(slug: str, limit: int) -> Uses:
@@ -77,21 +79,12 @@ def _examples(slug: str) -> Uses:
     return Uses(_("Example builds"), len(held), [Subject(d["name"], d) for d in held])
 
 
-_sources: list[Source] = []
-
-
-def register(source: Source) -> None:
-    """Let a higher layer add its own holders of parts, as quotes adds its drafts."""
-    if source not in _sources:
-        _sources.append(source)
-
-
 def _uses_of(slug: str, limit: int) -> list[Uses]:
-    """Each registered source may take an equal share of `limit`; saved builds get the rest.
+    """Each other source may take an equal share of `limit`; saved builds get the rest.
 
     The start page's few examples are always checked.
     """
-    others = [source(slug, max(1, limit // (len(_sources) + 1))) for source in _sources]
+    others = [source(slug, max(1, limit // (len(other_sources) + 1))) for source in other_sources]
     left = limit - sum(len(uses.subjects) for uses in others)
     shown = _examples(slug)
     return [_saved_builds(slug, max(1, left)), *others, *([shown] if shown.total else [])]
@@ -102,7 +95,7 @@ def consequences_of(edited: list[Part]) -> list[Consequences]:
     policy, replacements, found = current_policy(), {part.id: part for part in edited}, []
     deadline = clock.now() + MAX_IMPACT_SECONDS
     for part in edited:
-        for uses in _uses_of(part.id, MOST_CHECKED // len(edited)):
+        for uses in _uses_of(part.id, MAX_BUILDS_CHECKED // len(edited)):
             effects = []
             for subject in uses.subjects:
                 effects.append(_effect(subject, replacements, policy))

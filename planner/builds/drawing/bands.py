@@ -1,5 +1,6 @@
 """The strips of a drawing above and below the slots. Each takes its top and gives its bottom."""
 
+import math
 from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
@@ -115,7 +116,7 @@ def draw_supplies(canvas: Canvas, report: Report, x: float, y: float, width: flo
             canvas.text(
                 left + 8, top + 27.5, second, room=each - 12, phone=rating if shared else load
             )
-    return y + 44 * -(-len(supplies) // across) + 2
+    return y + 44 * math.ceil(len(supplies) / across) + 2
 
 
 def draw_unseated(

@@ -1,5 +1,7 @@
 """A server barebone from above: its processors, then bays for cards or a baseboard for modules."""
 
+import math
+
 from django.utils.translation import gettext as _
 
 from planner.builds.drawing import bands
@@ -43,9 +45,7 @@ def draw_barebone(canvas: Canvas, report: Report, server: Server) -> tuple[float
         bays = others
     y = _draw_bays(canvas, report, server, bays, y, width)
     y = bands.draw_supplies(canvas, report, LEFT, y, width)
-    canvas.rect(LEFT, TOP, width, y - TOP, "bg", "edge", rx=9)
-    # The outline's height is known only now, but it lies behind everything.
-    canvas.shapes.insert(0, canvas.shapes.pop())
+    canvas.outline(LEFT, TOP, width, y - TOP)
     unseated = [seat for seat in layout.seats if not seat.slot]
     y = bands.draw_unseated(canvas, report, unseated, LEFT, y, width)
     return width + 2 * LEFT, y + 3
@@ -88,7 +88,7 @@ def _draw_modules(
     y: float,
     width: float,
 ) -> float:
-    rows, each = -(-len(sockets) // MODULES_ACROSS), (width - 18) / MODULES_ACROSS
+    rows, each = math.ceil(len(sockets) / MODULES_ACROSS), (width - 18) / MODULES_ACROSS
     height = 22 + rows * (MODULE_HEIGHT + 6)
     canvas.rect(LEFT + 6, y, width - 12, height, "sunken", "edge", stroke_width=0.6)
     title = _("%s baseboard") % (server.bay_form or "").upper()

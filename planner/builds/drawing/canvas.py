@@ -34,19 +34,17 @@ PLAIN_SIGNS = str.maketrans("✕▲", "×!")
 SMALL, NORMAL, PHONE = 9.5, 11.0, 15.5  # font sizes
 
 
+def _ems(character: str) -> float:
+    if character in " .,:·/|()iljtfr-":
+        return 0.36
+    if ord(character) > 0x2E7F:  # Chinese, Japanese and Korean
+        return 1.0
+    return 0.72 if character.isupper() else 0.63
+
+
 def text_width(text: str, size: float, *, bold: bool = False) -> float:
     """An upper estimate that holds for DejaVu Sans, the widest of the usual system fonts."""
-    ems = sum(
-        0.36
-        if c in " .,:·/|()iljtfr-"
-        else 1.0
-        if ord(c) > 0x2E7F
-        else 0.72
-        if c.isupper()
-        else 0.63
-        for c in text
-    )
-    return ems * size * (1.12 if bold else 1)
+    return sum(map(_ems, text)) * size * (1.12 if bold else 1)
 
 
 def fitted(text: str, size: float, room: float, *, bold: bool = False) -> str:
@@ -93,8 +91,10 @@ class Canvas:
     ) -> None:
         self._add("rect", fill, stroke, "", x=x, y=y, width=w, height=h, **{"rx": 3, **more})
 
-    def circle(self, x: float, y: float, radius: float, fill: str, stroke: str = "") -> None:
-        self._add("circle", fill, stroke, cx=x, cy=y, r=radius)
+    def outline(self, x: float, y: float, w: float, h: float, dashes: str = "") -> None:
+        """The machine's outline. Its height is known last, but it lies behind everything."""
+        self.rect(x, y, w, h, "bg", "edge", rx=9, stroke_dasharray=dashes)
+        self.shapes.insert(0, self.shapes.pop())
 
     def line(self, stroke: str, *points: tuple[float, float], **more: object) -> None:
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)

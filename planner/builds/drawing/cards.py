@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from planner.builds.drawing.canvas import NORMAL, PHONE, SMALL, Canvas, text_width
-from planner.builds.sheets.wording import card_label, link_text, overhang_text, where_text
+from planner.builds.sheets.wording import card_label, link_text, seat_faults, where_text
 from planner.engine.findings import Finding, Level
 from planner.engine.parts import Gpu, Other, Part
 from planner.engine.placement.layout import Seat
@@ -43,7 +43,7 @@ def short_name(part: Part) -> str:
 _ABOUT_THE_SEAT = (Group.SLOTS, Group.LANES, Group.COOLING)
 
 
-def problems_of(report: Report, seat: Seat) -> list[Finding]:
+def findings_about(report: Report, seat: Seat) -> list[Finding]:
     """What is wrong with this card where it sits, worst first."""
     return [
         finding
@@ -56,7 +56,7 @@ def problems_of(report: Report, seat: Seat) -> list[Finding]:
 
 
 def tone_of(report: Report, seat: Seat) -> str:
-    worst = max((f.level for f in problems_of(report, seat)), default=Level.PASS)
+    worst = max((f.level for f in findings_about(report, seat)), default=Level.PASS)
     if worst.is_error or seat.collides or seat.overhang:
         return "bad"
     tones = {Level.UNKNOWN: "unknown", Level.WARNING: "warn"}
@@ -65,11 +65,8 @@ def tone_of(report: Report, seat: Seat) -> str:
 
 def sentence_for(report: Report, seat: Seat) -> str:
     facts = [seat.slot or _("no slot"), where_text(seat) if seat.slot else "", link_text(seat)]
-    if seat.collides:
-        facts.append(_("collides with another card"))
-    if seat.overhang:
-        facts.append(overhang_text(seat.overhang))
-    facts += dict.fromkeys(finding.title for finding in problems_of(report, seat))
+    facts += seat_faults(seat)
+    facts += dict.fromkeys(finding.title for finding in findings_about(report, seat))
     return f"{card_label(seat)}, {seat.part.name}: {'; '.join(filter(None, facts))}."
 
 
@@ -184,7 +181,7 @@ def draw_reason(
     canvas: Canvas, report: Report, seat: Seat, x: float, y: float, room: float, lines: int
 ) -> None:
     """Beside a marked card, why it is marked."""
-    titles = [_("Collision")] if seat.collides else [f.title for f in problems_of(report, seat)]
+    titles = [_("Collision")] if seat.collides else [f.title for f in findings_about(report, seat)]
     if not titles or seat.overhang or room < 70:
         return
     wrapped = textwrap.wrap(titles[0], int(room / (SMALL * 0.6)), max_lines=lines, placeholder="…")

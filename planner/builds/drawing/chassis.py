@@ -89,25 +89,18 @@ class Chassis:
     def draw(self) -> tuple[float, float]:
         """Gives the drawing's width and height."""
         canvas, report, x, width = self.canvas, self.report, self.x, self.width
-        brackets, last = self.brackets, max([self.last_position, *self.rows.values()])
-        background = len(canvas.shapes)
+        last = max([self.last_position, *self.rows.values()])
         self._draw_board()
-        self._draw_positions(self.last_position, brackets)
+        self._draw_positions()
         self._draw_direct()
-        y = self._y(last + 1) + bands.GAP + self._draw_last_slot(brackets, last)
+        y = self._y(last + 1) + bands.GAP + self._draw_last_slot(last)
         y = self._draw_raised(y)
         self._draw_clearance(y - bands.GAP)
         bands.draw_bridges(canvas, report, self.ends)
         y = bands.draw_radiators(canvas, report, x, y, width)
         y = bands.draw_supplies(canvas, report, x, y, width)
         closed = self.case is not None and not self.case.is_open_frame
-        canvas.rect(
-            *(x - 3, TOP, width + 3, y - TOP, "bg", "edge"),
-            rx=9,
-            stroke_dasharray="" if closed else "7 4",
-        )
-        # The outline's height is known only now, but it lies behind everything.
-        canvas.shapes.insert(background, canvas.shapes.pop())
+        canvas.outline(x - 3, TOP, width + 3, y - TOP, dashes="" if closed else "7 4")
         name = self.case.full_name if self.case else _("No case yet")
         bands.draw_title(canvas, x + 6, TOP + 3, width - 12, name)
         y = bands.draw_unseated(canvas, report, self.unseated, x, y, width)
@@ -161,12 +154,12 @@ class Chassis:
             phone=" ".join(filter(None, (slot.name, state))),
         )
 
-    def _draw_positions(self, last: int, brackets: int) -> None:
-        for position in range(1, last + 1) if self.to_scale else ():
-            y, outside = self._y(position), 0 < brackets < position
+    def _draw_positions(self) -> None:
+        for position in range(1, self.last_position + 1) if self.to_scale else ():
+            y, outside = self._y(position), 0 < self.brackets < position
             tone = "bad" if outside else "muted"
             self.canvas.text(10, y + PITCH / 2, str(position), tone, anchor="middle")
-            if position <= brackets:
+            if position <= self.brackets:
                 self.canvas.rect(
                     self.x - 6, y + 2, 6, PITCH - 4, "line", "edge", rx=1.5, stroke_width=0.5
                 )
@@ -206,12 +199,12 @@ class Chassis:
                 self.canvas, self.report, seat, end + 7, y, self.x + self.width - end - 14, lines
             )
 
-    def _draw_last_slot(self, brackets: int, last: int) -> float:
+    def _draw_last_slot(self, last: int) -> float:
         """Gives the height that its label takes."""
         overhang = max((seat.overhang for seat in self.direct), default=0)
-        if not (overhang and brackets and self.to_scale):
+        if not (overhang and self.brackets and self.to_scale):
             return 0
-        y, right = self._y(brackets + 1), self.x + self.width
+        y, right = self._y(self.brackets + 1), self.x + self.width
         self.canvas.line("bad", (self.x - 6, y), (right, y), stroke_width=1.3)
         text = "✕ " + overhang_text(overhang)
         self.canvas.text(

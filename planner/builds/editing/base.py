@@ -25,6 +25,7 @@ class VersionedForm(forms.Form):
     version = forms.IntegerField(label=gettext_lazy("Version"), widget=forms.HiddenInput)
     tab = forms.SlugField(max_length=KEY_LENGTH, required=False, widget=forms.HiddenInput)
 
+    initial: dict[str, Any]
     use_required_attribute = False
     # A form with a template is shown in a dialog; the others are single buttons.
     dialog: ClassVar[str] = ""
@@ -130,7 +131,7 @@ def line_index(saved: SavedBuild, build: Build, ref: str, *, version: str = "") 
     return refs.index(name)
 
 
-def problems_of(form: forms.Form) -> list[str]:
+def error_messages(form: forms.Form) -> list[str]:
     """Every error, each after the name of its field, for a form that is not shown again."""
     return [
         f"{form[name].label}: {message}" if name in form.fields else str(message)

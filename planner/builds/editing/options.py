@@ -48,8 +48,7 @@ class LineOptions(LineEdit):
     def prepare(self) -> None:
         super().prepare()
         item, part = self.item, self.item.part
-        self.initial = {
-            **self.initial,
+        self.initial |= {
             "count": item.count,
             "power_limit": item.power_limit_w,
             "riser": item.riser and item.riser.id,

@@ -13,7 +13,7 @@ from planner.builds.models import SavedBuild
 
 VERSIONS_FOLLOWED = 100
 
-Line = dict[str, Any]
+DocumentLine = dict[str, Any]
 # The new name of each line and card whose name has changed. None: it is gone, split or merged.
 Renumbering = dict[str, str | None]
 
@@ -62,7 +62,9 @@ def renumberings_after(
     return recent
 
 
-def _paired(old: list[Line], new: list[Line], removed: int | None) -> dict[int, int]:
+def _paired(
+    old: list[DocumentLine], new: list[DocumentLine], removed: int | None
+) -> dict[int, int]:
     """The new index of each old line. A line is left out unless its successor is certain."""
     left = [index for index in range(len(old)) if index != removed]
     right = list(range(len(new)))
@@ -79,7 +81,7 @@ def _paired(old: list[Line], new: list[Line], removed: int | None) -> dict[int, 
     return pairs
 
 
-def _by_product(lines: list[Line], indexes: list[int]) -> defaultdict[object, list[int]]:
+def _by_product(lines: list[DocumentLine], indexes: list[int]) -> defaultdict[object, list[int]]:
     """Described parts of a kind share one id, so their names tell them apart."""
     groups: defaultdict[object, list[int]] = defaultdict(list)
     for index in indexes:
@@ -88,11 +90,11 @@ def _by_product(lines: list[Line], indexes: list[int]) -> defaultdict[object, li
     return groups
 
 
-def _count(line: Line) -> int:
+def _count(line: DocumentLine) -> int:
     return int(line.get("count", 1))
 
 
-def _cards(lines: list[Line], gpus: Collection[str]) -> list[tuple[str, int, int]]:
+def _cards(lines: list[DocumentLine], gpus: Collection[str]) -> list[tuple[str, int, int]]:
     """Each card's part, the index of its line, and its place on that line."""
     return [
         (line["part"], index, unit)

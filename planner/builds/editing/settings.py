@@ -31,7 +31,7 @@ class Rename(Edit):
     name = forms.CharField(label=gettext_lazy("Name"), max_length=MAX_BUILD_NAME)
 
     def prepare(self) -> None:
-        self.initial = {**self.initial, "name": self.saved.name}
+        self.initial["name"] = self.saved.name
 
     def edited(self) -> tuple[Document, str]:
         return self.having(name=self.cleaned_data["name"]), _("Rename")
@@ -65,12 +65,8 @@ class SiteSettings(Edit):
     )
 
     def prepare(self) -> None:
-        document = self.saved.document
-        self.initial = {
-            **self.initial,
-            **document.get("site", {"circuits": 1}),
-            "mission_critical": document.get("mission_critical", False),
-        }
+        self.initial |= self.saved.document.get("site", {"circuits": 1})
+        self.initial["mission_critical"] = self.saved.document.get("mission_critical", False)
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
@@ -116,7 +112,7 @@ class WorkloadSettings(Edit):
 
     def prepare(self) -> None:
         self.stored = dict(self.saved.document.get("workload", {}))
-        self.initial = {**self.initial, **self.stored}
+        self.initial |= self.stored
         models = [(record["id"], record["name"]) for record in model_records()]
         if isinstance(own := self.stored.get("model"), dict):
             models.insert(0, (OWN_MODEL, own["name"]))

@@ -27,10 +27,6 @@ def _shortfall(findings: list[Finding]) -> float:
 
 def with_shortfalls(build: Build) -> Build:
     """A file's bare reasons accept today's shortfall, and must not go on to cover later edits."""
-    return workers.run_if_slow(_with_shortfalls, build)
-
-
-def _with_shortfalls(build: Build) -> Build:
     plan = Plan(build)
     waivers = (
         replace(waiver, shortfall=_shortfall(_waivable(plan, waiver.rule)))
@@ -56,7 +52,7 @@ class Waive(Edit):
         if not self.findings:
             raise ValidationError(_("That check has nothing that can be waived."))
         waiver = self.saved.document.get("waivers", {}).get(self.rule, {})
-        self.initial = {**self.initial, "reason": waiver.get("reason", "")}
+        self.initial["reason"] = waiver.get("reason", "")
 
     def edited(self) -> tuple[Document, str]:
         waiver = {"reason": self.cleaned_data["reason"], "shortfall": _shortfall(self.findings)}

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from planner.builds.kinds import BUILDER_KINDS
 from planner.builds.page.context import workload_words
-from planner.common.locales import format_number
+from planner.builds.sheets.wording import amount
 from planner.engine.findings import Level
 from planner.engine.report import Report
 
@@ -29,17 +29,13 @@ def comparison(reports: list[Report]) -> list[ComparedLine]:
     return [line for line in lines if any(line.cells)]
 
 
-def _figure(value: float | None, unit: str) -> list[str]:
-    return [_("unknown") if value is None else f"{format_number(value)} {unit}"]
-
-
 def _cells(report: Report) -> Iterator[tuple[str, list[str]]]:
     build, power = report.build, report.power
-    yield _("VRAM"), _figure(report.vram_gb, "GB")
-    yield _("RAM"), _figure(report.ram_gb, "GB")
-    yield _("Supply load"), _figure(power.load_w, "W")
-    yield _("Supply capacity"), _figure(power.capacity_w, "W")
-    yield _("At the wall"), _figure(power.wall_w, "W")
+    yield _("VRAM"), [amount(report.vram_gb, "GB")]
+    yield _("RAM"), [amount(report.ram_gb, "GB")]
+    yield _("Supply load"), [amount(power.load_w, "W")]
+    yield _("Supply capacity"), [amount(power.capacity_w, "W")]
+    yield _("At the wall"), [amount(power.wall_w, "W")]
     seats = [seat for seat in report.layout.seats if seat.card and seat.lanes and seat.gen]
     yield _("Card links"), [f"GPU {s.card}: PCIe {s.gen}.0 x{s.lanes}" for s in seats]
     limited = [card for card in build.cards if card.power_limit_w]

@@ -23,6 +23,9 @@ from planner.engine.workloads.workload import PRECISIONS, Workload, task_label
 
 def builder_context(request: HttpRequest, saved: SavedBuild, report: Report) -> dict[str, Any]:
     undo, redo = services.undo_and_redo(saved) if saved.editable else (None, None)
+    questions = questions_of(report)
+    subjects = [subject_of(saved, report.build, question) for question in questions]
+    can_answer = saved.editable and bool(questions)
     return {
         "saved": saved,
         "report": report,
@@ -32,25 +35,14 @@ def builder_context(request: HttpRequest, saved: SavedBuild, report: Report) -> 
         "sections": sections_of(report),
         "meters": meters_of(report),
         "checks": checks_of(report),
-        **_questions(saved, report),
+        "questions": [(q.text, urlencode(s)) for q, s in zip(questions, subjects, strict=True)],
+        "answer": Answer(saved, subjects[0], report=report) if can_answer else None,
         "drawing": drawing_svg(report, interactive=saved.editable),
         "workload": workload_words(report.build.workload),
         "undo": undo,
         "redo": redo,
         "tab": new_key(),
         "is_sales": is_sales(request.user),
-    }
-
-
-def _questions(saved: SavedBuild, report: Report) -> dict[str, Any]:
-    """Each question with its address, and the form for the first."""
-    questions = questions_of(report)
-    subjects = [subject_of(saved, report.build, question) for question in questions]
-    return {
-        "questions": [(q.text, urlencode(s)) for q, s in zip(questions, subjects, strict=True)],
-        "answer": Answer(saved, subjects[0], report=report)
-        if subjects and saved.editable
-        else None,
     }
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from planner.common.locales import format_number
+from planner.builds.sheets.wording import amount
 from planner.engine.findings import Level
 from planner.engine.report import Report
 from planner.engine.rules import RULES
@@ -46,9 +46,7 @@ def _tone(report: Report, meter: Display) -> str:
 
 
 def _amount(value: float | None, unit: str, places: int = 0) -> str:
-    if value is None:
-        return _("unknown")
-    return f"{format_number(value, places)} {unit}".strip() if value else NO_FIGURE
+    return NO_FIGURE if value == 0 else amount(value, unit, places).strip()
 
 
 def _memory(report: Report) -> Meter:

@@ -25,17 +25,11 @@ class PartRow:
     successor: Part | None
 
 
-@dataclass(frozen=True)
-class Section:
-    kind: BuilderKind
-    rows: list[PartRow]
-
-
 def _one_per_socket(build: Build, part: Part) -> bool:
     return isinstance(part, Cpu | Cooler) and getattr(build.platform, "sockets", None) == 1
 
 
-def sections_of(report: Report) -> list[Section]:
+def sections_of(report: Report) -> list[tuple[BuilderKind, list[PartRow]]]:
     """The kinds that the build has or still needs; a barebone's own parts are not asked for."""
     build = report.build
     blamed = {part for finding in report.findings if finding.blocks for part in finding.parts}
@@ -57,4 +51,4 @@ def sections_of(report: Report) -> list[Section]:
             successor=successors.get(part.successor or "") if part.retired else None,
         )
         rows.setdefault(part.kind, []).append(row)
-    return [Section(kind, rows[kind.id]) for kind in BUILDER_KINDS.values() if kind.id in rows]
+    return [(kind, rows[kind.id]) for kind in BUILDER_KINDS.values() if kind.id in rows]

@@ -6,7 +6,6 @@ from decimal import Decimal
 from catalog.records.prices import converted
 from catalog.services import state
 from planner.common.rounding import round_half_up
-from planner.engine.power.values import Circuit, Supply
 from planner.engine.report import Report
 
 # Round starting figures for the reader to replace, and always printed beside the result.
@@ -18,19 +17,13 @@ BTU_PER_HOUR_PER_TON = 12_000
 
 @dataclass(frozen=True, kw_only=True)
 class Facilities:
-    """A figure is `None` where a part's draw is not on file."""
+    """What follows from a report's power. A figure is `None` where a part's draw is not on file."""
 
-    circuits: tuple[Circuit, ...]
-    supplies: tuple[Supply, ...]
-    site_given: bool
-    wall_w: int | None
-    btu_per_hour: int | None
     cooling_tons: float | None
     tariff: Decimal  # for a kWh
     hours: Decimal  # at full load each day
     yearly_kwh: int | None
     yearly_cost: Decimal | None
-    currency: str
 
 
 def default_tariff() -> Decimal:
@@ -46,15 +39,9 @@ def facilities_of(
     kwh = None if power.wall_w is None else power.wall_w * hours * DAYS_A_YEAR / 1000
     btu = power.btu_per_hour
     return Facilities(
-        circuits=power.circuits,
-        supplies=power.supplies,
-        site_given=report.build.site is not None,
-        wall_w=power.wall_w,
-        btu_per_hour=btu,
         cooling_tons=None if btu is None else btu / BTU_PER_HOUR_PER_TON,
         tariff=tariff,
         hours=hours,
         yearly_kwh=None if kwh is None else int(round_half_up(kwh, 0)),
         yearly_cost=None if kwh is None else round_half_up(kwh * tariff, 2),
-        currency=report.price.currency,
     )

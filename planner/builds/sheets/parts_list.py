@@ -48,10 +48,7 @@ def parts_list_of(report: Report) -> PartsList:
     lists = [
         (_("Jumpers and firmware settings"), list(report.layout.settings)),
         (_("Stated assumptions"), [t for line in report.bom for t in _assumptions(line.part)]),
-        (
-            _("Checks rest on these unconfirmed facts"),
-            _unconfirmed(report),
-        ),
+        (_("Checks rest on these unconfirmed facts"), _unconfirmed(report)),
     ]
     return PartsList(
         heading=wording.heading(report),
@@ -124,10 +121,7 @@ def slot_table(report: Report) -> SheetTable:
         notes = [wording.where_text(seat) if seat.slot else ""]
         if seat.card and (limit := report.build.cards[seat.card - 1].power_limit_w):
             notes.append(_("capped at %d W") % limit)
-        if seat.collides:
-            notes.append(_("collides with another card"))
-        if seat.overhang:
-            notes.append(wording.overhang_text(seat.overhang))
+        notes += wording.seat_faults(seat)
         for bridge in report.layout.bridges:
             if seat.card in bridge:
                 others = (card for card in bridge if card != seat.card)
@@ -199,9 +193,8 @@ def _shown(part: Part, name: str, value: object) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
     if isinstance(value, int | float):
-        return format_number(value) + next(
-            (u for end, u in UNITS.items() if name.endswith(end)), ""
-        )
+        unit = next((unit for ending, unit in UNITS.items() if name.endswith(ending)), "")
+        return format_number(value) + unit
     if isinstance(value, str):
         return wording.choice_text(part, name, value)
     if isinstance(value, Slot):
@@ -209,7 +202,6 @@ def _shown(part: Part, name: str, value: object) -> str:
         position = _("at position %d") % value.position if value.position else value.name
         return f"{lanes} {position}".strip()
     if isinstance(value, tuple):
-        return (
-            ", ".join(filter(None, (_shown(part, name, v) for v in value))) if value else _("none")
-        )
+        entries = (_shown(part, name, entry) for entry in value)
+        return ", ".join(filter(None, entries)) if value else _("none")
     return ""

@@ -1,33 +1,43 @@
-"""The pages that explain the rules. A rule's text is its docstring."""
-
-import re
-from collections.abc import Iterator
+"""The pages that explain the rules. A rule's text is its docstring, in Markdown."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.html import conditional_escape, format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from planner.builds.policy import current_policy
 from planner.engine.rules import RULES
 from planner.engine.rules.declarations import Group
 from planner.engine.rules.registry import Rule
 
+GROUP_TITLES = {
+    Group.SLOTS: _("Slot spacing"),
+    Group.LANES: _("Lane counts"),
+    Group.POWER: _("Power"),
+    Group.MEMORY: _("Memory"),
+    Group.COOLING: _("Cooling"),
+    Group.PLATFORM: _("Platform"),
+}
 
-def _groups() -> dict[Group, str]:
-    return {
-        Group.SLOTS: _("Slot spacing"),
-        Group.LANES: _("Lane counts"),
-        Group.POWER: _("Power"),
-        Group.MEMORY: _("Memory"),
-        Group.COOLING: _("Cooling"),
-        Group.PLATFORM: _("Platform"),
-    }
+
+def _code_html(renderer: object, tokens: list[Token], index: int, *context: object) -> str:
+    """The id of a rule links to its page."""
+    text = tokens[index].content
+    code = format_html("<code>{}</code>", text)
+    if text not in RULES:
+        return code
+    return format_html('<a href="{}">{}</a>', reverse("sheets:rule", args=[text]), code)
+
+
+_MARKDOWN = MarkdownIt("zero").enable(["backticks", "list"])
+_MARKDOWN.add_render_rule("code_inline", _code_html)
 
 
 @login_not_required
@@ -35,7 +45,7 @@ def _groups() -> dict[Group, str]:
 def index(request: HttpRequest) -> HttpResponse:
     groups = [
         (title, [_summary(rule) for rule in RULES.values() if rule.group == key])
-        for key, title in _groups().items()
+        for key, title in GROUP_TITLES.items()
     ]
     return render(request, "sheets/rules.html", {"groups": groups})
 
@@ -48,8 +58,8 @@ def rule(request: HttpRequest, id: str) -> HttpResponse:
     shown, policy = RULES[id], current_policy()
     context = {
         "rule": _summary(shown),
-        "group": _groups()[shown.group],
-        "blocks": list(map(_block_html, _blocks(shown.explanation))),
+        "group": GROUP_TITLES[shown.group],
+        "explanation": SafeString(_MARKDOWN.render(shown.explanation)),
         "thresholds": [(capfirst(_(each.label)), policy[each]) for each in shown.thresholds],
         "related": [
             _summary(r) for r in RULES.values() if r.group == shown.group and r is not shown
@@ -64,35 +74,7 @@ def not_checked(request: HttpRequest) -> HttpResponse:
     return render(request, "sheets/not_checked.html")
 
 
-def _summary(rule: Rule) -> dict[str, str]:
+def _summary(rule: Rule) -> dict[str, object]:
     """A template would call the rule itself, so it gets this instead."""
-    return {"id": rule.id, "title": _(rule.title), "text": _inline(_blocks(rule.explanation)[0])}
-
-
-def _blocks(explanation: str) -> list[str]:
-    return re.split(r"\n\s*\n", explanation)
-
-
-def _block_html(block: str) -> SafeString:
-    """A paragraph, which may end in a list of lines that begin with a dash."""
-    lead, *entries = re.split(r"(?m)^\s*- ", block)
-    html = format_html("<p>{}</p>", _inline(lead)) if lead.strip() else SafeString()
-    if entries:
-        items = format_html_join("", "<li>{}</li>", ((_inline(entry),) for entry in entries))
-        html += format_html("<ul>{}</ul>", items)
-    return html
-
-
-def _inline(text: str) -> SafeString:
-    return SafeString("".join(_spans(" ".join(text.split()))))
-
-
-def _spans(text: str) -> Iterator[str]:
-    for index, span in enumerate(text.split("`")):
-        if index % 2 == 0:
-            yield conditional_escape(span)
-        elif span in RULES:
-            url = reverse("sheets:rule", args=[span])
-            yield format_html('<a href="{}"><code>{}</code></a>', url, span)
-        else:
-            yield format_html("<code>{}</code>", span)
+    first_paragraph = SafeString(_MARKDOWN.renderInline(rule.explanation.partition("\n\n")[0]))
+    return {"id": rule.id, "title": _(rule.title), "text": first_paragraph}

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_safe
 
 from planner.builds.drawing import drawing_svg
 from planner.builds.models import SavedBuild
-from planner.builds.sheets import wording
 from planner.builds.sheets.exports import MEDIA_TYPES, download_of
 from planner.builds.sheets.facilities import DEFAULT_HOURS, default_tariff, facilities_of
 from planner.builds.sheets.opening import with_report
@@ -41,7 +40,7 @@ def parts_list(request: HttpRequest, build: SavedBuild, report: Report) -> HttpR
     context = page_context(build, report) | {
         "sheet": sheet,
         "lines": zip(report.bom, sheet.parts.rows, strict=True),
-        "findings": [(wording.level_word(finding), finding) for finding in sheet.findings],
+        "findings": sheet.findings,
         "drawing": drawing_svg(report),
     }
     return render(request, "sheets/parts_list.html", context)
@@ -65,7 +64,7 @@ def facilities(request: HttpRequest, build: SavedBuild, report: Report) -> HttpR
         "sheet": facilities_of(report, **chosen),
         "circuit_load_percent": report.build.policy[MAX_CIRCUIT_LOAD],
         "findings": [
-            (wording.level_word(finding), finding)
+            finding
             for finding in report.findings
             if Display.FACILITIES_SHEET in RULES[finding.rule].shown_on
             and finding.level >= Level.WARNING

@@ -1,12 +1,13 @@
 """The words for a report's verdict, cards and supplies, alike in drawings, sheets and files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from catalog.kinds import KINDS
+from planner.builds.adapter.overrides import IDENTITY_FIELDS
 from planner.common.locales import format_money, format_number
 from planner.common.text import UNPRINTABLE
 from planner.engine.build import Site
@@ -17,12 +18,9 @@ from planner.engine.power.values import Supply
 from planner.engine.report import Price, Report, Verdict
 from planner.engine.rules.margins import has_reference_tdp
 
-# Replacing one of these changes what a part is called or costs, and no check.
-NOT_FACTS = frozenset({"name", "maker", "mpn", "price"})
-
 
 def stated_facts(part: Part) -> list[str]:
-    return sorted(part.overridden - NOT_FACTS)
+    return sorted(part.overridden - IDENTITY_FIELDS)
 
 
 def rests_on_assumptions(report: Report) -> bool:
@@ -150,6 +148,13 @@ def where_text(seat: Seat) -> str:
         return _("position %d") % seat.position
     span = {"first": seat.position, "last": seat.position + seat.span - 1}
     return _("positions %(first)d to %(last)d") % span
+
+
+def seat_faults(seat: Seat) -> Iterator[str]:
+    if seat.collides:
+        yield _("collides with another card")
+    if seat.overhang:
+        yield overhang_text(seat.overhang)
 
 
 def feeds_text(supply: Supply) -> str:

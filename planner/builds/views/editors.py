@@ -20,64 +20,59 @@ from planner.builds.adapter.part_cache import parts_if_saved
 from planner.builds.catalog_hooks import board_preview
 from planner.builds.catalog_hooks.edit_impact import consequences_of
 from planner.builds.drawing import drawing_svg
-from planner.builds.editing.base import problems_of
+from planner.builds.editing.base import error_messages
 from planner.common import safe_yaml
 from planner.engine.parts import KINDS, Motherboard, Part
 
 
-def _parts_in(text: str) -> list[Part]:
-    given = safe_yaml.load(text, source="record")
-    records = given if isinstance(given, list) else [given]
-    if not all(isinstance(each, dict) and each.get("kind") in list(KINDS) for each in records):
-        raise ValidationError(_("Expected a part with its kind."))
-    try:
-        return parts_if_saved([clean_record(record["kind"], record) for record in records])
-    except ValidationError as error:
-        raise ValidationError(error.messages) from None
-
-
-class UnsavedPartForm(forms.Form):
+class UnsavedPartsForm(forms.Form):
     record = forms.CharField(label=gettext_lazy("Part"))
 
     def clean_record(self) -> list[Part]:
-        return _parts_in(self.cleaned_data["record"])
+        given = safe_yaml.load(self.cleaned_data["record"], source="record")
+        records = given if isinstance(given, list) else [given]
+        if not all(isinstance(each, dict) and each.get("kind") in list(KINDS) for each in records):
+            raise ValidationError(_("Expected a part with its kind."))
+        try:
+            return parts_if_saved([clean_record(record["kind"], record) for record in records])
+        except ValidationError as error:
+            raise ValidationError(error.messages) from None
 
 
-class TrialForm(forms.Form):
-    record = forms.CharField(label=gettext_lazy("Part"))
+class BoardPreviewForm(UnsavedPartsForm):
     gpu = forms.SlugField(label=gettext_lazy("Card"), max_length=200)
     count = forms.IntegerField(label=gettext_lazy("Count"), min_value=1, max_value=MAX_BUILD_GPUS)
     cpu = forms.SlugField(label=gettext_lazy("Processor"), max_length=200, required=False)
     case = forms.SlugField(label=gettext_lazy("Case"), max_length=200, required=False)
 
-    def clean_record(self) -> Part:
-        parts = _parts_in(self.cleaned_data["record"])
+    def clean_record(self) -> list[Part]:
+        parts = super().clean_record()
         if len(parts) != 1 or not isinstance(parts[0], Motherboard):
             raise ValidationError(_("Only a motherboard can be tried with cards."))
-        return parts[0]
+        return parts
 
 
 @require_POST
 @editor_required
 def consequences(request: HttpRequest) -> HttpResponse:
-    form = UnsavedPartForm(request.POST)
+    form = UnsavedPartsForm(request.POST)
     found = consequences_of(form.cleaned_data["record"]) if form.is_valid() else []
-    context = {"found": found, "problems": problems_of(form)}
+    context = {"found": found, "problems": error_messages(form)}
     return render(request, "builds/editors/consequences.html", context)
 
 
 @require_POST
 @editor_required
 def try_board(request: HttpRequest) -> HttpResponse:
-    form = TrialForm(request.POST)
+    form = BoardPreviewForm(request.POST)
     context: dict[str, Any] = {}
     if form.is_valid():
         given = dict(form.cleaned_data)
         try:
-            report = board_preview.try_board(board=given.pop("record"), **given)
+            report = board_preview.try_board(board=given.pop("record")[0], **given)
             context = {"report": report, "drawing": drawing_svg(report)}
         except ValidationError as error:
             form.add_error(None, error.messages)
     return render(
-        request, "builds/editors/try_board.html", context | {"problems": problems_of(form)}
+        request, "builds/editors/try_board.html", context | {"problems": error_messages(form)}
     )

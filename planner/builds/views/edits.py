@@ -15,7 +15,7 @@ from planner.builds import services
 from planner.builds.access import editable_build_or_404, read_again_or_404
 from planner.builds.checking import is_large
 from planner.builds.editing import buttons, options, settings, waivers
-from planner.builds.editing.base import VersionedForm, problems_of
+from planner.builds.editing.base import VersionedForm, error_messages
 from planner.builds.editing.facts import answer, correct, describe
 from planner.builds.models import SavedBuild
 from planner.builds.views.responses import needs_catalog, render_builder, render_dialog
@@ -92,7 +92,7 @@ def _attempt(
             form.add_error(None, error)
     if form.dialog and not form.has_error("version"):
         return render_dialog(request, saved, form.dialog, {"form": form})
-    return EditResult(saved, problems=problems_of(form))
+    return EditResult(saved, problems=error_messages(form))
 
 
 def _refuse(

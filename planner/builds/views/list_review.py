@@ -27,13 +27,13 @@ from planner.engine.parts import Memory, Part
 
 NEAR_MATCHES = 4
 # Django takes 1,000 fields in one form. Rows past this many keep their reading.
-MOST_ROWS_WITH_CONTROLS = 480
+MAX_ROWS_WITH_CONTROLS = 480
 AS_READ, LEFT_OUT, AS_TYPED = "read", "out", "typed"
 _CHOICE = re.compile(rf"^({AS_READ}|{LEFT_OUT}|{AS_TYPED}|part:[\w-]+|kind:({'|'.join(KINDS)}))\Z")
 _SALT = "builds.list"
 _EXAMPLE = "2 x RTX 3090\nX570 ATX board\nRyzen 9 5950X\n128 GB DDR4\n1600 W Gold"
 
-Options = list[tuple[str, str]]
+Choices = list[tuple[str, str]]
 
 
 class PasteForm(KeepsUploads, forms.Form):
@@ -41,13 +41,7 @@ class PasteForm(KeepsUploads, forms.Form):
         label=gettext_lazy("Your parts list"),
         required=False,
         strip=False,
-        widget=forms.Textarea(
-            {
-                "rows": 8,
-                "placeholder": _EXAMPLE,
-                "spellcheck": "false",
-            }
-        ),
+        widget=forms.Textarea({"rows": 8, "placeholder": _EXAMPLE, "spellcheck": "false"}),
     )
     list_file = KeptFileField(
         label=gettext_lazy("Or a text, CSV or spreadsheet file"),
@@ -80,7 +74,7 @@ class ReviewRow:
     line: ListLine
     kind: str
     specs: str
-    groups: list[tuple[str, Options]]  # the choices, under their headings
+    groups: list[tuple[str, Choices]]  # the choices, under their headings
     choice: forms.BoundField | None
     count: forms.BoundField | None
 
@@ -98,7 +92,7 @@ class ReviewForm(forms.Form):
         super().__init__(data, label_suffix="")
         self.lines = lines
         parts_first = sorted(range(len(lines)), key=lambda index: lines[index].item is None)
-        for index in parts_first[:MOST_ROWS_WITH_CONTROLS]:
+        for index in parts_first[:MAX_ROWS_WITH_CONTROLS]:
             line = lines[index]
             self.fields[f"choice-{index}"] = forms.RegexField(
                 _CHOICE, initial=AS_READ if line.taken else LEFT_OUT
@@ -154,7 +148,7 @@ def _confirmed(lines: Sequence[ListLine], given: dict[str, Any]) -> Document:
     return document_of(items, given["name"])
 
 
-def _choices(line: ListLine) -> Iterator[tuple[str, Options]]:
+def _choices(line: ListLine) -> Iterator[tuple[str, Choices]]:
     read = [(AS_READ, line.name or line.text)] if line.item else []
     yield _("As read"), [*read, (LEFT_OUT, _("Leave it out"))]
     if line.kind and line.item:

@@ -76,28 +76,19 @@ def _review(
     problems: Sequence[str] = (),
 ) -> HttpResponse:
     """In a worker, since each line is searched for its near matches."""
-    text = request.POST.get("text", "")
-    job = workers.page_job(request, _review_page, saved, listed, choices, problems, text)
-    return workers.run(job)
+    context = {"saved": saved, "problems": problems, "text": request.POST.get("text", "")}
+    return workers.run(workers.page_job(request, _review_page, listed, choices, context))
 
 
 def _review_page(
-    request: HtmxRequest,
-    saved: SavedBuild | None,
-    listed: Sequence[ListLine],
-    choices: dict[str, Any] | None,
-    problems: Sequence[str],
-    text: str,
+    request: HtmxRequest, listed: Sequence[ListLine], choices: Any, context: dict[str, Any]
 ) -> HttpResponse:
     form = ReviewForm(listed, choices)
     rows = form.rows()
-    context = {
-        "saved": saved,
+    context |= {
         "form": form,
-        "problems": problems,
         "parts": [row for row in rows if row.line.item],
         "others": [row for row in rows if not row.line.item],
-        "text": text,
-        "paste_form": PasteForm(initial={"text": text}),
+        "paste_form": PasteForm(initial={"text": context["text"]}),
     }
     return render(request, "builds/review_list.html", context)

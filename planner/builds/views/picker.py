@@ -1,5 +1,7 @@
 """The picker: a search box and the rows that it finds."""
 
+from typing import Any
+
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
@@ -24,7 +26,7 @@ from planner.engine.build import Build
 MAX_PAGES = 10_000
 
 
-class SearchForm(forms.Form):
+class PickerForm(forms.Form):
     q = forms.CharField(required=False)
     line = forms.CharField(required=False)
     page = forms.IntegerField(required=False, min_value=1, max_value=MAX_PAGES)
@@ -36,35 +38,27 @@ class SearchForm(forms.Form):
 @needs_catalog
 def picker(request: HtmxRequest, key: str, kind: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
-    form = SearchForm(request.GET)
+    form = PickerForm(request.GET)
     if kind not in BUILDER_KINDS or not form.is_valid():
         raise Http404
-    query, ref, page = (form.cleaned_data[name] for name in ("q", "line", "page"))
-    build = to_build(saved.document, stored=True)
+    build, asked = to_build(saved.document, stored=True), form.cleaned_data
     try:
-        index = line_index(saved, build, ref) if ref else None
+        asked["index"] = line_index(saved, build, asked["line"]) if asked["line"] else None
     except ValidationError as error:
         return render_builder(request, saved, problems=error.messages)
-    large = is_large(saved.document)
-    return workers.respond(request, large, _rows, saved, build, kind, query, ref, index, page or 1)
+    return workers.respond(request, is_large(saved.document), _rows, saved, build, kind, asked)
 
 
 def _rows(
-    request: HtmxRequest,
-    saved: SavedBuild,
-    build: Build,
-    kind: str,
-    query: str,
-    ref: str,
-    index: int | None,
-    page: int,
+    request: HtmxRequest, saved: SavedBuild, build: Build, kind: str, asked: dict[str, Any]
 ) -> HttpResponse:
+    query, index, page = asked["q"], asked["index"], asked["page"] or 1
     results = search(build=build, kind=kind, query=query, replacing=index, page=page)
     context = {
         "saved": saved,
         "kind": BUILDER_KINDS[kind],
         "query": query,
-        "line": ref,
+        "line": asked["line"],
         "displaced": [build.items[i].part.name for i in displaced_by(build, kind, index)],
         "results": results,
         "currency": build.currency,

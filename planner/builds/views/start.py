@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from planner import workers
 from planner.accounts.limits import limited
 from planner.builds import buildfile, services
 from planner.builds.access import builds_for, readable_build_or_404
@@ -106,4 +107,5 @@ def open_document(request: HttpRequest) -> HttpResponse:
 
 def _open(request: HttpRequest, content: bytes | str, source: str) -> HttpResponse:
     build = to_build(buildfile.read(content, source), source)
-    return redirect(services.create_for(request, to_document(with_shortfalls(build))))
+    document = to_document(workers.run_if_slow(with_shortfalls, build))
+    return redirect(services.create_for(request, document))

@@ -85,13 +85,13 @@ def _facilities(report: Report, currency: str) -> tuple[tuple[str, str], ...]:
     pairs = [
         (_("Load"), amount(power.load_w, "W")),
         (_("Supply capacity"), amount(power.capacity_w, "W")),
-        (_("At the wall"), amount(sheet.wall_w, "W")),
-        (_("Heat"), amount(sheet.btu_per_hour, "BTU/h")),
+        (_("At the wall"), amount(power.wall_w, "W")),
+        (_("Heat"), amount(power.btu_per_hour, "BTU/h")),
         (_("Full load, each day"), _("%s hours") % format_number(sheet.hours)),
         (_("Energy a year"), amount(sheet.yearly_kwh, "kWh")),
     ]
     # The tariff is in the catalog's currency, and a quote speaks only its own.
-    if sheet.yearly_cost is not None and sheet.currency == currency:
+    if sheet.yearly_cost is not None and report.price.currency == currency:
         tariff = format_money(sheet.tariff, currency)
         pairs.append((_("A year at %s a kWh") % tariff, format_money(sheet.yearly_cost, currency)))
     return tuple(pairs)

@@ -19,7 +19,7 @@ def test_yearly_energy():
 
 def test_an_unknown_draw_gives_no_figures(db):
     sheet = facilities_of(check(a_build(cards=[a_gpu(tdp_w=None)])))
-    assert (sheet.wall_w, sheet.yearly_cost, sheet.circuits) == (None, None, ())
+    assert (sheet.cooling_tons, sheet.yearly_kwh, sheet.yearly_cost) == (None, None, None)
 
 
 def test_a_total_says_what_it_rests_on():

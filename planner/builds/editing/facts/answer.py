@@ -70,19 +70,15 @@ class Answer(FactsEdit):
             raise ValidationError(_("That question has been settled."))
         self.question = asked[self.part, self.subject["topic"]]
         self.hints = hints_of(report, self.question)
-        self.inputs = list(self._inputs())
+        if self.question.topic.id == "slots":
+            self.inputs = list(self._slot_inputs(self.question.facts))
+        else:
+            columns = dict.fromkeys(fact.partition(".")[0] for fact in self.question.facts)
+            self.inputs = [self._input(column) for column in columns]
 
     @property
     def query(self) -> str:
         return urlencode(subject_of(self.saved, self.build, self.question))
-
-    def _inputs(self) -> Iterator[Input]:
-        facts = self.question.facts
-        if self.question.topic.id == "slots":
-            yield from self._slot_inputs(facts)
-            return
-        for fact in dict.fromkeys(fact.partition(".")[0] for fact in facts):
-            yield self._input(fact)
 
     def _slot_inputs(self, facts: tuple[str, ...]) -> Iterator[Input]:
         slots, form_factor = self.known["slots"], self.known["form_factor"]

@@ -29,7 +29,6 @@ class FactsEdit(LineEdit):
         if part is None:
             raise ValidationError(_("That part is no longer in the build."))
         self.part, self.known = part, facts_of(part)
-        self.initial = dict(self.initial)
 
     def stating(self, facts: Facts) -> Document:
         # A CPU's TDP alone would replace its peak power too.

@@ -29,10 +29,10 @@ class Describe(Edit):
         self.kind = self.subject.get("kind", "")
         if self.kind not in BUILDER_KINDS:
             raise ValidationError(_("There is no such kind of part."))
-        self.index = self.removed = self.named_line() if self.subject.get("line") else None
-        if self.index is not None and self.build.items[self.index].part.kind != self.kind:
+        self.removed = self.named_line() if self.subject.get("line") else None
+        if self.removed is not None and self.build.items[self.removed].part.kind != self.kind:
             raise ValidationError(_("That line holds another kind of part."))
-        self.initial = {**self.initial, "name": self.subject.get("q", "")[:MAX_BUILD_NAME]}
+        self.initial["name"] = self.subject.get("q", "")[:MAX_BUILD_NAME]
         facts = BUILDER_KINDS[self.kind].short_form
         self.inputs = [column_input(self, self.kind, fact, None) for fact in facts]
 
@@ -63,10 +63,10 @@ class Describe(Edit):
         }
         item = self._item(self.cleaned_data["name"], facts)
         refuse_contradictions(item.part, facts)
-        placed = lines.new_line(self.build, item.part, self.index)
+        placed = lines.new_line(self.build, item.part, self.removed)
         # Words such as “256 GB” give all of the memory, and “2 ×” gives the count.
         count = item.count if item.count > 1 or self.kind == "memory" else placed.count
         line = replace(placed, part=item.part, override=item.override, count=count)
-        label = _("Add %s") if self.index is None else _("Change to %s")
-        items = lines.with_line(self.build, line, self.index)
+        label = _("Add %s") if self.removed is None else _("Change to %s")
+        items = lines.with_line(self.build, line, self.removed)
         return self.having_lines(items), label % item.part.name

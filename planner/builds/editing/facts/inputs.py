@@ -17,6 +17,8 @@ NOT_KNOWN = gettext_lazy("Not known")
 
 
 class Input:
+    """As it is, one field that is named for its fact."""
+
     template: ClassVar[str] = "builds/facts/value.html"
 
     def __init__(self, form: forms.Form, fact: str, label: str, help_text: str = "") -> None:
@@ -42,7 +44,7 @@ class Input:
 
     def read(self, cleaned: Mapping[str, Any]) -> Facts:
         """The facts as entered, with `None` for a blank one. May raise ValidationError."""
-        raise NotImplementedError
+        return {self.fact: cleaned[self.fact]}
 
 
 def optional_copy(column: forms.Field, label: str = "") -> forms.Field:
@@ -58,19 +60,6 @@ def optional_copy(column: forms.Field, label: str = "") -> forms.Field:
     if isinstance(field, YesNoField) and field.fallback is None:
         field.widget.choices = [("", NOT_KNOWN), *field.widget.choices[1:]]
     return field
-
-
-class ValueInput(Input):
-    def __init__(
-        self, form: forms.Form, fact: str, label: str, help_text: str, kind: str, value: Any
-    ) -> None:
-        super().__init__(form, fact, label, help_text)
-        field = optional_copy(KINDS[kind].form.base_fields[fact], label)
-        field.help_text = " ".join(filter(None, (help_text, str(field.help_text))))
-        self.add(fact, field, field.initial if value is None else value)
-
-    def read(self, cleaned: Mapping[str, Any]) -> Facts:
-        return {self.fact: cleaned[self.fact]}
 
 
 class TicksInput(Input):
@@ -124,6 +113,9 @@ def column_input(
     label = label or str(column.label)
     if isinstance(column, ListField) and isinstance(column.item, ChoiceField):
         return TicksInput(form, fact, label, column.item.words, value)
-    if isinstance(column, ListField):
-        help_text = " ".join(filter(None, (help_text, _("Separate several with commas."))))
-    return ValueInput(form, fact, label, help_text, kind, value)
+    field = optional_copy(column, label)
+    commas = _("Separate several with commas.") if isinstance(column, ListField) else ""
+    field.help_text = " ".join(filter(None, (help_text, commas, str(field.help_text))))
+    control = Input(form, fact, label, help_text)
+    control.add(fact, field, field.initial if value is None else value)
+    return control

@@ -12,7 +12,7 @@ from catalog.kinds import KINDS, Kind
 from catalog.records.validation import clean_override, examine
 from planner.builds.adapter.overrides import COMMON_FIELDS
 from planner.builds.buildfile import Document
-from planner.engine.build import Build
+from planner.engine.build import Build, Item
 from planner.engine.parts import Part
 
 Facts = dict[str, Any]
@@ -71,33 +71,29 @@ def merged_override(kind: str, override: Mapping[str, Any], stated: Facts) -> Fa
 
 def with_facts(document: Document, build: Build, part: Part, stated: Facts) -> Document:
     """The document with these facts on every line, and every riser, that holds the part."""
-    lines = []
-    for line, item in zip(document["parts"], build.items, strict=True):
-        line = dict(line)
-        for key, held in (("override", item.part), ("riser_override", item.riser)):
-            if held == part:
-                line[key] = merged_override(part.kind, line.get(key, {}), stated)
-        if "slots" in stated and not _is_pinned_to_one_of(line, stated["slots"] or ()):
+    lines = [dict(line) for line in document["parts"]]
+    for line, item in zip(lines, build.items, strict=True):
+        for key in _override_keys(item, part):
+            line[key] = merged_override(part.kind, line.get(key, {}), stated)
+        pin = line.get("slot", "")
+        slot_names = {slot["name"] for slot in stated.get("slots") or ()}
+        if "slots" in stated and slot_names.isdisjoint((pin, pin.rpartition("/")[0])):
             line.pop("slot", None)
-        lines.append(line)
     return {**document, "parts": lines}
 
 
 def without_facts(document: Document, build: Build, part: Part) -> Document:
     """The document with the part as the catalog has it."""
-    lines = [
-        {key: value for key, value in line.items() if not _states_facts_of(key, item, part)}
-        for line, item in zip(document["parts"], build.items, strict=True)
-    ]
+    lines = [dict(line) for line in document["parts"]]
+    for line, item in zip(lines, build.items, strict=True):
+        for key in _override_keys(item, part):
+            line.pop(key, None)
+        if "slots" in part.overridden:
+            line.pop("slot", None)
     return {**document, "parts": lines}
 
 
-def _states_facts_of(key: str, item: Any, part: Part) -> bool:
-    if key == "slot":
-        return "slots" in part.overridden
-    return {"override": item.part, "riser_override": item.riser}.get(key) == part
-
-
-def _is_pinned_to_one_of(line: Mapping[str, Any], slots: list[Facts] | tuple[()]) -> bool:
-    pin = line.get("slot", "")
-    return any(slot["name"] in (pin, pin.rpartition("/")[0]) for slot in slots)
+def _override_keys(item: Item, part: Part) -> list[str]:
+    """The keys under which a line may state facts of the part."""
+    held = {"override": item.part, "riser_override": item.riser}
+    return [key for key in held if held[key] == part]
