@@ -1,4 +1,5 @@
 from decimal import Decimal
+from types import SimpleNamespace
 
 import pytest
 
@@ -21,7 +22,8 @@ pytestmark = pytest.mark.django_db
 
 def search(kind, *lines, query="", replacing=None, page=1):
     build = to_build(normalise({"parts": list(lines)}))
-    return rows.search(build=build, kind=kind, query=query, replacing=replacing, page=page)
+    found, total = rows.search(build=build, kind=kind, query=query, replacing=replacing, page=page)
+    return SimpleNamespace(rows=found, total=total)
 
 
 def slugs(results):
@@ -85,8 +87,8 @@ def test_a_replacement_that_leaves_the_error_does_not_fit():
 
 def test_a_warning_that_the_build_already_has_is_not_repeated_on_every_row(tab):
     tab.edit("remove", line="arctic-p14-max.1")
-    results = tab.get("pick/gpu/", line=f"{CARD}.1", q="max-q").context["results"]
-    assert [(row.current, row.problem) for row in results.rows] == [(True, None)]
+    found = tab.get("pick/gpu/", line=f"{CARD}.1", q="max-q").context["rows"]
+    assert [(row.current, row.problem) for row in found] == [(True, None)]
 
 
 def test_the_price_change_is_for_the_whole_line():
@@ -136,7 +138,7 @@ def test_only_active_parts_are_offered_and_a_new_one_shows_at_once():
 )
 def test_every_picker_opens_with_a_part_that_fits(tab, kind, line):
     response = tab.get(f"pick/{kind}/", line=f"{line}.1" if line else "")
-    assert response.context["results"].rows[0].fits
+    assert response.context["rows"][0].fits
     assert "Fits this build" in text_of(response)
 
 

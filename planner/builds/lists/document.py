@@ -30,15 +30,11 @@ def document_of(items: Sequence[ItemData], name: str = "") -> Document:
 def _joined(items: list[ItemData]) -> list[ItemData]:
     joined: list[ItemData] = []
     for item in items:
-        alike = (
-            other
-            for other in joined
-            if {**other, "count": 0} == {**item, "count": 0}
-            and other["count"] + item["count"] <= MAX_LINE_COUNT
-            and "slot" not in item
-        )
-        if other := next(alike, None):
-            other["count"] += item["count"]
+        for other in joined if "slot" not in item else ():
+            total = other["count"] + item["count"]
+            if {**other, "count": 0} == {**item, "count": 0} and total <= MAX_LINE_COUNT:
+                other["count"] = total
+                break
         else:
             joined.append(dict(item))
     return joined

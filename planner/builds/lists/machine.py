@@ -10,7 +10,7 @@ from planner.builds.adapter.documents import MAX_BUILD_GPUS, MAX_BUILD_PIECES
 from planner.builds.buildfile import MAX_BUILD_LINES, MAX_LINE_COUNT
 from planner.builds.lists.facts import valid_facts
 from planner.builds.lists.line import ListLine
-from planner.builds.lists.occurrences.occurrence import facts_of
+from planner.builds.lists.occurrences.occurrence import known_facts
 from planner.builds.lists.products.lookup import PartLookup
 from planner.builds.lists.words.patterns import pattern
 from planner.engine.build import IN_A_BAREBONE
@@ -33,7 +33,7 @@ def as_one_machine(lines: list[ListLine], catalog: PartLookup) -> list[ListLine]
             used.update({"items": 1, "pieces": line.count, str(line.kind): line.count})
         lines[at] = line
     cpu = next((line for line in lines if line.taken and line.kind == "cpu"), None)
-    socket = facts_of(cpu, catalog).get("socket") if cpu else None
+    socket = known_facts(cpu, catalog).get("socket") if cpu else None
     return [with_cooler_sockets(line, socket) for line in lines]
 
 
@@ -77,11 +77,8 @@ def _with_one_barebone(lines: list[ListLine], catalog: PartLookup) -> list[ListL
     if server is None:
         return lines
     boards = [line for _at, line in taken if line.kind == "motherboard"]
-    if (
-        boards
-        and server.match == "stand-in"
-        and not re.search(r"\d{3}|\d g\d", server.name.lower())
-    ):
+    names_a_model = server.match != "stand-in" or re.search(r"\d{3}|\d g\d", server.name.lower())
+    if boards and not names_a_model:
         # "Server: home-built" is a name for the machine, not a product.
         reason = _("The machine is built on the board of line %d.") % boards[0].line
         return [
@@ -96,7 +93,7 @@ def _with_one_barebone(lines: list[ListLine], catalog: PartLookup) -> list[ListL
 
 
 def _with_supplies(server: ListLine, supplies: list[ListLine], catalog: PartLookup) -> ListLine:
-    stated = [facts_of(supply, catalog) for supply in supplies]
+    stated = [known_facts(supply, catalog) for supply in supplies]
     outputs = {facts.get("output_230v_w") for facts in stated}
     watts = outputs.pop() if len(outputs) == 1 else None
     if not watts or not server.item:

@@ -76,7 +76,7 @@ def _index(kind: str, token: str) -> _Index:
 
 def _read(kind: str, stamps: dict[int, int]) -> dict[int, Any]:
     columns = (*_COMMON, *COLUMNS.get(kind, ()))
-    entry: Any = namedtuple("Entry", (*columns, *_DERIVED))  # type: ignore[misc]
+    entry: Any = namedtuple("PickerEntry", (*columns, *_DERIVED))  # type: ignore[misc]
     long_slots: Counter[int] = Counter()
     if kind == "motherboard" and stamps:
         placed = Slot.objects.filter(physical=16, position__isnull=False)

@@ -25,7 +25,7 @@ PAGE_ROWS = 5
 
 
 @dataclass(frozen=True)
-class Row:
+class PickerRow:
     line: Item
     specs: str
     price_change: Decimal | None
@@ -37,13 +37,10 @@ class Row:
         return self.problem is None or self.problem.level <= Level.WARNING
 
 
-@dataclass(frozen=True)
-class Results:
-    rows: list[Row]
-    total: int
-
-
-def search(*, build: Build, kind: str, query: str, replacing: int | None, page: int) -> Results:
+def search(
+    *, build: Build, kind: str, query: str, replacing: int | None, page: int
+) -> tuple[list[PickerRow], int]:
+    """One page of rows, and how many parts match in all."""
     rest = _without_displaced(build, kind, replacing)
     count = 1 if replacing is None else build.items[replacing].count
     slugs, total = ranked_slugs(rest, kind, query, count=count, first=page * PAGE_ROWS)
@@ -52,7 +49,7 @@ def search(*, build: Build, kind: str, query: str, replacing: int | None, page: 
     if not query.strip():
         # What someone searched for stays first, even if it does not fit.
         rows.sort(key=lambda row: row.problem.level if row.problem else Level.PASS)
-    return Results(rows, total)
+    return rows, total
 
 
 def _without_displaced(build: Build, kind: str, replacing: int | None) -> Build:
@@ -77,7 +74,7 @@ def _existing(build: Build, kind: str, replacing: int | None) -> set[tuple[str, 
 
 # Each letter typed finds mostly the same parts again.
 @lru_cache(maxsize=1024)
-def _row(build: Build, part: Part, replacing: int | None, language: str) -> Row:
+def _row(build: Build, part: Part, replacing: int | None, language: str) -> PickerRow:
     line = lines.new_line(build, part, replacing)
     existing = _existing(build, part.kind, replacing)
     problem = None
@@ -91,7 +88,9 @@ def _row(build: Build, part: Part, replacing: int | None, language: str) -> Row:
             ):
                 break
     gone = [build.items[index] for index in lines.displaced_by(build, part.kind, replacing)]
-    return Row(line, spec_line(part), _price_change(gone, line), problem, current=gone == [line])
+    return PickerRow(
+        line, spec_line(part), _price_change(gone, line), problem, current=gone == [line]
+    )
 
 
 def _price_change(gone: list[Item], line: Item) -> Decimal | None:

@@ -53,16 +53,17 @@ def _rows(
     request: HtmxRequest, saved: SavedBuild, build: Build, kind: str, asked: dict[str, Any]
 ) -> HttpResponse:
     query, index, page = asked["q"], asked["index"], asked["page"] or 1
-    results = search(build=build, kind=kind, query=query, replacing=index, page=page)
+    rows, total = search(build=build, kind=kind, query=query, replacing=index, page=page)
     context = {
         "saved": saved,
         "kind": BUILDER_KINDS[kind],
         "query": query,
         "line": asked["line"],
         "displaced": [build.items[i].part.name for i in displaced_by(build, kind, index)],
-        "results": results,
+        "rows": rows,
+        "total": total,
         "currency": build.currency,
-        "next_page": page + 1 if page * PAGE_ROWS < results.total else None,
+        "next_page": page + 1 if page * PAGE_ROWS < total else None,
     }
     if request.htmx and page > 1:
         return render(request, "builds/dialogs/picker_results.html#further", context)

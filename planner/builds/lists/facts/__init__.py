@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from catalog.records.validation import clean_override
-from planner.builds.lists.facts import accessories, components, cpus, platforms
+from planner.builds.lists.facts import components, cpus, platforms
 from planner.builds.lists.facts.values import Facts
 
 _READERS: dict[str, Callable[[str], Facts]] = {
@@ -26,7 +26,7 @@ def facts_in(part_type: str, text: str) -> Facts:
     """For every kind but memory, whose facts depend on its count."""
     kind, _dot, detail = part_type.partition(".")
     if kind == "accessory":
-        found = accessories.accessory_facts(detail, text)
+        found = components.accessory_facts(detail, text)
     elif kind == "other":
         found = {"category": detail or "misc"}
     else:

@@ -1,4 +1,4 @@
-"""Reads the facts of cards, drives, supplies and coolers."""
+"""Reads the facts of cards, drives, supplies, coolers and accessories."""
 
 from planner.builds.lists.facts.values import (
     Facts,
@@ -71,6 +71,12 @@ _LIQUID = any_of(
 _DENIAL = any_of(r"not?|except|without|needs?|requires?")
 _AIR = any_of(r"air(?![- ]?flow)|nh-[a-z]\d+\w?|tower cooler")
 _RADIATOR = pattern(r"(?<!\d)(120|140|240|280|360|420)(?: ?mm)?(?!\d| ?w(?:atts?)?\b)")
+
+_MILLIMETRES = pattern(rf"(?<![\d.])(\d{{2,4}}) ?mm{END}")
+_CENTIMETRES = pattern(rf"(?<![\d.])(\d{{1,3}}) ?cm{END}")
+_LANES = pattern(r"(?<![\d.])x(1|4|8|16)(?!\d)")
+_SPACING = pattern(r"(?<![\d.])([1-6])[- ]slots?")
+_GIGABITS = pattern(r"(?<![\d.,])(\d{1,3}) ?(?:gbe|gbps|gb/s|gbit|g(?![a-z]))")
 
 
 def gpu_facts(text: str) -> Facts:
@@ -145,3 +151,22 @@ def cooler_facts(text: str) -> Facts:
         "cooling": cooling,
         "radiator_mm": radiator_mm if cooling == "aio" else None,
     }
+
+
+def accessory_facts(purpose: str, text: str) -> Facts:
+    centimetres = single_number(_CENTIMETRES, text)
+    millimetres = single_number(_MILLIMETRES, text) or (centimetres and centimetres * 10)
+    facts: Facts = {"purpose": purpose}
+    if purpose in ("riser", "bifurcation_adapter", "pcie_switch", "network_card"):
+        facts["pcie_gen"] = pcie_gen(text)
+    if purpose in ("riser", "network_card"):
+        facts["pcie_lanes"] = min(map(int, _LANES.findall(text)), default=None)
+    if purpose == "riser":
+        facts["length_mm"] = millimetres
+    elif purpose in ("case_fan", "radiator"):
+        facts["size_mm"] = millimetres
+    elif purpose == "nvlink_bridge":
+        facts["slot_spacing"] = single_number(_SPACING, text)
+    elif purpose == "network_card":
+        facts["gbit_per_port"] = single_number(_GIGABITS, text)
+    return facts

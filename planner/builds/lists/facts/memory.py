@@ -17,7 +17,7 @@ from planner.builds.lists.words.counts import split_count
 from planner.builds.lists.words.patterns import END, SIZE, any_of, pattern
 
 MODULE_SIZES = (2, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256)
-_MOST_MODULES = 32
+_MAX_MODULES = 32
 _UNIT = r"(?: ?(?:gb|g)(?![a-z\d]))"
 _MODULE_LAYOUTS = (
     pattern(
@@ -82,7 +82,7 @@ def kits_in(text: str, quantity: int | None, details: str = "") -> MemoryKits:
     words = _TWO_ALIKE.sub(r"2x\1 ", _CAPACITY_LIMIT.sub(" ", text))
     if not SIZE.search(words) and not _module_layout_in(words):
         count, rest = split_count(words)
-        found = _from_other_cells(_CAPACITY_LIMIT.sub(" ", details), quantity or count, rest)
+        found = _from_other_cells(_CAPACITY_LIMIT.sub(" ", details), quantity or count or 1, rest)
     else:
         found = _from_words(words, quantity)
     facts = {**_type_facts(details), **_type_facts(text), **found.facts}
@@ -113,7 +113,7 @@ def _module_layout_in(text: str) -> re.Match[str] | None:
         found
         for shape in _MODULE_LAYOUTS
         for found in shape.finditer(text)
-        if int(found["size"]) in MODULE_SIZES and 0 < int(found["modules"]) <= _MOST_MODULES
+        if int(found["size"]) in MODULE_SIZES and 0 < int(found["modules"]) <= _MAX_MODULES
     ]
     for inner in shapes:
         if any(int(outer["size"]) == _size_of(inner) and outer is not inner for outer in shapes):
@@ -186,18 +186,18 @@ def _total_split_among(total: int, count: int) -> MemoryKits:
     return MemoryKits(count, facts, note % {"total": total, "count": count})
 
 
-def _from_other_cells(details: str, count: int | None, words: str) -> MemoryKits:
+def _from_other_cells(details: str, count: int, words: str) -> MemoryKits:
     """The size is in another cell, or in the MiB that system tools print."""
     if _module_layout_in(details):
         return _from_words(details, None)
     if sizes := _sizes(details):
-        is_total = count and count > 1 and "each" not in details.lower()
-        if count and is_total and sizes[0] % count == 0 and sizes[0] // count in MODULE_SIZES[2:]:
+        is_total = count > 1 and "each" not in details.lower()
+        if is_total and sizes[0] % count == 0 and sizes[0] // count in MODULE_SIZES[2:]:
             return _total_split_among(sizes[0], count)
-        return _of_size_each(count or 1, sizes[0], words)
+        return _of_size_each(count, sizes[0], words)
     if mebibytes := _MEBIBYTES.findall(words):
         return MemoryKits(1, {"total_gb": installed_gb(int(mebibytes[-1]) / 1024)})
-    return MemoryKits(count or 1, {})
+    return MemoryKits(count, {})
 
 
 def installed_gb(usable: float) -> int:

@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 from planner.builds.lists.facts.values import (
-    RACK,
     Facts,
     first_match,
     memory_type,
-    rack_units,
+    single_number,
     single_value,
     socket,
 )
-from planner.builds.lists.words.patterns import any_of
+from planner.builds.lists.words.patterns import END, any_of, pattern
 from planner.builds.lists.words.vocabulary import CHIPSET
 
 
@@ -68,11 +67,12 @@ _BOARD_SIZES = {
     "atx": any_of(r"atx"),
 }
 _DDR4_EDITION = any_of("d4")
+_RACK_UNITS = pattern(rf"(?<![\w-])(\d{{1,2}}) ?r?u{END}")
 _CASE_STYLES = {
     "open_frame": any_of(
         r"open[- ](?:air|frame|bench|rig)|(?:mining|gpu|rig)(?: \w+)? frame|test ?bench|开放式"
     ),
-    "rack": RACK,
+    "rack": any_of(r"rack(?:-?mount\w*)?"),
     "tower": any_of(r"(?:mid|midi|full|mini|super|big)?tower"),
 }
 
@@ -101,12 +101,12 @@ def board_facts(text: str) -> Facts:
 
 
 def server_facts(text: str) -> Facts:
-    units = rack_units(text)
+    units = single_number(_RACK_UNITS, text)
     style = "rack" if units else first_match(_CASE_STYLES, text)
     return {"style": None if style == "open_frame" else style, "rack_units": units}
 
 
 def case_facts(text: str) -> Facts:
-    units = rack_units(text)
+    units = single_number(_RACK_UNITS, text)
     style = first_match(_CASE_STYLES, text) or ("rack" if units else None)
     return {"style": style, "rack_units": units if style == "rack" else None}

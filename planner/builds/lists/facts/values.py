@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from planner.builds.lists.words.patterns import END, START, any_of, pattern
+from planner.builds.lists.words.patterns import END, START, pattern
 
 Facts = dict[str, Any]
 T = TypeVar("T")
@@ -12,8 +12,6 @@ T = TypeVar("T")
 _PCIE_GEN = pattern(r"(?:pci-?e(?:xpress)? ?(?:gen ?)?|gen ?)([3-6])(?:\.0)?(?![\d.]| ?x ?\d{3})")
 _SOCKET = pattern(rf"{START}(am[45]|s?tr[45]|s?trx4|swrx8|sp[356]|lga[ -]?\d{{4}}(?:-v?3)?){END}")
 _MEMORY_TYPE = pattern(r"(?<![a-z])(?:ddr ?|pc)([345])(?!\d)")
-_RACK_UNITS = pattern(rf"(?<![\w-])(\d{{1,2}}) ?r?u{END}")
-RACK = any_of(r"rack(?:-?mount\w*)?")
 
 
 def single_value(values: list[T]) -> T | None:
@@ -57,7 +55,3 @@ def socket(text: str) -> str | None:
 def memory_type(text: str) -> str | None:
     generation = single_number(_MEMORY_TYPE, text)
     return f"ddr{generation}" if generation else None
-
-
-def rack_units(text: str) -> int | None:
-    return single_number(_RACK_UNITS, text)

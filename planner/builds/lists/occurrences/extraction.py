@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from planner.builds.lists.line import ListLine
-from planner.builds.lists.occurrences.occurrence import Occurrence, facts_of
+from planner.builds.lists.occurrences.occurrence import Occurrence, known_facts
 from planner.builds.lists.products.lookup import PartLookup
 from planner.builds.lists.products.matching import kind_by_name, match_part
 from planner.builds.lists.structure.entry import ListEntry, Prominence
@@ -39,16 +39,15 @@ def occurrences_in(entry: ListEntry, catalog: PartLookup) -> Iterator[Occurrence
         if part_type == "gpu" and entry.vram and len(segments) == 1:
             words = f"{words} | {normalised(entry.vram)}"
         line = match_part(line, part_type, words, catalog, quantity=quantity, details=details)
-        if reason := entry.reason or _reason_to_skip(
-            part_type, normalised(entry.words) if len(segments) == 1 else words, quantity
-        ):
+        remark = normalised(entry.words) if len(segments) == 1 else words
+        if reason := entry.reason or _reason_to_skip(part_type, remark, quantity):
             line = line.skipped(reason)
         yield Occurrence(
             line,
             entry.block,
             prominence=_prominence(entry, segment),
             numbered=entry.numbered or is_numbered(words),
-            facts=facts_of(line, catalog),
+            facts=known_facts(line, catalog),
             has_label=bool(entry.label_type or segment.has_label),
             has_count=quantity is not None or split_count(words)[0] is not None,
         )

@@ -42,10 +42,8 @@ class Occurrence:
         kind, name = self.line.kind, self.line.name
         match kind:
             case "gpu" if self.facts.get("slug"):
-                return (
-                    kind,
-                    re.sub(r"-(?:\d+gb|pcie|sxm\d)", "", self.facts["model"] or self.facts["slug"]),
-                )
+                model = self.facts["model"] or self.facts["slug"]
+                return (kind, re.sub(r"-(?:\d+gb|pcie|sxm\d)", "", model))
             case "gpu":
                 return (kind, *re.findall(r"\d{3,}", name)[:1])
             case "storage":
@@ -59,7 +57,7 @@ class Occurrence:
         return (kind,)
 
 
-def facts_of(line: ListLine, catalog: PartLookup) -> dict[str, Any]:
+def known_facts(line: ListLine, catalog: PartLookup) -> dict[str, Any]:
     """The catalog's facts with the typed ones on top. An undecided card has its first match's."""
     candidates = line.candidates[:1] if line.kind == "gpu" else ()
     slugs = [line.part] if line.part else list(candidates)

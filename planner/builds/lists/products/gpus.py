@@ -111,10 +111,8 @@ def _of_model(line: ListLine, model: Record, facts: Facts, *, named: bool) -> Li
 
 
 def _modified(line: ListLine, models: list[Record], facts: Facts) -> ListLine:
-    note = (
-        _("The catalog has no such model with %d GB. The stated size is used.") % facts["vram_gb"]
-    )
-    line, facts = replace(line, note=note), valid_facts("gpu", facts)
+    note = _("The catalog has no such model with %d GB. The stated size is used.")
+    line, facts = replace(line, note=note % facts["vram_gb"]), valid_facts("gpu", facts)
     if len(models) == 1 and models[0]["generic"]:
         return _of_model(line, models[0], facts, named=True)
     shared = common_facts(models) if len(models) > 1 else {}

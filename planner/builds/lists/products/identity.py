@@ -131,10 +131,8 @@ def _product_name(kind: str, candidate: ProductIdentity) -> NormalisedName:
 def _compare_names(
     kind: str, typed: NormalisedName, product: NormalisedName, candidate: ProductIdentity
 ) -> NameMatch:
-    if any(
-        typed.traits[t].isdisjoint(product.traits[t])
-        for t in typed.traits.keys() & product.traits.keys()
-    ):
+    shared_traits = typed.traits.keys() & product.traits.keys()
+    if any(typed.traits[trait].isdisjoint(product.traits[trait]) for trait in shared_traits):
         return NameMatch.NO
     maker = words_of(candidate.maker)
     names_maker = [word for word in typed.words if _is_maker_word(word, maker)]
@@ -149,11 +147,8 @@ def _compare_names(
     extra = [word for word in _without(typed_words, own) if word not in product.quantities]
     missing = [word for word in _without(own, typed_words) if word not in typed.quantities]
     extra, missing = _without_typos(kind, extra, missing)
-    if (
-        kind == "motherboard"
-        and not CHIPSET.search(candidate.name)
-        and CHIPSET.fullmatch("".join(extra))
-    ):
+    lacks_chipset = kind == "motherboard" and not CHIPSET.search(candidate.name)
+    if lacks_chipset and CHIPSET.fullmatch("".join(extra)):
         extra = []
     omitted = set(missing) - implied_words(kind)
     if _GAMING_LINES.intersection(own):
@@ -164,11 +159,8 @@ def _compare_names(
         omitted -= {"black", "blue", "red", "green"}
     if extra or omitted - _OFTEN_LEFT_OUT:
         return NameMatch.NO
-    is_another_edition = (
-        kind == "gpu"
-        and "white" in typed.traits.get("colour", ())
-        and "colour" not in product.traits
-    )
+    is_white = "white" in typed.traits.get("colour", ())
+    is_another_edition = kind == "gpu" and is_white and "colour" not in product.traits
     if omitted or is_another_edition or not _says_size(kind, typed, product, own):
         return NameMatch.PERHAPS
     return NameMatch.ABBREVIATED if missing else NameMatch.YES
@@ -198,11 +190,8 @@ def _is_distinctive(
         return bool(distinctive) and (kind != "psu" or not all(map(str.isdigit, distinctive)))
     if kind in ("gpu", "motherboard"):
         return any(len(word) > 2 for word in distinctive - _ANY_MAKERS)
-    return (
-        len(distinctive) > 1
-        and any(map(str.isdigit, distinctive))
-        and not all(map(str.isdigit, distinctive))
-    )
+    has_a_number = any(map(str.isdigit, distinctive))
+    return has_a_number and not all(map(str.isdigit, distinctive))
 
 
 def _is_lead_in(word: str, product: NormalisedName) -> bool:

@@ -25,8 +25,8 @@ from planner.builds.lists.words.patterns import any_of
 from planner.builds.lists.words.vocabulary import CHIPSET
 from planner.common.text import match_key
 
-MOST_HITS = 60
-MOST_CANDIDATES = 12
+MAX_SEARCH_HITS = 60
+MAX_LINE_CANDIDATES = 12
 # 1 TB is sold as 1,000 or 1,024 GB.
 CAPACITY_SLACK = 0.025
 _CODE = any_of(r"(?!lga|\d+(?:w|mm|gb|rpm))(?=\w{5})(?:[a-z]{1,4}\d{3,4}[a-z]*|\d{3,4}[a-z]{1,4})")
@@ -80,17 +80,14 @@ class PartLookup:
         key = (kind, text, _search_words(facts))
         if key not in self._matches:
             self._matches[key] = self._name_matches(*key)
-        fits = self._matches[key]
-        by_slug = {
-            record["slug"]: record for record in self.records(kind, [one.slug for one in fits])
-        }
-        fits = {
-            candidate: fit
-            if fit is NameMatch.BY_PART_NUMBER
-            else min(fit, _best_possible_match(kind, facts, record))
-            for candidate, fit in fits.items()
-            if (record := by_slug.get(candidate.slug)) and not _differs(facts, record)
-        }
+        matches = self._matches[key]
+        by_slug = {row["slug"]: row for row in self.records(kind, [one.slug for one in matches])}
+        fits = {}
+        for candidate, fit in matches.items():
+            if (record := by_slug.get(candidate.slug)) and not _differs(facts, record):
+                if fit is not NameMatch.BY_PART_NUMBER:
+                    fit = min(fit, _best_possible_match(kind, facts, record))
+                fits[candidate] = fit
         best = _best(kind, text, {candidate: fit for candidate, fit in fits.items() if fit})
         if not best:
             return ProductMatches()
@@ -98,7 +95,7 @@ class PartLookup:
         # Most boards with WiFi in their name have no version without, and people leave it out.
         is_only_board = kind == "motherboard" and len(best) == 1 and best[0].origin != "opendb"
         return ProductMatches(
-            [by_slug[candidate.slug] for candidate in best[:MOST_CANDIDATES]],
+            [by_slug[candidate.slug] for candidate in best[:MAX_LINE_CANDIDATES]],
             sure=is_sure or is_only_board,
             revision_open=revision_left_open(kind, text, best[0]) or not is_sure,
         )
@@ -109,27 +106,23 @@ class PartLookup:
         if code is None:
             return ProductMatches()
         parts = Part.objects.filter(kind=kind, state="active", mpn__icontains=code)
-        rows = parts.order_by("slug").values_list("slug", "maker")[:MOST_HITS]
+        rows = parts.order_by("slug").values_list("slug", "maker")[:MAX_SEARCH_HITS]
         slugs = [slug for slug, maker in rows if maker and match_key(maker) in match_key(text)]
-        return ProductMatches(self.records(kind, slugs[:MOST_CANDIDATES]))
+        return ProductMatches(self.records(kind, slugs[:MAX_LINE_CANDIDATES]))
 
     def _name_matches(self, kind: str, text: str, sizes: str) -> dict[ProductIdentity, NameMatch]:
         variants = name_variants(kind, text)
         queries = [*part_numbers_in(text), *(f"{variant.as_typed} {sizes}" for variant in variants)]
         hits = {
-            hit.pk: None
+            hit.pk
             for query in dict.fromkeys(queries)
-            for hit in search(kind, query, limit=MOST_HITS, token=self.token)
+            for hit in search(kind, query, limit=MAX_SEARCH_HITS, token=self.token)
         }
         if not hits:
             return {}
-        rows = (
-            Part.objects.filter(pk__in=hits).order_by("slug").values_list(*ProductIdentity._fields)
-        )
-        fits = (
-            (one, name_match(kind, text, variants, one)) for one in map(ProductIdentity._make, rows)
-        )
-        return {candidate: fit for candidate, fit in fits if fit}
+        parts = Part.objects.filter(pk__in=hits).order_by("slug")
+        candidates = map(ProductIdentity._make, parts.values_list(*ProductIdentity._fields))
+        return {one: fit for one in candidates if (fit := name_match(kind, text, variants, one))}
 
 
 def _search_words(facts: Facts) -> str:

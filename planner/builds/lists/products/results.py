@@ -48,24 +48,22 @@ def as_alternatives(
     slugs = [slug for one in options for slug in ((one.part,) if one.part else one.candidates)]
     if not slugs:
         return None
-    first, *others = (_known_facts(option, catalog) for option in options)
+    first, *others = (_confirmed_facts(option, catalog) for option in options)
     shared = {k: v for k, v in first.items() if all(other.get(k) == v for other in others)}
     note = _("The line names several. Until you choose, the build holds what they share.")
     line = as_described(line, {**shared, "name": line.name})
     return replace(line, match="choose", candidates=tuple(dict.fromkeys(slugs)), note=note)
 
 
-def _known_facts(line: ListLine, catalog: PartLookup) -> Facts:
+def _confirmed_facts(line: ListLine, catalog: PartLookup) -> Facts:
     known = common_facts(catalog.records(str(line.kind), [line.part])) if line.part else {}
     return {**known, **line.override}
 
 
 def from_matches(line: ListLine, found: ProductMatches, facts: Facts) -> ListLine:
     if product := found.exact:
-        note = (
-            _("The words name no version, so this one was assumed.") if found.revision_open else ""
-        )
-        line = as_exact(replace(line, note=note), product)
+        assumed = _("The words name no version, so this one was assumed.")
+        line = as_exact(replace(line, note=assumed if found.revision_open else ""), product)
         return _with_stated_capacity(line, product, facts)
     if len(found.products) > 1:
         return as_choice(line, found.products, facts)

@@ -143,11 +143,8 @@ class PartsTable:
             if _FIGURE.fullmatch(words) and not GPU_MODEL.search(words):
                 words = next((cell for cell in cells if GPU_MODEL.search(cell)), words)
             is_a_part = re.search(r"\d", words) or names_a_part(words)
-            entry = replace(
-                row,
-                words=words,
-                label_type=label.part_type if is_a_part or label.part_type == "case" else "",
-            )
+            label_type = label.part_type if is_a_part or label.part_type == "case" else ""
+            entry = replace(row, words=words, label_type=label_type)
             if len(filled) > 1:
                 count = row.count if label.part_type == "gpu" else None
                 entry = replace(entry, text=f"{self.header[at]}: {cells[at]}", count=count)

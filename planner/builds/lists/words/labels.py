@@ -124,11 +124,8 @@ def label_of(text: str) -> PartLabel | None:
     found = [_part_type(name) for name in _SEVERAL.split(words) if folded(name)]
     if not found or not all(found):
         return None
-    return PartLabel(
-        tuple(dict.fromkeys(found)),
-        count,
-        bool(_NUMBERED.search(words)) or is_numbered(text) or bool(_ORDINAL.search(words)),
-    )
+    numbered = bool(_NUMBERED.search(words) or is_numbered(text) or _ORDINAL.search(words))
+    return PartLabel(tuple(dict.fromkeys(found)), count, numbered)
 
 
 def _part_type(name: str) -> str:

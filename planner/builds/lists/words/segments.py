@@ -27,7 +27,7 @@ _AFTER_A_NOUN = pattern(rf"(?<![a-z])(?:gpus|cables|cpus?|ram|psus?|ssds?|mother
 _BEFORE_A_COUNT = pattern(r"(?<! or) (?=\d{1,2} ?[x×] ?(?:[a-z]{3}|\d{4}))")
 _BEFORE_MEMORY = pattern(r" (?=\d+ ?gb (?:ram|ddr))")
 _LEADING_REMARK = re.compile(r"\((?!\W*\d+ ?[x×]?\)|[x×] ?\d)[^()]{1,24}\) ?(?=\w)")
-_MOST_FRAGMENTS = 40
+_MAX_FRAGMENTS = 40
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class _Splitter:
         self.segments: list[Segment] = []
         self.current = Segment("", KindGuess(label_type, HINT))
         self.start = 0
+        self.end = 0  # of the words before the fragment that is being taken
         self.depth = 0
         self.depth_at_start = 0
 
@@ -64,39 +65,26 @@ class _Splitter:
         opens, closes = separator in ("(", "（"), separator in (")", "）")
         self.depth = max(0, self.depth + opens - closes)
         self.depth_at_start = min(self.depth_at_start, self.depth)
-        before = normalised(self.text[self.start : at - len(separator)])
+        self.end = at - len(separator)
+        before = normalised(self.text[self.start : self.end])
         words = normalised(self.text[at:end])
         label = label_of(words) if self.text[end : end + 1] == ":" else None
         if not any(char.isalpha() for char in before) and not GPU_MODEL.search(before):
             self.current = replace(self.current, guess=_first_guess(words, self.label_type))
         elif label and kind_of(label.part_type) not in ("", "software", "figure"):
-            self._begin(
-                end + 1,
-                at - len(separator),
-                Segment("", KindGuess(label.part_type, MODEL), has_label=True),
-            )
+            self._begin(end + 1, Segment("", KindGuess(label.part_type, MODEL), has_label=True))
         elif words:
-            in_brackets = self.depth > self.depth_at_start
-            self._follow(
-                Fragment(
-                    words,
-                    guess_kind(words),
-                    separator.strip(),
-                    in_brackets,
-                    before,
-                    self.label_type == "gpu",
-                ),
-                at,
-                separator,
-            )
+            in_brackets, is_gpu = self.depth > self.depth_at_start, self.label_type == "gpu"
+            guess = guess_kind(words)
+            self._follow(Fragment(words, guess, separator.strip(), in_brackets, before, is_gpu), at)
 
-    def _follow(self, fragment: Fragment, at: int, separator: str) -> None:
+    def _follow(self, fragment: Fragment, at: int) -> None:
         if not fragment.guess.part_type and fragment.separator == "+" and self.label_type == "psu":
             fragment = fragment._replace(guess=KindGuess("psu", HINT))
         current, guess = self.current.guess, fragment.guess
         kinds = [segment.guess.kind for segment in (*self.segments, self.current)]
         if kind := kind_of_bare_figure(fragment, kinds):
-            self._begin(at, at - len(separator), Segment("", KindGuess(kind, MODEL)))
+            self._begin(at, Segment("", KindGuess(kind, MODEL)))
         elif _is_a_mounts_riser(fragment, current):
             self.current = replace(self.current, guess=guess)
         elif _only_introduces(fragment, current):
@@ -105,7 +93,7 @@ class _Splitter:
         elif begins_a_part(fragment, current, in_a_machine=self._in_a_machine()):
             in_brackets = fragment.in_brackets or (self.current.in_passing and self.depth > 0)
             in_passing = in_brackets and not self._in_a_machine()
-            self._begin(at, at - len(separator), Segment("", guess, in_passing=in_passing))
+            self._begin(at, Segment("", guess, in_passing=in_passing))
         elif guess.strength > current.strength and not fragment.in_brackets:
             names_it = not current.part_type and stands_alone(fragment.words, guess)
             if names_it or guess.part_type == current.part_type:
@@ -114,10 +102,8 @@ class _Splitter:
     def _in_a_machine(self) -> bool:
         return [*self.segments, self.current][0].guess.kind == "server"
 
-    def _begin(self, start: int, end_of_last: int, segment: Segment) -> None:
-        self.segments.append(
-            replace(self.current, text=_trimmed(self.text[self.start : end_of_last]))
-        )
+    def _begin(self, start: int, segment: Segment) -> None:
+        self.segments.append(replace(self.current, text=_trimmed(self.text[self.start : self.end])))
         self.current, self.start, self.depth_at_start = segment, start, self.depth
 
     def finished(self) -> list[Segment]:
@@ -171,7 +157,7 @@ def _first_guess(words: str, label_type: str) -> KindGuess:
 def _fragments(text: str) -> Iterator[tuple[int, int, str]]:
     """The start and end of each fragment, and the separator before it."""
     at, separator = 0, ""
-    for found in [*list(_SEPARATOR.finditer(text))[:_MOST_FRAGMENTS], None]:
+    for found in [*list(_SEPARATOR.finditer(text))[:_MAX_FRAGMENTS], None]:
         end = found.start() if found else len(text)
         for length in _split_unseparated(text[at:end]):
             yield at, at + length, separator
@@ -194,12 +180,8 @@ def _split_unseparated(text: str) -> Iterator[int]:
         first, second = guess_kind(left), guess_kind(right)
         differ = first.kind != second.kind or bool(first.kind == "gpu" and split_count(right)[0])
         are_parts = stands_alone(left, first) and stands_alone(right, second)
-        if (
-            differ
-            and are_parts
-            and re.search(r"\d", left)
-            and (is_a_machine or not second.has_subtype)
-        ):
+        may_follow = is_a_machine or not second.has_subtype
+        if differ and are_parts and may_follow and re.search(r"\d", left):
             yield cut - start
             start = cut
 

@@ -25,19 +25,19 @@ _PHRASES = {
     "motherboard": rf"{CHIPSET.pattern}[\w-]*(?: \w+){{0,2}}? (?:motherboard|mobo|board)",
 }
 _PATTERNS = {kind: pattern(phrase) for kind, phrase in _PHRASES.items()}
-_MOST_PARTS = 12
+_MAX_PARTS_IN_A_SENTENCE = 12
 
 
 def named_in_passing(text: str) -> list[Segment]:
     text = normalised(text)
     spans: list[tuple[int, int, str]] = []
     for kind, phrase in _PATTERNS.items():
-        for found in list(phrase.finditer(text))[:_MOST_PARTS]:
+        for found in list(phrase.finditer(text))[:_MAX_PARTS_IN_A_SENTENCE]:
             is_free = all(found.end() <= start or end <= found.start() for start, end, _ in spans)
             if is_free and re.search(r"\d|(?i:titan)", found[0]):
                 spans.append((found.start(), found.end(), kind))
     segments = []
-    for start, end, kind in sorted(spans)[:_MOST_PARTS]:
+    for start, end, kind in sorted(spans)[:_MAX_PARTS_IN_A_SENTENCE]:
         count = count_before(text[:start])
         words = f"{count}x {text[start:end]}" if count else text[start:end]
         segments.append(Segment(words, KindGuess(kind, MODEL)))
