@@ -88,3 +88,10 @@ def test_a_stated_price_follows_a_change_of_currency(db):
     change_currency(old="USD", new="EUR", rate=Decimal("0.9"))
     assert "€1,800.00" in text_of(tab.get())
     assert "€900.00" in Tab(tab.client, tab.key).edit("undo")
+
+
+def test_a_risers_stated_price_follows_a_change_of_currency(db):
+    riser = "riser: described/accessory, riser_override: {purpose: riser, price: 50}"
+    tab = Tab.opening(document=f"parts: [{{part: {GpuFactory().slug}, {riser}}}]")
+    change_currency(old="USD", new="EUR", rate=Decimal("0.9"))
+    assert "€45.00" in text_of(tab.get())

@@ -7,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from catalog.models import Part
-from catalog.records.loading import record_of
+from catalog.records.loading import record_of, records
 from planner.builds import services
 from planner.builds.catalog_hooks import missing_products
 from planner.builds.checking import check_document
@@ -65,6 +65,13 @@ def test_choosing_a_catalog_kit_keeps_the_total(starter, client):
     review = client.post("/builds/paste/", {"text": "RAM: 256 GB Kingston Server Premier DDR4"})
     confirm(client, review, {"choice-0": "part:kingston-server-premier-ddr4-3200-64"})
     assert newest().ram_gb == 256
+
+
+@pytest.mark.parametrize("generation", ["ddr4", "ddr5"])
+def test_the_alternatives_to_memory_are_of_its_generation(starter, client, generation):
+    review = client.post("/builds/paste/", {"text": f"256GB (8x32GB) {generation.upper()}"})
+    offered = re.findall(r'value="part:([^"]+)"', review.content.decode())
+    assert {record["memory_type"] for record in records(offered)} == {generation}
 
 
 def test_a_line_that_was_not_recognised_can_be_taken_in(starter, client):

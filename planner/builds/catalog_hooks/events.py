@@ -35,6 +35,7 @@ def convert_stated_prices(old: str, new: str, rate: Decimal, **kwargs: Any) -> N
 def with_converted_prices(document: Document, old: str, new: str, rate: Decimal) -> Document:
     document = deepcopy(document)
     for line in document["parts"]:
-        if price := line.get("override", {}).get("price"):
-            line["override"]["price"] = str(converted(parse_money(price, currency=old), rate, new))
+        for facts in (line.get("override", {}), line.get("riser_override", {})):
+            if price := facts.get("price"):
+                facts["price"] = str(converted(parse_money(price, currency=old), rate, new))
     return document

@@ -152,15 +152,32 @@ def _choices(line: ListLine) -> Iterator[tuple[str, Choices]]:
     read = [(AS_READ, line.name or line.text)] if line.item else []
     yield _("As read"), [*read, (LEFT_OUT, _("Leave it out"))]
     if line.kind and line.item:
-        near = [hit.slug for hit in search(line.kind, line.text, limit=NEAR_MATCHES)]
-        own = line.part if line.match == "exact" or "override" not in line.item else None
-        parts = parts_by_slug(slug for slug in (*line.candidates, *near) if slug != own)
-        if parts:
+        if parts := _alternatives(line, line.kind):
             yield _("From the catalog"), [(f"part:{s}", p.full_name) for s, p in parts.items()]
         if line.match == "exact" and line.kind != "accessory":
             yield _("Not this product"), [(AS_TYPED, _("Keep the words, and ask me about it"))]
     others = (kind for kind in KINDS.values() if kind.key != line.kind or not line.item)
     yield _("Read it as"), [(f"kind:{kind.key}", str(kind.label)) for kind in others]
+
+
+def _alternatives(line: ListLine, kind: str) -> dict[str, Part]:
+    """The reader's candidates, then the products whose names come nearest to the words."""
+    own = line.part if line.match == "exact" or not line.override else None
+    near = _nearest(kind, line.text)
+    if kind == "memory" and (generation := _generation(_part_of(line.item))):
+        # Memory of another generation does not fit, however alike its name is.
+        kits = (*near, *_nearest(kind, generation))
+        near = [kit for kit in kits if _generation(kit) == generation][:NEAR_MATCHES]
+    parts = (*parts_by_slug(line.candidates).values(), *near)
+    return {part.id: part for part in parts if part.id != own}
+
+
+def _nearest(kind: str, words: str) -> list[Part]:
+    return list(parts_by_slug(hit.slug for hit in search(kind, words, limit=NEAR_MATCHES)).values())
+
+
+def _generation(part: Part | None) -> str | None:
+    return part.memory_type if isinstance(part, Memory) else None
 
 
 def _chosen(line: ListLine, choice: str) -> ItemData | None:
