@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
-from operator import attrgetter
+from functools import cache, lru_cache, partial
+from operator import ge
 from typing import Any
 
 from planner.engine.advice.values import MAX_ADVISED_CARDS, AdviceRequest
@@ -14,6 +14,7 @@ from planner.engine.parts import Gpu
 from planner.engine.plan import Plan
 from planner.engine.power.cables import plugs_on_file
 from planner.engine.rules.declarations import Facts
+from planner.engine.rules.margins import has_reference_tdp
 from planner.engine.rules.registry import derived_from_rules, rules_that_reach
 from planner.engine.rules.workload import vram_workload
 from planner.engine.search.constraints import reads_of
@@ -44,19 +45,22 @@ class CardSet:
 @derived_from_rules
 def _comparison() -> Comparison:
     """A rule that only warns cannot decide whether a set of cards is valid."""
-    return Comparison.of(Gpu, [*reads_of(rules_that_reach(Level.UNKNOWN)), _CHOSEN_BY])
+    found = Comparison.of(Gpu, [*reads_of(rules_that_reach(Level.UNKNOWN)), _CHOSEN_BY])
+    # Cards of a family differ only in the facts that a stand-in can have least of.
+    return Comparison(equal=found.equal + found.more, more=(), less=found.less)
 
 
 def _families(stock: Stock, comparison: Comparison) -> list[list[Gpu]]:
     """Priced cards that differ only in size, less each that is no smaller than a cheaper one."""
-    facts = attrgetter(*comparison.equal, *comparison.more)
-    kept: dict[object, list[Gpu]] = {}
+    kept: dict[object, dict[Gpu, list[float]]] = {}
     for gpu in stock.of(Gpu):
         if gpu.price is not None and _could_be_valid(gpu):
-            cheaper = kept.setdefault(facts(gpu), [])
-            if not any(_no_larger(other, gpu, comparison.less) for other in cheaper):
-                cheaper.append(gpu)
-    return list(kept.values())
+            equal, merits = comparison.rate(gpu)
+            # A card that has only its model's TDP needs more power in hand than one with its own.
+            cheaper = kept.setdefault((equal, has_reference_tdp(gpu)), {})
+            if not any(all(map(ge, other, merits)) for other in cheaper.values()):
+                cheaper[gpu] = merits
+    return [list(family) for family in kept.values()]
 
 
 def _could_be_valid(gpu: Gpu) -> bool:
@@ -85,14 +89,6 @@ def _stand_ins(stock: Stock, comparison: Comparison) -> dict[str, Gpu]:
     return found
 
 
-def _no_larger(one: Gpu, other: Gpu, sizes: Iterable[str]) -> bool:
-    for name in sizes:
-        ours, theirs = getattr(one, name), getattr(other, name)
-        if ours != theirs and (ours is None or theirs is None or ours > theirs):
-            return False
-    return True
-
-
 def gpus_for(question: AdviceRequest, stock: Stock) -> list[Gpu]:
     """The cards to choose from: the one that is owned, or all of an acceptable chip maker."""
     if owned := [item.part for item in question.owned if isinstance(item.part, Gpu)]:
@@ -103,17 +99,12 @@ def gpus_for(question: AdviceRequest, stock: Stock) -> list[Gpu]:
 
 def card_sets(question: AdviceRequest, gpus: Iterable[Gpu]) -> Iterator[CardSet]:
     owned = sum(item.count for item in question.owned if isinstance(item.part, Gpu))
-    suiting: dict[int | None, tuple[int, ...]] = {}
+    counts_that_suit = cache(partial(_counts_that_suit, question.workload, question.policy))
+    most_now = MAX_ADVISED_CARDS - question.spare_cards
     for gpu in gpus:
-        if gpu.vram_gb not in suiting:
-            suiting[gpu.vram_gb] = _counts_that_suit(
-                question.workload, question.policy, gpu.vram_gb
-            )
         buyable = gpu.price is not None and not gpu.retired
-        most = min(
-            MAX_ADVISED_CARDS if buyable else owned, MAX_ADVISED_CARDS - question.spare_cards
-        )
-        for count in suiting[gpu.vram_gb]:
+        most = most_now if buyable else min(owned, most_now)
+        for count in counts_that_suit(gpu.vram_gb):
             if owned <= count <= most and question.gpus in (None, count):
                 yield CardSet(gpu, count, owned, question.spare_cards)
 

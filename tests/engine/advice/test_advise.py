@@ -202,6 +202,23 @@ def test_only_a_card_that_is_no_dearer_and_no_larger_replaces_another():
     assert kept == {"slow", "shorter", "cooler", "cheap-but-unmeasured"}
 
 
+@pytest.mark.parametrize(
+    "doubt",
+    [
+        pytest.param({"bulk": frozenset({"length_mm"})}, id="length-imported-in-bulk"),
+        pytest.param({"inherited": frozenset({"tdp_w"})}, id="only-the-models-tdp"),
+    ],
+)
+def test_a_cheaper_card_with_doubtful_facts_does_not_hide_one_that_works(doubt):
+    """The case has 3 mm to spare and the supply 24 W, which is too little for a doubtful figure."""
+    case, psu = made.a_case(max_gpu_length_mm=270), made.a_psu(**made.output(850))
+    rest = [line.part for line in made.a_build(cards=[], case=case, psu=psu).items]
+    sourced = made.a_gpu(id="sourced", min_power_limit_w=300)
+    doubtful = replace(sourced, id="doubtful", price=Decimal(50), **doubt)
+    advice = ask(Stock([*rest, sourced, doubtful]), gpus=1)
+    assert [summary(option) for option in advice.options] == [("cheapest", 1, "sourced", 800)]
+
+
 def test_an_unpriced_barebone_is_named_only_where_nothing_priced_works():
     stock = Stock([SLOW, made.a_server(price=None), *REST])
     assert [option.report.price.unpriced for option in ask(stock).options[:1]] == [0]
