@@ -69,8 +69,7 @@ class RoleOption:
         """`of(self)`, worked out once."""
         if of not in self.facets:
             self.facets[of] = of(self)
-        found: T = self.facets[of]
-        return found
+        return self.facets[of]
 
     @cached_property
     def key(self) -> object:

@@ -33,5 +33,4 @@ class Plan:
         """`compute(self)`, worked out once: for a result that a rule and the report both show."""
         if compute not in self._derived:
             self._derived[compute] = compute(self)
-        result: T = self._derived[compute]
-        return result
+        return self._derived[compute]

@@ -37,6 +37,11 @@ def translator() -> Translate:
     return _chosen.get() or _choose()
 
 
+def times(count: int, name: str) -> str:
+    """2 × RTX 4090, or the name alone for one."""
+    return name if count == 1 else f"{count} × {name}"
+
+
 def _(template: str, /, **values: object) -> str:
     """Translate a `str.format` template, then fill it in."""
     return (_chosen.get() or _choose())(template).format(**values)

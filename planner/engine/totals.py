@@ -48,21 +48,13 @@ def price_of(bom: Iterable[BomLine], currency: str) -> Price:
 
 def vram_of(build: Build) -> int | None:
     """Gigabytes on all cards together, or `None` if a card's memory is not on file."""
-    total = 0
-    for item in build.items:
-        if isinstance(item.part, Gpu):
-            if item.part.vram_gb is None:
-                return None
-            total += item.part.vram_gb * item.count
-    return total
+    return _sum_if_known([gpu.vram_gb for gpu in build.units(Gpu)])
 
 
 def ram_of(build: Build) -> int | None:
     """Gigabytes of system memory, or `None` if a kit's size is not on file."""
-    total = 0
-    for item in build.items:
-        if isinstance(item.part, Memory):
-            if item.part.size_gb is None:
-                return None
-            total += item.part.size_gb * item.count
-    return total
+    return _sum_if_known([kit.size_gb for kit in build.units(Memory)])
+
+
+def _sum_if_known(sizes: list[int | None]) -> int | None:
+    return None if None in sizes else sum(filter(None, sizes))

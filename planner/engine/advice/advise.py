@@ -100,9 +100,8 @@ def _is_capped_to_save(found: FoundBuild) -> bool:
     """Whether the supply calls for the cap, and the outlet does not."""
     build = found.build
     lifted_w = sum((card.gpu.tdp_w or 0) - (card.watts or 0) for card in build.cards)
-    return lifted_w > 0 and (power_of(build).wall_w or 0) + lifted_w <= usable_w(
-        build.site, build.policy
-    )
+    limit_w = usable_w(build.site, build.policy)
+    return lifted_w > 0 and (power_of(build).wall_w or 0) + lifted_w <= limit_w
 
 
 def _roomiest(

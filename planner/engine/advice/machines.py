@@ -7,17 +7,11 @@ from functools import lru_cache
 from math import inf
 
 from planner.engine.advice.card_sets import CardSet, stand_in_for
-from planner.engine.advice.values import (
-    CHASSIS,
-    MAX_ADVISED_CARDS,
-    NO_LIMIT,
-    AdviceRequest,
-    FoundBuild,
-)
+from planner.engine.advice.values import MAX_ADVISED_CARDS, NO_LIMIT, AdviceRequest, FoundBuild
 from planner.engine.build import Build, Item, Policy, Site
 from planner.engine.check import check
 from planner.engine.findings import Level
-from planner.engine.parts import Case, Gpu, Part, Server
+from planner.engine.parts import Gpu
 from planner.engine.power.caps import lowest_cap
 from planner.engine.power.load import BOARD_W
 from planner.engine.power.values import MAX_CIRCUIT_LOAD
@@ -61,13 +55,9 @@ class MachineFinder:
     def around(self, cards: CardSet, under: Decimal) -> FoundBuild | None:
         """The cheapest valid build with these cards, if it costs strictly less than `under`."""
         room = under - cards.price
-        if (
-            room <= 0
-            or cards.count + cards.spare > MAX_ADVISED_CARDS
-            or self._trips_the_breaker(cards)
-        ):
+        if room <= 0 or cards.count + cards.spare > MAX_ADVISED_CARDS:
             return None
-        if self._least_rest(cards) >= room:
+        if self._trips_the_breaker(cards) or self._least_rest(cards) >= room:
             return None
         smaller = None if cards.owned else stand_in_for(cards.gpu, self.stock)
         if smaller:
@@ -116,9 +106,8 @@ class MachineFinder:
         result = self.completion(cards, None if room == NO_LIMIT else room + all_cards)
         rest = room if result.price is None else result.price - all_cards
         if result.build:
-            found = FoundBuild(
-                _without_cards(result.build, cards.spare), cards.price + rest, result.build
-            )
+            for_now = _without_cards(result.build, cards.spare)
+            found = FoundBuild(for_now, cards.price + rest, result.build)
         if not result.proven:
             self.cut_short = True
             return found
@@ -146,7 +135,7 @@ class MachineFinder:
             self._start(cards),
             self.stock,
             under=under,
-            allowed=_CHASSIS_TESTS.get(self.question.chassis),
+            chassis=self.question.chassis,
             accept=works_now if cards.spare else None,
             lowest_cap_percent=self.lowest_cap_percent,
             unpriced=unpriced,
@@ -172,13 +161,6 @@ def usable_w(site: Site | None, policy: Policy) -> float:
     if site is None:
         return inf
     return site.volts * site.amps * site.circuits * policy[MAX_CIRCUIT_LOAD] / 100
-
-
-def _only(style: str) -> Callable[[Part], bool]:
-    return lambda part: not isinstance(part, Case | Server) or part.style == style
-
-
-_CHASSIS_TESTS: dict[str | None, Callable[[Part], bool]] = {s: _only(s) for s in CHASSIS}
 
 
 def _is_valid(build: Build) -> bool:

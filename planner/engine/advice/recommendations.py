@@ -25,12 +25,8 @@ def named(found: FoundBuild) -> Build:
     job = job_of(found.build.workload)
     name = f"{found.count} × {found.gpu.name}"
     if job:
-        name = _(
-            "{cards} for {model} {task}",
-            cards=name,
-            model=job.model.name,
-            task=task_label(job.task),
-        )
+        task = task_label(job.task)
+        name = _("{cards} for {model} {task}", cards=name, model=job.model.name, task=task)
     return replace(found.build, name=name[:200])
 
 
@@ -38,16 +34,14 @@ def recommendation_of(found: FoundBuild, kind: str, label: str) -> Recommendatio
     job = job_of(found.build.workload)
     fit = best_fit(job, [found.gpu] * found.count) if job else None
     bandwidth = working_bandwidth_gb_s(job, found.gpu, found.count)
-    generates = job and not job.trains
+    speed = most_tokens_per_second(job, bandwidth) if job and not job.trains and bandwidth else None
     return Recommendation(
         kind=kind,
         label=label,
         report=check(named(found), growth=kind != "way_out"),
         memory=fit.estimate if fit else None,
         bandwidth_gb_s=bandwidth,
-        most_tokens_per_second=(
-            most_tokens_per_second(job, bandwidth) if job and generates and bandwidth else None
-        ),
+        most_tokens_per_second=speed,
         notes=(*_tightness(job, found), *_notes(found)),
     )
 

@@ -28,8 +28,6 @@ from planner.engine.workloads.workload import PRECISIONS, task_label
 Steps = Iterator[tuple[str, AdviceRequest]]
 
 SHORTEST_CONTEXT = 1024
-# Answers about the machine rather than the work. Lifting one alone shows that it was the limit.
-_MACHINE = ("outlet", "chassis", "spare_cards", "gpus", "owned", "vendor")
 
 
 def blocked(search: CardSearch) -> Blocked:
@@ -81,6 +79,7 @@ def _limit(search: CardSearch, ways: list[WayOut], unproven: bool) -> tuple[str,
     if not search.card_sets:
         return "memory", _too_large(search)
     site = search.machines.question.site
+    # Answers about the machine rather than the work. Lifting one alone shows that it was the limit.
     messages = {
         "outlet": _(
             "No build with enough GPU memory runs on {volts} V {amps} A, even with power caps.",
@@ -93,7 +92,7 @@ def _limit(search: CardSearch, ways: list[WayOut], unproven: bool) -> tuple[str,
         "owned": _("No valid build uses all the parts that you own."),
         "vendor": _("No NVIDIA card in the catalog makes a valid build."),
     }
-    limit = next((kind for kind in _MACHINE if kind in kinds), None)
+    limit = next((kind for kind in messages if kind in kinds), None)
     if limit in (None, "owned", "chassis") and (on_request := _with_unpriced_parts(search)):
         return limit or "catalog", on_request
     if limit:

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from planner.engine.build import Build, Item
+from planner.engine.build import Build
 from planner.engine.parts import CARD_ROLES, KINDS, Gpu, Part
-from planner.engine.text import _
+from planner.engine.report import BomLine
+from planner.engine.text import _, times
+from planner.engine.totals import bom_of, price_of
 
 
 @dataclass(frozen=True)
@@ -24,24 +26,12 @@ def total_of(changes: Iterable[Change]) -> Decimal | None:
 
 
 def changes_between(before: Build, after: Build) -> tuple[Change, ...]:
-    return (
-        *_card_settings(before, after),
-        *_parts(_units(before.items), _units(after.items)),
-        *_site(before, after),
-    )
+    return (*_card_settings(before, after), *_parts(before, after), *_site(before, after))
 
 
-# Each part, and whether it is owned, with the number of units.
-_Units = Counter[tuple[Part, bool]]
-
-
-def _units(items: Iterable[Item]) -> _Units:
-    units: _Units = Counter()
-    for item in items:
-        units[item.part, item.owned] += item.count
-        if item.riser:
-            units[item.riser, False] += item.count
-    return units
+def _units(build: Build) -> Counter[tuple[Part, bool]]:
+    """Each part, and whether it is owned, with the number of units."""
+    return Counter({(line.part, line.owned): line.count for line in bom_of(build)})
 
 
 def _role(part: Part) -> tuple[int, str]:
@@ -50,35 +40,24 @@ def _role(part: Part) -> tuple[int, str]:
     return list(KINDS).index(kind), "" if part.role == part.kind else part.role
 
 
-def _named(units: _Units) -> str:
-    return ", ".join(
-        part.full_name if count == 1 else f"{count} × {part.full_name}"
-        for (part, _owned), count in units.items()
-    )
+def _named(lines: list[BomLine]) -> str:
+    return ", ".join(times(line.count, line.part.full_name) for line in lines)
 
 
-def _worth(units: _Units, *, unpriced: Decimal | None) -> Decimal | None:
-    total = Decimal(0)
-    for (part, owned), count in units.items():
-        price = Decimal(0) if owned else unpriced if part.price is None else part.price
-        if price is None:
-            return None
-        total += price * count
-    return total
-
-
-def _parts(before: _Units, after: _Units) -> Iterator[Change]:
-    gone, come = before - after, after - before
-    for role in sorted({_role(part) for part, _owned in gone + come}):
-        old = Counter({key: n for key, n in gone.items() if _role(key[0]) == role})
-        new = Counter({key: n for key, n in come.items() if _role(key[0]) == role})
+def _parts(before: Build, after: Build) -> Iterator[Change]:
+    had, has = _units(before), _units(after)
+    gone = [BomLine(part, count, owned) for (part, owned), count in (had - has).items()]
+    come = [BomLine(part, count, owned) for (part, owned), count in (has - had).items()]
+    for role in sorted({_role(line.part) for line in gone + come}):
+        old = [line for line in gone if _role(line.part) == role]
+        new = [line for line in come if _role(line.part) == role]
         if old and new:
             text = _("Replace {old} with {new}", old=_named(old), new=_named(new))
         else:
             text = _("Add {new}", new=_named(new)) if new else _("Remove {old}", old=_named(old))
         # An unpriced part adds nothing to a build's total, so taking it out takes nothing off.
-        spent, saved = _worth(new, unpriced=None), _worth(old, unpriced=Decimal(0))
-        yield Change(text, None if spent is None or saved is None else spent - saved)
+        spent, saved = price_of(new, after.currency), price_of(old, before.currency)
+        yield Change(text, None if spent.unpriced else spent.amount - saved.amount)
 
 
 def _card_settings(before: Build, after: Build) -> Iterator[Change]:
@@ -87,7 +66,7 @@ def _card_settings(before: Build, after: Build) -> Iterator[Change]:
 
     was = caps(before)
     for (gpu, cap), count in (caps(after) - was).items():
-        cards = gpu.name if count == 1 else f"{count} × {gpu.name}"
+        cards = times(count, gpu.name)
         if cap is not None:
             yield Change(_("Cap {cards} at {watts} W", cards=cards, watts=cap))
         elif any(old == gpu for old, _cap in was):

@@ -1,6 +1,6 @@
 """Finds up to three fixes for each error and warning."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from math import inf
 
 from planner.engine.build import Build
@@ -35,6 +35,8 @@ _BUILD_STEPS = 40_000
 _LEAST_STEPS = 300
 # Of the time that is left, for one rule: at its first try, and at its second.
 _FIRST_SHARE, _SECOND_SHARE = 0.15, 0.4
+
+_Targets = Mapping[str, Level]  # by rule, the level from which its findings must go
 
 
 @one_language()
@@ -95,20 +97,16 @@ class _Finder:
         self._memos: dict[object, Memo] = {}
         self._searched: dict[object, Fix | None] = {}
 
-    def add_fixes(
-        self, fixes: list[Fix], rule: str, level: Level, findings: Sequence[Finding]
-    ) -> None:
+    def add_fixes(self, fixes: list[Fix], rule: str, level: Level, findings: list[Finding]) -> None:
         """Adds each as it is found, so that the caller keeps them if time runs out."""
         required = self.failing.intersection(other.id for other in RULES[rule].requires)
         targets = {rule: level} | dict.fromkeys(required, Level.UNKNOWN)
-        recipes = recipes_for(RULES[rule], self.build)
-        for recipe, gently, thoroughly in _attempts(
-            recipes, fixes, is_error=level is not Level.WARNING
-        ):
+        recipes, is_error = recipes_for(RULES[rule], self.build), level is not Level.WARNING
+        for recipe, gently, thoroughly in _attempts(recipes, fixes, is_error=is_error):
             concerns = set(recipe.also if thoroughly else ())
             related = (r for r in self.failing if concerns.intersection(RULES[r].concerns))
             aims = dict.fromkeys(related, Level.UNKNOWN) | targets
-            fix = self.along(recipe, aims, findings, gently=gently)
+            fix = self.fix_by(recipe, aims, findings, gently=gently)
             if fix and all(fix.changes != other.changes for other in fixes):
                 fixes.append(fix)
 
@@ -120,45 +118,28 @@ class _Finder:
         for note in (f for f in notes if recipe in recipes_for(RULES[f.rule], self.build)):
             # No note reaches this level, so the judge asks only that nothing new goes wrong.
             targets = {note.rule: Level.HARD}
-            if fix := self.along(recipe, targets, [note], gently=False):
+            if fix := self.fix_by(recipe, targets, [note], gently=False):
                 retired.remove(note.parts)
                 yield note, (fix,)
 
-    def along(
-        self,
-        recipe: Recipe,
-        targets: Mapping[str, Level],
-        findings: Sequence[Finding],
-        *,
-        gently: bool,
+    def fix_by(
+        self, recipe: Recipe, targets: _Targets, findings: list[Finding], *, gently: bool
     ) -> Fix | None:
-        key = (
-            recipe,
-            frozenset(targets.items()),
-            gently,
-            None if recipe.kind == "circuit" or not recipe.starts else findings[0],
-        )
+        about = None if recipe.kind == "circuit" or not recipe.starts else findings[0]
+        key = (recipe, frozenset(targets.items()), gently, about)
         if key not in self._searched:
-            earlier = (
-                fix
-                for fix in self._searched.values()
-                if fix and recipe.reuses_cards and fix.kind == recipe.kind
-            )
+            reusable = self._searched.values() if recipe.reuses_cards else ()
+            earlier = (fix for fix in reusable if fix and fix.kind == recipe.kind)
             found = next((fix for fix in earlier if self._clears(fix, targets)), None)
             self._searched[key] = found or self._search(recipe, targets, findings, gently=gently)
         return self._searched[key]
 
-    def _clears(self, fix: Fix, targets: Mapping[str, Level]) -> bool:
+    def _clears(self, fix: Fix, targets: _Targets) -> bool:
         judge = Judge(self.build, self.findings, targets)
         return not any(judge.faults(findings_of(Plan(fix.build, closest_attempt=False), targets)))
 
     def _search(
-        self,
-        recipe: Recipe,
-        targets: Mapping[str, Level],
-        findings: Sequence[Finding],
-        *,
-        gently: bool,
+        self, recipe: Recipe, targets: _Targets, findings: list[Finding], *, gently: bool
     ) -> Fix | None:
         build, judge = self.build, Judge(self.build, self.findings, targets)
         scope = Scope(
@@ -178,7 +159,7 @@ class _Finder:
             # The parts that only help may turn out to be the whole cure, which is another kind.
             if (
                 found
-                and _has_helpers(recipe, build, found)
+                and _changes_other_parts(recipe, build, found)
                 and not search.checker.whole_faults(recipe.undone(build, found))
             ):
                 found = None
@@ -226,7 +207,8 @@ def _attempts(
     )
 
 
-def _has_helpers(recipe: Recipe, before: Build, after: Build) -> bool:
+def _changes_other_parts(recipe: Recipe, before: Build, after: Build) -> bool:
+    """Whether the fix goes beyond the change that its recipe is named for."""
     named = recipe.starts is not None or any("keep" not in moves for moves in recipe.moves.values())
     helped = bool(recipe.moves) and set(recipe.undone(before, after).items) != set(before.items)
     return named and helped

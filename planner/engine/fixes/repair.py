@@ -45,26 +45,25 @@ def make_valid(
     findings = findings_for(build)
     if not build.cards and (build.needs_gpu or not (build.platform or build.first(Cpu))):
         message = _("Choose the cards first. Everything else is fitted around them.")
-        return Repair(
-            build=None,
-            obstacles=(Finding(Level.NOTE, _("No GPU"), message, rule=required_parts.id),),
-        )
+        no_gpu = Finding(Level.NOTE, _("No GPU"), message, rule=required_parts.id)
+        return Repair(build=None, obstacles=(no_gpu,))
     with time_limit(overdue):
-        return _repair(build, stock, findings, out_of_time)
+        if repair := _repair(build, stock, findings, out_of_time):
+            return repair
+    # Nothing is known to be hopeless, only unsolved.
     return Repair(build=None, proven=False, obstacles=tuple(unsolved(findings)))
 
 
 def _repair(
     build: Build, stock: Stock, findings: list[Finding], out_of_time: Callable[[], bool]
-) -> Repair:
+) -> Repair | None:
     judge, proven = Judge(build, findings), True
     memo: Memo = {}
     priced = Scope(free_fans=build.case is not None)
     gentle = replace(priced, no_downgrade=True, lowest_cap_percent=GENTLE_CAP_PERCENT)
     for scope in (gentle, priced, replace(priced, unpriced=True)):
-        search = BestFirstSearch(
-            build, stock, scope, judge, Effort(_REPAIR_STEPS, out_of_time), memo
-        )
+        effort = Effort(_REPAIR_STEPS, out_of_time)
+        search = BestFirstSearch(build, stock, scope, judge, effort, memo)
         found, finished = search.run()
         proven = proven and finished and search.tried_everything
         if found is not None:
@@ -77,11 +76,9 @@ def _repair(
                 note=note_of(build, found) if build.cards else _as_a_node(build, found),
             )
         if not finished and scope is not gentle:
-            # A wider search would not end either. Nothing is known to be hopeless, only unsolved.
-            return Repair(build=None, proven=False, obstacles=tuple(unsolved(findings)))
-    return Repair(
-        build=None, proven=search.tried_everything, obstacles=obstacles_of(search, findings)
-    )
+            return None  # A wider search would not end either.
+    obstacles = obstacles_of(search, findings)
+    return Repair(build=None, proven=search.tried_everything, obstacles=obstacles)
 
 
 def _as_a_node(before: Build, after: Build) -> str:

@@ -16,20 +16,10 @@ def label_of(kind: str, before: Build, after: Build, changes: Sequence[Change]) 
     if len(changes) == 1:
         return changes[0].text
     case = after.case.full_name if after.case and after.case != before.case else ""
-    risen = sum(card.riser is not None for card in after.cards)
-    if kind in ("risers", "bifurcation"):
-        label = _("Put {n} of the cards on risers", n=risen)
-        if _other_cards_on_risers(after) > _other_cards_on_risers(before):
-            label = _("Put the cards on risers")
-        elif risen == 1:
-            number = next(card.number for card in after.cards if card.riser)
-            label = _("Put GPU {number} on a riser", number=number)
-            if any(card.riser for card in before.cards):
-                label = _("Put only GPU {number} on a riser", number=number)
-        elif risen == len(after.cards):
-            label = _("Put the cards on risers")
-        if kind == "bifurcation":
-            label += _(" from split slots")
+    if kind == "risers":
+        label = _risers_label(before, after)
+    elif kind == "bifurcation":
+        label = _risers_label(before, after) + _(" from split slots")
     elif kind == "no-risers":
         label = _("Take the cards off their risers")
     elif kind == "second-supply":
@@ -55,6 +45,18 @@ def label_of(kind: str, before: Build, after: Build, changes: Sequence[Change]) 
         parts_first = sorted(changes, key=lambda change: change.price_change == 0)
         return "; ".join(change.text for change in parts_first)
     return _("{label}, in {case}", label=label, case=case) if case else label
+
+
+def _risers_label(before: Build, after: Build) -> str:
+    risen = [card.number for card in after.cards if card.riser]
+    others_too = _other_cards_on_risers(after) > _other_cards_on_risers(before)
+    if len(risen) == 1 and not others_too:
+        if any(card.riser for card in before.cards):
+            return _("Put only GPU {number} on a riser", number=risen[0])
+        return _("Put GPU {number} on a riser", number=risen[0])
+    if others_too or len(risen) == len(after.cards):
+        return _("Put the cards on risers")
+    return _("Put {n} of the cards on risers", n=len(risen))
 
 
 def _other_cards_on_risers(build: Build) -> int:

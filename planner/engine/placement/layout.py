@@ -68,7 +68,6 @@ class Layout:
     bifurcation: tuple[tuple[str, str], ...] = ()  # slot and mode
     bridges: tuple[tuple[int, int], ...] = ()  # card numbers
     unused_bridges: tuple[Accessory, ...] = ()
-    mount_slots: tuple[tuple[str, int], ...] = ()  # the room on each riser mount in use
     sata_ports: int | None = None  # after jumpers
     cpu_lanes_used: int | None = None
     cpu_lanes: int | None = None

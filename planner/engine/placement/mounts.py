@@ -29,7 +29,6 @@ class Mounting(NamedTuple):
     hangings: dict[int, Hanging]  # by index into the seats
     pairs: list[tuple[int, int]]
     bridges_left: list[Accessory]
-    room: tuple[tuple[str, int], ...]
 
 
 class _Group(NamedTuple):
@@ -65,7 +64,7 @@ def hang(build: Build, seats: Sequence[Seat], bridges: list[Accessory]) -> Mount
     """`seats` come in part id order. Cards on a rail can be set to any bridge's spacing."""
     risen = [index for index, seat in enumerate(seats) if seat.riser is not None]
     if not risen or build.case is None:
-        return Mounting({}, [], bridges, ())
+        return Mounting({}, [], bridges)
     mounts = [m for m in build.case.riser_mounts or () if not why_unusable(m, build, seats)]
     groups, left = _bridged(seats, risen, bridges)
     chosen = _packed(seats, groups, mounts)
@@ -73,14 +72,11 @@ def hang(build: Build, seats: Sequence[Seat], bridges: list[Accessory]) -> Mount
         groups, left = [_Group((index,)) for index in risen], bridges
         chosen = _packed(seats, groups, mounts)
     hangings: dict[int, Hanging] = {}
-    room = []
     for number, mount in enumerate(mounts):
         if here := [group for group, at in zip(groups, chosen, strict=True) if at == number]:
-            positions, slots = _spread(seats, here, mount)
-            hangings.update(_with_gaps(seats, positions, mount))
-            room.append((mount.style, slots))
+            hangings.update(_with_gaps(seats, _spread(seats, here, mount), mount))
     pairs = [(group.seats[0], group.seats[1]) for group in groups if group.pitch]
-    return Mounting(hangings, pairs, left, tuple(room))
+    return Mounting(hangings, pairs, left)
 
 
 def _bridged(
@@ -122,9 +118,8 @@ def _packed(
 
     def offer(group: _Group, mount: RiserMount) -> Offer:
         part = seats[group.seats[-1]].part
-        doubts = (mount.max_slot_width is None) + (
-            crowded and mount.blocks_horizontal_slots is None
-        )
+        may_block = crowded and mount.blocks_horizontal_slots is None
+        doubts = (mount.max_slot_width is None) + may_block
         cost = 1_000 * doubts + bool(mount.excludes)
         if mount.style == "rail":
             return group.pitch + shape_of(part).solid, cost
@@ -135,16 +130,14 @@ def _packed(
     return pack([[offer(group, mount) for mount in mounts] for group in groups], room)
 
 
-def _spread(
-    seats: Sequence[Seat], groups: list[_Group], mount: RiserMount
-) -> tuple[dict[int, int], int]:
-    """Each card's position on a mount, and the mount's length, both in slots."""
+def _spread(seats: Sequence[Seat], groups: list[_Group], mount: RiserMount) -> dict[int, int]:
+    """Each card's position on a mount, in slots."""
     # The last card breathes freely, so that place goes to one that needs air.
     groups = sorted(groups, key=lambda group: shape_of(seats[group.seats[-1]].part).needs_air)
     shapes = [shape_of(seats[group.seats[-1]].part) for group in groups]
     if mount.style != "rail":
         pitch = math.ceil(mount.max_slot_width or max(shape.span for shape in shapes))
-        return {g.seats[0]: 1 + n * pitch for n, g in enumerate(groups)}, pitch * mount.count
+        return {group.seats[0]: 1 + n * pitch for n, group in enumerate(groups)}
     sizes = [group.pitch + shape.solid for group, shape in zip(groups, shapes, strict=True)]
     length = rail_slots(mount) or sum(sizes) + 2 * len(sizes)
     extra = [0] * len(groups)
@@ -159,7 +152,7 @@ def _spread(
     for group, size, more in zip(groups, sizes, extra, strict=True):
         positions.update({seat: position + n * group.pitch for n, seat in enumerate(group.seats)})
         position += size + more
-    return positions, length
+    return positions
 
 
 def _with_gaps(

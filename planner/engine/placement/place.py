@@ -32,10 +32,9 @@ def place(build: Build, *, closest_attempt: bool = True) -> Layout:
     bridges = sorted(build.accessories("nvlink_bridge"), key=lambda bridge: bridge.id)
     if build.server is not None:
         return _in_barebone(build, build.server, seats, bridges)
-    mounting = hang(build, seats, bridges)
+    hangings, pairs, unused = hang(build, seats, bridges)
     facts: dict[str, Any] = {}
     placed: dict[int, dict[str, Any]] = {}
-    pairs, unused = mounting.pairs, mounting.bridges_left
     if build.board is not None:
         seating = fill_slots(build, build.board, seats, unused, closest_attempt=closest_attempt)
         placed, pairs, unused = seating.placed, pairs + seating.pairs, seating.bridges_left
@@ -49,11 +48,11 @@ def place(build: Build, *, closest_attempt: bool = True) -> Layout:
             "cpu_lanes_used": seating.cpu_lanes_used,
             "exact": seating.exact,
         }
-    for index, (mount, position, gap, squeezed) in mounting.hangings.items():
+    for index, (mount, position, gap, squeezed) in hangings.items():
         hung = {"mount": mount.style, "mount_position": position, "gap": gap, "squeezed": squeezed}
         placed[index] = {**placed.get(index, {}), **hung}
     seats = _seated(seats, placed)
-    side_taken = any(h.mount.excludes == "side_radiator" for h in mounting.hangings.values())
+    side_taken = any(hanging.mount.excludes == "side_radiator" for hanging in hangings.values())
     radiators = seat_radiators(build, side_taken=side_taken)
     modes = {seat.slot: seat.mode for seat in seats if seat.slot and seat.mode}
     adapters = {seat.slot for seat in seats if seat.part.role == "bifurcation_adapter"}
@@ -64,7 +63,6 @@ def place(build: Build, *, closest_attempt: bool = True) -> Layout:
         bifurcation=tuple((slot, mode) for slot, mode in modes.items() if slot in adapters),
         bridges=_card_numbers(seats, pairs),
         unused_bridges=tuple(unused),
-        mount_slots=mounting.room,
         cpu_lanes=cpu_lanes(build),
         gpu_clearance_mm=_clearance(build, radiators),
         **facts,
@@ -114,9 +112,7 @@ def _in_list_order(seats: Sequence[Seat]) -> tuple[Seat, ...]:
     return tuple(sorted(seats, key=lambda seat: (seat.card is None, seat.card or seat.item)))
 
 
-def _card_numbers(
-    seats: Sequence[Seat], pairs: list[tuple[int, int]]
-) -> tuple[tuple[int, int], ...]:
+def _card_numbers(seats: list[Seat], pairs: list[tuple[int, int]]) -> tuple[tuple[int, int], ...]:
     return tuple((seats[one].card or 0, seats[other].card or 0) for one, other in pairs)
 
 

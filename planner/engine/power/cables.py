@@ -160,7 +160,6 @@ def _wire(plugs: _Plugs, sockets: tuple[Sockets, ...]) -> Wiring:
         plugs_needed=needed,
         plugs=pin8,
         cables=cables,
-        adapters=eps_sockets - native_eps + len(wide) - len(native),
     )
 
 

@@ -25,7 +25,7 @@ from planner.engine.power.values import (
     Power,
     Supply,
 )
-from planner.engine.text import _
+from planner.engine.text import _, times
 
 BTU_PER_WATT_HOUR = 3.412
 
@@ -49,8 +49,7 @@ def power_of(build: Build) -> Power:
         known_load_w=known_w,
         gaps=load.gaps,
         gap_w=load.gap_w,
-        efficiency_assumed=not supplies
-        or any(s.part is None or s.part.efficiency not in TIERS for s in supplies),
+        efficiency_assumed=not supplies or any(s.part.efficiency not in TIERS for s in supplies),
     )
     if load.gaps:
         return power
@@ -64,7 +63,7 @@ def power_of(build: Build) -> Power:
         wall_w=wall_w,
         btu_per_hour=round(wall_w * BTU_PER_WATT_HOUR),
         supplies=tuple(replace(s, circuit=placed[s.number - 1] + 1) for s in supplies),
-        circuits=_circuits(build, site, supplies, wall, placed) if known_w else (),
+        circuits=_circuits(build, site, wall, placed, len(supplies)) if known_w else (),
         outlets_that_would_do=() if build.site else _outlets_that_would_do(build, supplies),
     )
 
@@ -92,7 +91,6 @@ def _ordinary_supplies(build: Build, load: Load, volts: int) -> tuple[list[Suppl
                 stock_load_w=share.load_w + _lifted_w(share.cards),
                 capacity_w=output_at(share.psu, volts),
                 wall_w=None if load.gaps else share.load_w / efficiency,
-                efficiency=efficiency,
                 inlet=share.psu.inlet,
                 wiring=share.wiring,
             )
@@ -118,7 +116,6 @@ def _barebone_supplies(build: Build, server: Server, load: Load, volts: int) -> 
         stock_load_w=whole_watts(each_w + _lifted_w(build.cards) / (count or 1)),
         capacity_w=output_at(server, volts) if count else None,
         wall_w=None if load.gaps else each_w / efficiency,
-        efficiency=efficiency,
     )
     return [replace(first, number=number) for number in range(1, (count or 1) + 1)]
 
@@ -142,15 +139,11 @@ def _assumed_site(wall: list[float], build: Build) -> Site | None:
 
 
 def _circuits(
-    build: Build,
-    site: Site | None,
-    supplies: list[Supply],
-    wall: list[float],
-    placed: Sequence[int],
+    build: Build, site: Site | None, wall: list[float], placed: Sequence[int], supplies: int
 ) -> tuple[Circuit, ...]:
     volts = site.volts if site else ASSUMED_VOLTS
     outlet = outlet_at(site.volts, site.amps) if site else None
-    share = _failover_share(build, len(supplies))
+    share = _failover_share(build, supplies)
     return tuple(
         Circuit(
             number=index + 1,
@@ -159,7 +152,7 @@ def _circuits(
             wall_w=watts,
             draw_a=round(watts / volts, 2),
             plug=outlet.plug if outlet else "",
-            supplies=tuple(s.number for s in supplies if placed[s.number - 1] == index),
+            supplies=tuple(n + 1 for n in range(supplies) if placed[n] == index),
             failover_w=whole_watts(min(watts * share, sum(wall))) if share else None,
         )
         for index, watts in totals(wall, placed).items()
@@ -168,22 +161,15 @@ def _circuits(
 
 def _outlets_that_would_do(build: Build, supplies: list[Supply]) -> tuple[str, ...]:
     """The smallest of each region and voltage at which every supply keeps its headroom."""
-    policy = build.policy
+    policy, percent = build.policy, build.policy[MAX_SUPPLY_LOAD]
     wall_at: dict[int, list[float]] = {}
     for volts in {outlet.volts for outlet in OUTLETS}:
-        wall = [
-            supply.known_load_w / efficiency_at(supply.part, volts, supply.known_load_w)
-            for supply in supplies
-            if supply.part
-            and supply.known_load_w * 100
-            <= (output_at(supply.part, volts) or -1) * policy[MAX_SUPPLY_LOAD]
-        ]
-        if wall and len(wall) == len(supplies):
-            wall_at[volts] = wall
+        loads = [(supply.part, supply.known_load_w) for supply in supplies]
+        if loads and all(w * 100 <= (output_at(psu, volts) or -1) * percent for psu, w in loads):
+            wall_at[volts] = [w / efficiency_at(psu, volts, w) for psu, w in loads]
     found: dict[tuple[str, int, int], str] = {}
     for outlet in sorted(OUTLETS, key=lambda outlet: outlet.watts):
         usable_w = outlet.watts * policy[MAX_CIRCUIT_LOAD] / 100
         if outlet.volts in wall_at and (count := fewest_circuits(wall_at[outlet.volts], usable_w)):
-            text = outlet.rating if count == 1 else f"{count} × {outlet.rating}"
-            found.setdefault((outlet.region, outlet.volts, count), text)
+            found.setdefault((outlet.region, outlet.volts, count), times(count, outlet.rating))
     return tuple(found[key] for key in sorted(found, key=lambda key: key[2]))

@@ -17,7 +17,7 @@ from planner.engine.parts import (
 )
 from planner.engine.power.cables import SLOT_W
 from planner.engine.power.values import Gap, LoadLine
-from planner.engine.text import _
+from planner.engine.text import _, times
 
 BOARD_W = 50
 UDIMM_W = 5
@@ -105,7 +105,7 @@ def _filled_slots_line(build: Build, slots: int | None) -> LoadLine:
 
 
 def _label(item: Item, allowance: bool) -> str:
-    name = item.part.name if item.count == 1 else f"{item.count} × {item.part.name}"
+    name = times(item.count, item.part.name)
     if item.power_limit_w is not None and isinstance(item.part, Gpu):
         return _("{name}, capped at {watts} W", name=name, watts=item.power_limit_w)
     return _("{name} (not on file; an allowance)", name=name) if allowance else name

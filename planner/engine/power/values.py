@@ -35,12 +35,11 @@ class Cable:
 class Wiring:
     """How far a supply's plugs go. Plugs and cables are PCIe 8-pin ones, adapters' included."""
 
-    native_16pin: tuple[int, ...] = ()  # the card number of each socket on a 16-pin cable
-    native_eps: int = 0
-    plugs_needed: int = 0
-    plugs: int = 0
-    cables: int | None = None
-    adapters: int = 0
+    native_16pin: tuple[int, ...]  # the card number of each socket on a 16-pin cable
+    native_eps: int
+    plugs_needed: int
+    plugs: int
+    cables: int | None
     # The plugs suffice only if facts that are not on file turn out well.
     uncertain: bool = False
 
@@ -59,15 +58,14 @@ class Supply:
 
     number: int
     name: str
-    part: Psu | Server | None = None
-    cards: tuple[int, ...] = ()
-    feeds_board: bool = False
-    load_w: float | None = None
-    known_load_w: int = 0  # the load, less parts whose draw is not on file
-    stock_load_w: int = 0  # the same with every power cap lifted
-    capacity_w: int | None = None
-    wall_w: float | None = None
-    efficiency: float | None = None  # as a fraction, at this load
+    part: Psu | Server
+    cards: tuple[int, ...]
+    feeds_board: bool
+    load_w: float | None
+    known_load_w: int  # the load, less parts whose draw is not on file
+    stock_load_w: int  # the same with every power cap lifted
+    capacity_w: int | None
+    wall_w: float | None
     circuit: int = 1
     inlet: str | None = None
     wiring: Wiring | None = None

@@ -42,19 +42,15 @@ class Question:
 
 
 def questions_of(report: Report) -> tuple[Question, ...]:
-    facts: dict[tuple[Part, Topic], list[str]] = {}
-    findings: dict[tuple[Part, Topic], list[Finding]] = {}
+    asked: dict[tuple[Part, Topic], list[tuple[str, Finding]]] = {}
     for finding in report.findings:
         for part, fact in finding.asks if finding.level is Level.UNKNOWN else ():
-            key = part, topic_of(part, fact)
-            facts.setdefault(key, []).append(fact)
-            findings.setdefault(key, []).append(finding)
-    questions = (
-        Question(
-            part, topic, _facts(part, topic, asked), tuple(dict.fromkeys(findings[part, topic]))
-        )
-        for (part, topic), asked in facts.items()
-    )
+            asked.setdefault((part, topic_of(part, fact)), []).append((fact, finding))
+    questions = []
+    for (part, topic), asks in asked.items():
+        facts = _facts(part, topic, [fact for fact, _finding in asks])
+        findings = tuple(dict.fromkeys(finding for _fact, finding in asks))
+        questions.append(Question(part, topic, facts, findings))
     return tuple(sorted(questions, key=_decisiveness, reverse=True))
 
 

@@ -9,14 +9,7 @@ from planner.engine.parts import Case, Motherboard
 from planner.engine.plan import Plan
 from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
 from planner.engine.rules.registry import rule
-from planner.engine.rules.wording import (
-    counted,
-    figure,
-    ids,
-    listed,
-    not_on_file,
-    rests_on,
-)
+from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 # "E-ATX" cases are only sure to take boards up to this width.

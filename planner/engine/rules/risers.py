@@ -29,14 +29,7 @@ from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
 from planner.engine.rules.shared import SEATING, WITH_CPU_AND_DRIVES
 from planner.engine.rules.slot_bounds import could_hang
 from planner.engine.rules.slots import is_slimmer
-from planner.engine.rules.wording import (
-    counted,
-    figure,
-    ids,
-    listed,
-    not_on_file,
-    rests_on,
-)
+from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 _LONG_RISER_MM = 300

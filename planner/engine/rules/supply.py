@@ -69,14 +69,12 @@ def feeds_of(plan: Plan) -> list[Feed]:
             supply.cards,
         )
         for supply in power.supplies
-        if supply.part
     ]
 
 
 def supply_name(plan: Plan, number: int) -> str:
     supplies = plan.power.supplies
-    part = supplies[number - 1].part
-    name = part.name if part else ""
+    name = supplies[number - 1].part.name
     return _("supply {n} ({name})", n=number, name=name) if len(supplies) > 1 else name
 
 
@@ -370,7 +368,7 @@ def psu_voltage(plan: Plan) -> Iterator[Finding]:
     Example: a supply made for 200 to 240 V fails on a 120 V outlet, however light the load.
     """
     volts = plan.power.volts
-    for part in dict.fromkeys(s.part for s in plan.power.supplies if s.part):
+    for part in dict.fromkeys(supply.part for supply in plan.power.supplies):
         output = output_at(part, volts)
         if output is None:
             yield output_not_on_file(part, volts, _("whether it runs on this site's mains"))

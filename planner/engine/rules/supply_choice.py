@@ -65,7 +65,7 @@ def psu_efficiency(plan: Plan) -> Iterator[Finding]:
     Gold.
     """
     wanted = plan.build.policy[MIN_EFFICIENCY]
-    for part in dict.fromkeys(s.part for s in plan.power.supplies if s.part):
+    for part in dict.fromkeys(supply.part for supply in plan.power.supplies):
         if part.efficiency not in TIERS:
             question = _("how efficient it is, so wall power assumes 90%")
             yield not_on_file(

@@ -7,7 +7,7 @@ from functools import cache
 
 from planner.engine.findings import Ask, Finding, Level
 from planner.engine.parts import Part
-from planner.engine.text import _
+from planner.engine.text import _, times
 
 _UNIT_SUFFIX = re.compile(r"_(mm|w|gb|gb_s|mt_s)$")
 _PLUGS = re.compile(r"^(plugs|cables|aux)_(.+)")
@@ -43,7 +43,7 @@ def listed(words: Iterable[object]) -> str:
 def counted(parts: Iterable[Part]) -> str:
     """2 × RTX 4090 and RTX A4000."""
     counts = sorted(Counter(part.name for part in parts).items())
-    return listed(name if count == 1 else f"{count} × {name}" for name, count in counts)
+    return listed(times(count, name) for name, count in counts)
 
 
 def ids(parts: Iterable[Part | None]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """The cheapest valid machine around some cards."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 
 from planner.engine.build import Build
@@ -52,7 +52,7 @@ def complete(
     stock: Stock,
     *,
     under: Decimal | None = None,
-    allowed: Callable[[Part], bool] | None = None,
+    chassis: str | None = None,
     accept: Callable[[Build], bool] | None = None,
     lowest_cap_percent: int = 50,
     unpriced: bool = False,
@@ -60,14 +60,14 @@ def complete(
 ) -> Completion:
     """Adds priced parts to a build of cards until it is valid, for less than `under` in all.
 
-    `allowed` may tell parts apart by facts that a rule reads, such as a case's style.
     With `unpriced` it also adds parts that have no price, as few as it can.
     """
     scope = Scope(
-        lowest_cap_percent=lowest_cap_percent, least_ram_gb=ram_needed_gb(build), unpriced=unpriced
+        lowest_cap_percent=lowest_cap_percent,
+        least_ram_gb=ram_needed_gb(build),
+        unpriced=unpriced,
+        chassis=chassis,
     )
-    if allowed is not None:
-        scope = replace(scope, allowed=allowed)
     findings = findings_for(build) if build.waivers else []
     search = BestFirstSearch(build, stock, scope, Judge(build, findings), effort or Effort())
     most_extra = None if under is None else under - _price(build)

@@ -1,17 +1,13 @@
 """The choices that a search makes, and what each one costs."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
 from planner.engine.partial import Role, RoleOption
-from planner.engine.parts import Part
+from planner.engine.parts import Case, Part, Server
 from planner.engine.search.lines import Lines
-
-
-def _any_part(_part: Part) -> bool:
-    return True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,13 +26,15 @@ class Scope:
     least_ram_gb: int = 0
     # Where anything may be swapped, counting fans would replace a board to save one.
     free_fans: bool = False
-    allowed: Callable[[Part], bool] = _any_part
+    chassis: str | None = None  # the only style of case or barebone that may be bought
 
     def may(self, role: Role, move: str) -> bool:
         return self.moves is None or move in self.moves.get(role, "keep").split()
 
     def takes(self, part: Part) -> bool:
-        return (self.unpriced or part.price is not None) and self.allowed(part)
+        if self.chassis and isinstance(part, Case | Server) and part.style != self.chassis:
+            return False
+        return self.unpriced or part.price is not None
 
 
 # A cost is one integer that orders by extra money, then by the number of changes, then by the

@@ -30,5 +30,4 @@ class Stock:
         key = compute, *args
         if key not in self._derived:
             self._derived[key] = compute(self, *args)
-        result: T = self._derived[key]
-        return result
+        return self._derived[key]
