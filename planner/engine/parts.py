@@ -6,6 +6,7 @@ underscores (`ssi_eeb`, `open_air`), except sockets and CPU families, which keep
 spelling (`sTR5`, `epyc-7002`).
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar
@@ -438,3 +439,12 @@ KINDS: dict[str, type[Part]] = {
     cls.kind: cls
     for cls in (Gpu, Motherboard, Server, Cpu, Cooler, Memory, Storage, Psu, Case, Accessory, Other)
 }
+
+
+def is_among(name: str, names: tuple[str, ...]) -> bool:
+    """For sockets and CPU families, which makers spell in either case."""
+    return name.casefold() in (other.casefold() for other in names)
+
+
+def are_alike(parts: Iterable[Part]) -> bool:
+    return len({part.identity for part in parts}) < 2

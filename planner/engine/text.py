@@ -37,6 +37,11 @@ def translator() -> Translate:
     return _chosen.get() or _choose()
 
 
+def gettext_noop(template: str) -> str:
+    """Marks a constant's text, which `_` translates when it is shown."""
+    return template
+
+
 def times(count: int, name: str) -> str:
     """2 × RTX 4090, or the name alone for one."""
     return name if count == 1 else f"{count} × {name}"

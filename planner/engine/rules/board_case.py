@@ -64,13 +64,8 @@ def board_case(plan: Plan) -> Iterator[Finding]:
     cases, board, case = build.units(Case), build.board, build.case
     if len(cases) > 1:
         message = _("A build has one case; this one has {parts}.", parts=counted(cases))
-        yield Finding(
-            Level.HARD,
-            _("More than one case"),
-            message,
-            Numbers(len(cases), 1, "cases"),
-            ids(cases),
-        )
+        numbers = Numbers(len(cases), 1, "cases")
+        yield Finding(Level.HARD, _("More than one case"), message, numbers, ids(cases))
     if board is None or case is None:
         return
     question, forms = _("whether the board fits the case"), case.board_form_factors
@@ -79,15 +74,11 @@ def board_case(plan: Plan) -> Iterator[Finding]:
     if forms and "ssi_eeb" in forms:
         forms = tuple(dict.fromkeys((*forms, "ssi_ceb")))
     level, title, numbers = Level.HARD, _("The board does not fit"), None
+    names = {"board": board.name, "case": case.name}
     if limit and board.width_mm and board.width_mm > limit:
         numbers = Numbers(board.width_mm, limit, "mm")
-        message = _(
-            "{board} is {width} mm wide; {case} takes {limit} mm.",
-            board=board.name,
-            width=figure(board.width_mm),
-            case=case.name,
-            limit=figure(limit),
-        )
+        sizes = {"width": figure(board.width_mm), "limit": figure(limit)}
+        message = _("{board} is {width} mm wide; {case} takes {limit} mm.", **names, **sizes)
     elif board.form_factor is None or forms is None:
         if board.form_factor is None:
             yield not_on_file(board, "form_factor", _("board form factor"), question)
@@ -95,18 +86,12 @@ def board_case(plan: Plan) -> Iterator[Finding]:
             yield not_on_file(case, "board_form_factors", _("board form factor"), question)
         return
     elif board.form_factor == "proprietary" and case.is_open_frame and "proprietary" not in forms:
-        yield not_on_file(
-            case, "board_form_factors", _("mounting for a proprietary board"), question
-        )
+        fact = _("mounting for a proprietary board")
+        yield not_on_file(case, "board_form_factors", fact, question)
         return
     elif board.form_factor not in forms:
-        message = _(
-            "{board} is {form}; {case} takes {forms}.",
-            board=board.name,
-            form=_form(board.form_factor),
-            case=case.name,
-            forms=listed(map(_form, forms)),
-        )
+        form, taken = _form(board.form_factor), listed(map(_form, forms))
+        message = _("{board} is {form}; {case} takes {forms}.", form=form, forms=taken, **names)
     else:
         sure_mm = limit or (_WIDEST_MM["ssi_eeb"] if "ssi_eeb" in forms else _SAFE_BOARD_WIDTH_MM)
         if (widest or _WIDEST_MM["ssi_eeb"]) > sure_mm and not case.is_open_frame:
@@ -115,13 +100,8 @@ def board_case(plan: Plan) -> Iterator[Finding]:
             else:
                 yield not_on_file(board, "width_mm", _("width"), question)
             return
-        level, title = Level.PASS, _("The board fits the case")
-        message = _(
-            "{case} takes {form} boards such as {board}.",
-            case=case.name,
-            form=_form(board.form_factor),
-            board=board.name,
-        )
+        level, title, form = Level.PASS, _("The board fits the case"), _form(board.form_factor)
+        message = _("{case} takes {form} boards such as {board}.", form=form, **names)
     facts = rests_on(board, "form_factor", "width_mm")
     facts += rests_on(case, "board_form_factors", "max_board_width_mm")
     yield Finding(level, title, message, numbers, ids((board, case)), rests_on=facts)

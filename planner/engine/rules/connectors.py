@@ -25,7 +25,14 @@ from planner.engine.rules.declarations import Concern, Facts, Group, Pretest, Re
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import ON_THE_LOAD, POWER
 from planner.engine.rules.supply import draws_less, supply_name
-from planner.engine.rules.wording import all_rest_on, blank_among, listed, not_on_file, rests_on
+from planner.engine.rules.wording import (
+    all_rest_on,
+    blank_among,
+    figure,
+    listed,
+    not_on_file,
+    rests_on,
+)
 from planner.engine.text import _
 
 _SUPPLY_PLUGS = ("plugs_eps", "plugs_8pin", "plugs_16pin")
@@ -99,23 +106,16 @@ def psu_connectors(plan: Plan) -> Iterator[Finding]:
         return
     if not plan.power.supplies:
         return
+    most_w = PLUG_16PIN_W + SLOT_W
     for card in build.cards:
-        if (
-            card.gpu.plugs_16pin
-            and (watts := card_sockets(card).watts_per_16pin) > PLUG_16PIN_W + SLOT_W
-        ):
-            yield Finding(
-                Level.HARD,
-                _("Too much for a 16-pin cable"),
-                _(
-                    "{name} draws {watts} W; a 16-pin cable and the slot give 675 W.",
-                    name=card.gpu.name,
-                    watts=watts,
-                ),
-                Numbers(watts, PLUG_16PIN_W + SLOT_W, "W"),
-                (card.gpu.key,),
-                (card.number,),
+        if card.gpu.plugs_16pin and (watts := card_sockets(card).watts_per_16pin) > most_w:
+            message = _(
+                "{name} draws {watts} W; a 16-pin cable and the slot give 675 W.",
+                name=card.gpu.name,
+                watts=watts,
             )
+            title, numbers = _("Too much for a 16-pin cable"), Numbers(watts, most_w, "W")
+            yield Finding(Level.HARD, title, message, numbers, (card.gpu.key,), (card.number,))
     for supply in plan.power.supplies:
         if isinstance(supply.part, Psu) and supply.wiring:
             finding = _wiring_finding(plan, supply, supply.part, supply.wiring)
@@ -126,9 +126,8 @@ def psu_connectors(plan: Plan) -> Iterator[Finding]:
     board = build.board
     if board and None in (board.eps_required, board.aux_6pin, board.aux_8pin):
         question = _("whether the board needs more plugs than were counted")
-        yield not_on_file(
-            board, _BOARD_PLUGS, _("full list of power sockets"), question, level=Level.NOTE
-        )
+        fact = _("full list of power sockets")
+        yield not_on_file(board, _BOARD_PLUGS, fact, question, level=Level.NOTE)
 
 
 def _socket_doubts(plan: Plan, supply: Supply, psu: Psu) -> Iterator[Finding]:
@@ -171,24 +170,16 @@ def _wiring_finding(plan: Plan, supply: Supply, psu: Psu, wiring: Wiring) -> Fin
         needed=wiring.plugs_needed,
     )
     message += "." if psu.plugs_8pin is None else _(" of the {n} available.", n=wiring.plugs)
-    adapters = Counter(
-        c.adapter for c in plan.power.cables if c.adapter and c.supply == supply.number
-    )
-    if adapters:
-        message += _(
-            " Adapters: {list}.", list=listed(f"{name} ({n})" for name, n in adapters.items())
-        )
+    cables = (cable for cable in plan.power.cables if cable.supply == supply.number)
+    if adapters := Counter(cable.adapter for cable in cables if cable.adapter):
+        counts = listed(f"{name} ({n})" for name, n in adapters.items())
+        message += _(" Adapters: {list}.", list=counts)
     gpus = [card.gpu for card in plan.build.cards if card.number in supply.cards]
-    wide_sockets = sum(gpu.plugs_16pin or 0 for gpu in gpus)
-    if psu.total_16pin_limit_w and len(wiring.native_16pin) < min(
-        wide_sockets, psu.plugs_16pin or 0
-    ):
-        message += _(
-            " Its 16-pin cables are rated for only {w} W in all.", w=f"{psu.total_16pin_limit_w:,}"
-        )
-    numbers = (
-        None if psu.plugs_8pin is None else Numbers(wiring.plugs_needed, wiring.plugs, "plugs")
-    )
+    could_be_native = min(sum(gpu.plugs_16pin or 0 for gpu in gpus), psu.plugs_16pin or 0)
+    if (limit_w := psu.total_16pin_limit_w) and len(wiring.native_16pin) < could_be_native:
+        message += _(" Its 16-pin cables are rated for only {w} W in all.", w=figure(limit_w))
+    plugs = Numbers(wiring.plugs_needed, wiring.plugs, "plugs")
+    numbers = None if psu.plugs_8pin is None else plugs
     if wiring.short:
         level, title = Level.HARD, _("Too few power plugs")
     elif wiring.shares_cables:
@@ -233,40 +224,31 @@ def power_limit(plan: Plan) -> Iterator[Finding]:
             capped.setdefault((card.gpu, card.power_limit_w), []).append(card.number)
     for (gpu, cap), cards in capped.items():
         floor, stock = gpu.min_power_limit_w, gpu.tdp_w
-        question = _("whether it accepts a cap of {cap} W", cap=cap)
+        values = {"name": gpu.name, "cap": cap}
+        question = _("whether it accepts a cap of {cap} W", **values)
         level, title, numbers = Level.HARD, _("The card refuses this cap"), None
         if floor is not None and cap < floor:
             numbers = Numbers(floor, cap, "W")
             message = _(
-                "{name} is capped at {cap} W, and accepts no less than {w} W.",
-                name=gpu.name,
-                cap=cap,
-                w=floor,
+                "{name} is capped at {cap} W, and accepts no less than {w} W.", w=floor, **values
             )
         elif stock is None:
             yield not_on_file(gpu, "tdp_w", _("TDP"), question, cards=cards)
             continue
         elif cap > stock:
             numbers = Numbers(cap, stock, "W")
-            message = _(
-                "{name} has a limit of {cap} W, above its stock {w} W.",
-                name=gpu.name,
-                cap=cap,
-                w=stock,
-            )
+            message = _("{name} has a limit of {cap} W, above its stock {w} W.", w=stock, **values)
         elif cap < (lowest_cap(gpu) or 0):
-            yield not_on_file(
-                gpu, "min_power_limit_w", _("lowest power limit"), question, cards=cards
-            )
+            fact = _("lowest power limit")
+            yield not_on_file(gpu, "min_power_limit_w", fact, question, cards=cards)
             continue
         else:
             level, title, speed = Level.PASS, _("The cap is accepted"), speed_range(gpu, cap)
             message = _(
                 "Capped at {cap} W of its stock {stock} W, {name} {speed}.",
-                cap=cap,
                 stock=stock,
-                name=gpu.name,
                 speed=speed.text if speed else "",
+                **values,
             )
         facts = rests_on(gpu, "min_power_limit_w", "tdp_w")
         yield Finding(level, title, message, numbers, (gpu.key,), tuple(cards), facts)

@@ -4,20 +4,12 @@ from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.partial import Role
-from planner.engine.parts import Case, Cooler, Cpu, Motherboard, Server
+from planner.engine.parts import Case, Cooler, Cpu, Motherboard, Server, is_among
 from planner.engine.plan import Plan
 from planner.engine.power.load import cpu_watts
 from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
 from planner.engine.rules.registry import rule
-from planner.engine.rules.wording import (
-    counted,
-    figure,
-    ids,
-    is_among,
-    listed,
-    not_on_file,
-    rests_on,
-)
+from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 
@@ -78,9 +70,8 @@ def cpu_cooler(plan: Plan) -> Iterator[Finding]:
     for cooler in dict.fromkeys(coolers):
         found = [*_mounting(cooler, cpu, build.board), *_height(cooler, case)]
         if cooler.cooling is None and case:
-            found.append(
-                not_on_file(cooler, "cooling", _("type"), _("whether it needs a radiator mount"))
-            )
+            question = _("whether it needs a radiator mount")
+            found.append(not_on_file(cooler, "cooling", _("type"), question))
         faults = [finding for finding in found if finding.level is not Level.PASS]
         watts = cpu_watts(cpu) if cpu else None
         if cpu and watts and cooler.rated_w and cooler.rated_w < watts:
@@ -91,20 +82,14 @@ def cpu_cooler(plan: Plan) -> Iterator[Finding]:
                 cpu=cpu.name,
                 w=watts,
             )
-            numbers = Numbers(watts, cooler.rated_w, "W")
-            faults.append(
-                Finding(
-                    Level.WARNING, _("The CPU may throttle"), message, numbers, ids((cooler, cpu))
-                )
-            )
+            title, numbers = _("The CPU may throttle"), Numbers(watts, cooler.rated_w, "W")
+            faults.append(Finding(Level.WARNING, title, message, numbers, ids((cooler, cpu))))
         yield from faults
         if found and not faults:
             facts = rests_on(cooler, "sockets", "height_mm", "rated_w")
             facts += rests_on(case, "max_cooler_height_mm")
-            message = " ".join(finding.message for finding in found)
-            yield Finding(
-                Level.PASS, _("The cooler fits"), message, parts=(cooler.key,), rests_on=facts
-            )
+            title, message = _("The cooler fits"), " ".join(finding.message for finding in found)
+            yield Finding(Level.PASS, title, message, parts=(cooler.key,), rests_on=facts)
 
 
 def _mounting(cooler: Cooler, cpu: Cpu | None, board: Motherboard | None) -> Iterator[Finding]:
@@ -117,9 +102,8 @@ def _mounting(cooler: Cooler, cpu: Cpu | None, board: Motherboard | None) -> Ite
     elif cooler.sockets is None:
         yield not_on_file(cooler, "sockets", _("list of sockets"), question)
     elif is_among(socket, cooler.sockets):
-        yield Finding(
-            Level.PASS, "", _("{name} mounts on {socket}.", name=cooler.name, socket=socket)
-        )
+        message = _("{name} mounts on {socket}.", name=cooler.name, socket=socket)
+        yield Finding(Level.PASS, "", message)
     else:
         message = _(
             "{name} mounts on {sockets}, not on {socket}.",
@@ -127,14 +111,8 @@ def _mounting(cooler: Cooler, cpu: Cpu | None, board: Motherboard | None) -> Ite
             sockets=listed(cooler.sockets) or _("other sockets"),
             socket=socket,
         )
-        facts = rests_on(cooler, "sockets")
-        yield Finding(
-            Level.HARD,
-            _("Wrong socket for the cooler"),
-            message,
-            parts=ids((cooler, host)),
-            rests_on=facts,
-        )
+        title, facts = _("Wrong socket for the cooler"), rests_on(cooler, "sockets")
+        yield Finding(Level.HARD, title, message, parts=ids((cooler, host)), rests_on=facts)
 
 
 def _height(cooler: Cooler, case: Case | None) -> Iterator[Finding]:

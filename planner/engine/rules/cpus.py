@@ -5,20 +5,11 @@ from collections.abc import Iterator
 from planner.engine.build import Threshold
 from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.partial import Role
-from planner.engine.parts import Cpu, Gpu, Motherboard, Platform, Server
+from planner.engine.parts import Cpu, Gpu, Motherboard, Platform, Server, are_alike, is_among
 from planner.engine.plan import Plan
 from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
 from planner.engine.rules.registry import rule
-from planner.engine.rules.wording import (
-    all_rest_on,
-    are_alike,
-    counted,
-    ids,
-    is_among,
-    listed,
-    not_on_file,
-    rests_on,
-)
+from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 MIN_CPU_CORES = Threshold(
@@ -80,9 +71,8 @@ def cpu_board(plan: Plan) -> Iterator[Finding]:
         return
     faults = [f for cpu in dict.fromkeys(cpus) for f in _cpu_faults(cpu, len(cpus), platform)]
     if platform.sockets is None:
-        faults.append(
-            not_on_file(platform, "sockets", _("number of sockets"), _("how many CPUs it needs"))
-        )
+        question = _("how many CPUs it needs")
+        faults.append(not_on_file(platform, "sockets", _("number of sockets"), question))
     elif len(cpus) != platform.sockets:
         faults.append(_wrong_count(cpus, platform, platform.sockets))
     if not are_alike(cpus):
@@ -102,34 +92,23 @@ def cpu_board(plan: Plan) -> Iterator[Finding]:
         if isinstance(platform, Motherboard) and platform.max_cpu_tdp_w is not None:
             message += " " + _("It takes CPUs of up to {limit} W.", limit=platform.max_cpu_tdp_w)
             facts += rests_on(platform, "max_cpu_tdp_w")
-        yield Finding(
-            Level.PASS,
-            _("The CPU fits the board"),
-            message,
-            parts=ids((*cpus, platform)),
-            rests_on=facts,
-        )
+        title = _("The CPU fits the board")
+        yield Finding(Level.PASS, title, message, parts=ids((*cpus, platform)), rests_on=facts)
 
 
 def _wrong_count(cpus: tuple[Cpu, ...], platform: Platform, sockets: int) -> Finding:
     numbers, parts = Numbers(sockets, len(cpus), "CPUs"), ids((*cpus, platform))
+    values = {"name": platform.name, "sockets": sockets, "n": len(cpus)}
     needs_both = isinstance(platform, Server) and platform.has_baseboard
     if sockets == 2 * len(cpus) and not needs_both:
         message = _(
             "{name} has {sockets} CPU sockets, and the build fills {n}. About half of its slots, "
             "drive ports and memory slots are then dead. Check in its manual that it runs so, and "
             "that every card and drive can go on a connector that works.",
-            name=platform.name,
-            sockets=sockets,
-            n=len(cpus),
+            **values,
         )
         return Finding(Level.WAIVABLE, _("An empty CPU socket"), message, numbers, parts)
-    message = _(
-        "{name} takes exactly {sockets}; the build has {n}.",
-        name=platform.name,
-        sockets=sockets,
-        n=len(cpus),
-    )
+    message = _("{name} takes exactly {sockets}; the build has {n}.", **values)
     return Finding(Level.HARD, _("Wrong number of CPUs"), message, numbers, parts)
 
 
@@ -144,21 +123,16 @@ def _power_faults(cpu: Cpu, board: Motherboard) -> Iterator[Finding]:
         question = _("whether the board can power a {tdp} W CPU", tdp=cpu.tdp_w)
         yield not_on_file(board, "max_cpu_tdp_w", _("CPU power limit"), question)
     elif cpu.tdp_w > sure:
-        message = _(
-            "{cpu} is rated {tdp} W; {board} takes {limit} W.",
-            cpu=cpu.name,
-            tdp=cpu.tdp_w,
-            board=board.name,
-            limit=sure,
-        )
-        yield Finding(
-            Level.HARD,
-            _("The CPU is over the board's limit"),
-            message,
-            Numbers(cpu.tdp_w, sure, "W"),
-            ids((cpu, board)),
-            rests_on=rests_on(board, "max_cpu_tdp_w") + rests_on(cpu, "tdp_w"),
-        )
+        facts = rests_on(board, "max_cpu_tdp_w") + rests_on(cpu, "tdp_w")
+        yield over_tdp_limit(_("The CPU is over the board's limit"), cpu, board, facts)
+
+
+def over_tdp_limit(title: str, cpu: Cpu, platform: Platform, facts: tuple[str, ...]) -> Finding:
+    tdp, limit = cpu.tdp_w or 0, platform.max_cpu_tdp_w or 0
+    names = {"cpu": cpu.name, "name": platform.name}
+    message = _("{cpu} is rated {tdp} W; {name} takes {limit} W.", tdp=tdp, limit=limit, **names)
+    numbers = Numbers(tdp, limit, "W")
+    return Finding(Level.HARD, title, message, numbers, ids((cpu, platform)), rests_on=facts)
 
 
 def _cpu_faults(cpu: Cpu, count: int, platform: Platform) -> Iterator[Finding]:
@@ -195,9 +169,8 @@ def _cpu_faults(cpu: Cpu, count: int, platform: Platform) -> Iterator[Finding]:
     if isinstance(platform, Motherboard):
         yield from _power_faults(cpu, platform)
     if count > 1 and cpu.max_sockets is None:
-        yield not_on_file(
-            cpu, "max_sockets", _("socket limit"), _("whether it works beside another CPU")
-        )
+        question = _("whether it works beside another CPU")
+        yield not_on_file(cpu, "max_sockets", _("socket limit"), question)
     elif count > (cpu.max_sockets or 1):
         message = _(
             "A machine can hold {most} of {cpu}; the build has {n}.",
@@ -233,9 +206,8 @@ def cpu_cores(plan: Plan) -> Iterator[Finding]:
     if not cpus or len(build.cards) < 2:
         return
     if blank := [cpu for cpu in cpus if cpu.cores is None]:
-        yield not_on_file(
-            blank[0], "cores", _("core count"), _("whether it keeps the GPUs fed"), level=Level.NOTE
-        )
+        question = _("whether it keeps the GPUs fed")
+        yield not_on_file(blank[0], "cores", _("core count"), question, level=Level.NOTE)
         return
     cores = sum(cpu.cores or 0 for cpu in cpus)
     yield Finding(

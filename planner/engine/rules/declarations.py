@@ -8,6 +8,7 @@ from planner.engine.build import Build, Item
 from planner.engine.findings import Level
 from planner.engine.partial import PartialBuild, Role, RoleOption
 from planner.engine.parts import KINDS
+from planner.engine.text import gettext_noop
 
 
 class Group(StrEnum):
@@ -71,19 +72,19 @@ class Concern(Enum):
 class Resource(Enum):
     """What a machine runs out of as cards are added."""
 
-    SLOTS = auto()
-    GPU_BAYS = auto()
-    RISER_MOUNTS = auto()
-    CARD_CLEARANCE = auto()
-    LANES = auto()
-    AIR = auto()
-    DUCTED_AIR = auto()
-    RADIATOR_ROOM = auto()
-    SUPPLY_CAPACITY = auto()
-    PLUGS = auto()
-    SPARE_CAPACITY = auto()
-    WALL_CIRCUIT = auto()
-    RAM = auto()
+    SLOTS = gettext_noop("slots")
+    GPU_BAYS = gettext_noop("GPU bays")
+    RISER_MOUNTS = gettext_noop("riser mounts")
+    CARD_CLEARANCE = gettext_noop("card clearance")
+    LANES = gettext_noop("PCIe lanes")
+    AIR = gettext_noop("air between the cards")
+    DUCTED_AIR = gettext_noop("ducted air")
+    RADIATOR_ROOM = gettext_noop("radiator room")
+    SUPPLY_CAPACITY = gettext_noop("supply capacity")
+    PLUGS = gettext_noop("power plugs")
+    SPARE_CAPACITY = gettext_noop("spare supply capacity")
+    WALL_CIRCUIT = gettext_noop("the wall circuit")
+    RAM = gettext_noop("system memory")
 
 
 class Display(Enum):

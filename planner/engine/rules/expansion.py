@@ -20,22 +20,7 @@ _MAX_MORE = 16
 
 def _limits() -> dict[str, str]:
     """The rules that one more card can break, and what has then run out."""
-    names = {
-        Resource.SLOTS: _("slots"),
-        Resource.GPU_BAYS: _("GPU bays"),
-        Resource.RISER_MOUNTS: _("riser mounts"),
-        Resource.CARD_CLEARANCE: _("card clearance"),
-        Resource.LANES: _("PCIe lanes"),
-        Resource.AIR: _("air between the cards"),
-        Resource.DUCTED_AIR: _("ducted air"),
-        Resource.RADIATOR_ROOM: _("radiator room"),
-        Resource.SUPPLY_CAPACITY: _("supply capacity"),
-        Resource.PLUGS: _("power plugs"),
-        Resource.SPARE_CAPACITY: _("spare supply capacity"),
-        Resource.WALL_CIRCUIT: _("the wall circuit"),
-        Resource.RAM: _("system memory"),
-    }
-    return {r.id: names[r.runs_out] if r.runs_out else _(r.title) for r in _limiting_rules()}
+    return {r.id: _(r.runs_out.value if r.runs_out else r.title) for r in _limiting_rules()}
 
 
 @derived_from_rules
@@ -63,7 +48,7 @@ def _todays(plan: Plan, waiver: Waiver) -> Waiver:
     """A bare reason accepts today's shortfall, not that of a larger machine."""
     if waiver.shortfall is not None or waiver.rule not in _limits():
         return waiver
-    findings = (f for f in RULES[waiver.rule](plan) if f.level is Level.WAIVABLE and f.numbers)
+    findings = (f for f in RULES[waiver.rule](plan) if f.level is Level.WAIVABLE)
     shortfalls = [finding.numbers.shortfall for finding in findings if finding.numbers]
     return replace(waiver, shortfall=max(shortfalls, default=0))
 

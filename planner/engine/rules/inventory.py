@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level
-from planner.engine.parts import Gpu, Part
+from planner.engine.parts import Gpu, Part, are_alike
 from planner.engine.plan import Plan
 from planner.engine.rules.declarations import Facts, Group, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import GPUS_ALONE
-from planner.engine.rules.wording import are_alike, counted, fact_name, ids, listed, not_on_file
+from planner.engine.rules.wording import counted, fact_name, ids, listed, not_on_file
 from planner.engine.text import _
 
 
@@ -77,9 +77,8 @@ def gpu_mix(plan: Plan) -> Iterator[Finding]:
     gpus = [card.gpu for card in build.cards]
     if are_alike(gpus):
         if len(gpus) > 1:
-            yield Finding(
-                Level.PASS, _("The cards are alike"), counted(gpus) + ".", parts=ids(gpus)
-            )
+            message = f"{counted(gpus)}."
+            yield Finding(Level.PASS, _("The cards are alike"), message, parts=ids(gpus))
         return
     training = build.workload is not None and build.workload.task not in (None, "inference")
     makers = sorted({gpu.chip_maker.upper() for gpu in gpus if gpu.chip_maker})
@@ -97,13 +96,8 @@ def gpu_mix(plan: Plan) -> Iterator[Finding]:
             cards=counted(gpus),
         )
     elif blank := [gpu for gpu in gpus if not gpu.chip_maker]:
-        yield not_on_file(
-            blank[0],
-            "chip_maker",
-            _("chip maker"),
-            _("whether the cards work together"),
-            level=Level.NOTE,
-        )
+        question = _("whether the cards work together")
+        yield not_on_file(blank[0], "chip_maker", _("chip maker"), question, level=Level.NOTE)
         return
     else:
         level, title = Level.PASS, _("The cards work together")
@@ -118,10 +112,8 @@ def _chip(gpu: Gpu) -> str:
 
 def _is_corrected(part: Part) -> bool:
     """Naming a card of a GPU model replaces none of the model's facts."""
-    stated = (
-        part.overridden - {"name"} if isinstance(part, Gpu) and part.generic else part.overridden
-    )
-    return bool(stated) and not part.described
+    only_named = isinstance(part, Gpu) and part.generic and part.overridden == {"name"}
+    return bool(part.overridden) and not (only_named or part.described)
 
 
 @rule(
@@ -162,7 +154,6 @@ def part_status(plan: Plan) -> Iterator[Finding]:
             message += _(" Assumed from the catalog's part: {facts}.", facts=facts)
         yield Finding(Level.NOTE, _("Facts stated for this build"), message, parts=(part.key,))
     if unpriced := [part for part in bought if part.price is None]:
-        message = _(
-            "Price on request: {names}.", names=listed(dict.fromkeys(p.name for p in unpriced))
-        )
+        names = listed(dict.fromkeys(part.name for part in unpriced))
+        message = _("Price on request: {names}.", names=names)
         yield Finding(Level.NOTE, _("Not every part has a price"), message, parts=ids(unpriced))

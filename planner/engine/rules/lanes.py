@@ -16,11 +16,12 @@ from planner.engine.rules.seats import about, label, labels, named, numbers_of
 from planner.engine.rules.shared import PLACEMENTS, SEATING
 from planner.engine.rules.slot_bounds import SEATING_ROLES, could_seat
 from planner.engine.rules.slots import slot_fit
-from planner.engine.rules.uplinks import shared_uplinks
+from planner.engine.rules.uplinks import link_speed, shared_uplinks
 from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 _CARDS_THAT_FIRMWARE_EXPECTS = 4
+_MissingFact = tuple[Part, tuple[str, ...], str]  # its part, its fields, and its name in words
 
 
 def _could_link(partial: PartialBuild) -> bool:
@@ -82,22 +83,13 @@ def pcie_link(plan: Plan) -> Iterator[Finding]:
     findings = [*_short_links(plan, gpus), *_doubts(plan, gpus)]
     yield from findings
     if gpus and not any(finding.level >= Level.WARNING for finding in findings):
-        policy = plan.build.policy
-        message = _links(plan, gpus) + " "
-        message += _(
-            "Policy asks for x{lanes} and Gen {gen}.",
-            lanes=policy[MIN_LINK_LANES],
-            gen=policy[MIN_LINK_GEN],
-        )
+        message = _against_policy(plan, gpus)
         seats, title = [seat for seat, _link in gpus], _("Every link is wide enough")
         yield about(seats, Level.PASS, title, message, rests_on=_basis(plan, seats))
     for seat, link in linked:
         if not seat.card and not seat.mode and link.narrower_than_card:
-            message = _(
-                "{links} It has {lanes} lanes.",
-                links=_links(plan, [(seat, link)]),
-                lanes=link.card.lanes,
-            )
+            links = _links(plan, [(seat, link)])
+            message = _("{links} It has {lanes} lanes.", links=links, lanes=link.card.lanes)
             title = _("Short of lanes: {card}", card=label(seat))
             yield about([seat], Level.WARNING, title, message)
     yield from shared_uplinks(plan)
@@ -122,12 +114,17 @@ def _links(plan: Plan, linked: list[tuple[Seat, Link]]) -> str:
     """GPUs 1 and 2: Gen 4 x16. GPU 3: Gen 4 x4 (PCIE2, shared with M2_1)."""
     alike: dict[str, list[Seat]] = {}
     for seat, link in linked:
-        lanes, gen = narrowest(*link)
-        text = f"x{lanes}" if link.gen is None else _("Gen {gen} x{lanes}", gen=gen, lanes=lanes)
+        text = link_speed(link)
         if link.narrower_than_card:
             text += f" ({_bottleneck(plan, seat, link)})"
         alike.setdefault(text, []).append(seat)
     return " ".join(f"{labels(seats)}: {text}." for text, seats in alike.items())
+
+
+def _against_policy(plan: Plan, linked: list[tuple[Seat, Link]]) -> str:
+    policy = link_policy(plan.build)
+    wanted = _("Policy asks for x{lanes} and Gen {gen}.", lanes=policy.lanes, gen=policy.gen)
+    return f"{_links(plan, linked)} {wanted}"
 
 
 def _bottleneck(plan: Plan, seat: Seat, link: Link) -> str:
@@ -151,12 +148,7 @@ def _short_links(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]
     short = [(seat, link) for seat, link in gpus if policy.shortfall(link)]
     if short:
         seats = [seat for seat, _link in short]
-        message = _(
-            "{links} Policy asks for x{lanes} and Gen {gen}.",
-            links=_links(plan, short),
-            lanes=policy.lanes,
-            gen=policy.gen,
-        )
+        message = _against_policy(plan, short)
         if policy.only_warns:
             message += " " + _("Inference loses little, apart from slower loading.")
         needed = policy.lanes * len(short)
@@ -181,7 +173,7 @@ def _short_links(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]
 
 def _doubts(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]:
     build, policy = plan.build, link_policy(plan.build)
-    missing: dict[tuple[Part, tuple[str, ...], str], list[Seat]] = {}
+    missing: dict[_MissingFact, list[Seat]] = {}
     for seat, link in gpus:
         if policy.in_doubt(link):
             for gap in _missing_facts(plan, seat, link):
@@ -200,10 +192,7 @@ def _doubts(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]:
             yield not_on_file(board, "sharing", _("lane-sharing rules"), question)
 
 
-def _missing_facts(
-    plan: Plan, seat: Seat, link: Link
-) -> Iterator[tuple[Part, tuple[str, ...], str]]:
-    """Each with its part, its fields, and its name in words."""
+def _missing_facts(plan: Plan, seat: Seat, link: Link) -> Iterator[_MissingFact]:
     build = plan.build
     adapter = next((s.part for s in plan.layout.seats if s.mode and s.slot == seat.host_slot), None)
     for part in (seat.part, seat.riser):
@@ -257,9 +246,8 @@ def pcie_lanes(plan: Plan) -> Iterator[Finding]:
         yield _budget(plan, cpu, used, lanes)
     # One card narrows to what the CPU has. Two may not: some desktop CPUs have under 16 lanes.
     elif used > WIDEST or sum(seat.source == "cpu" for seat in layout.seats) > 1:
-        yield not_on_file(
-            cpu, "pcie_lanes", _("PCIe lane count"), _("whether it feeds {used} lanes", used=used)
-        )
+        question = _("whether it feeds {used} lanes", used=used)
+        yield not_on_file(cpu, "pcie_lanes", _("PCIe lane count"), question)
     if isinstance(build.platform, Motherboard) and len(build.cards) > _CARDS_THAT_FIRMWARE_EXPECTS:
         message = _(
             "With {count} GPUs the firmware may run out of address space and miss a card or fail "

@@ -28,12 +28,13 @@ _ORDINARY_MODULE_GB = {"udimm": 16, "rdimm": 64, "lrdimm": 64}
 _KIT_SIZE = ("modules", "module_gb")
 
 
-def _kits(build: Build) -> list[tuple[Memory, int]]:
-    return [(item.part, item.count) for item in build.items if isinstance(item.part, Memory)]
+def _kits(build: Build) -> list[Memory]:
+    """One for each line, whatever its count."""
+    return [item.part for item in build.items if isinstance(item.part, Memory)]
 
 
-def _known_gb(kits: list[tuple[Memory, int]]) -> int:
-    return sum((kit.size_gb or 0) * count for kit, count in kits)
+def _known_gb(build: Build) -> int:
+    return sum(kit.size_gb or 0 for kit in build.units(Memory))
 
 
 def _spare_gb(partial: PartialBuild) -> float:
@@ -76,9 +77,9 @@ def ram_covers_vram(plan: Plan) -> Iterator[Finding]:
     kits, gpus = _kits(build), [card.gpu for card in build.cards]
     if not kits or not gpus:
         return
-    ram, vram = _known_gb(kits), sum(gpu.vram_gb or 0 for gpu in gpus)
+    ram, vram = _known_gb(build), sum(gpu.vram_gb or 0 for gpu in gpus)
     needed = round(vram * build.policy[RAM_PER_VRAM], 2)
-    unsized = [kit for kit, _count in kits if kit.size_gb is None]
+    unsized = [kit for kit in kits if kit.size_gb is None]
     question, short = _("whether RAM covers VRAM"), ram < needed
     # Unknown even where RAM is short already: a waiver must not cover a shortfall of any size.
     blank = dict.fromkeys(gpu for gpu in gpus if gpu.vram_gb is None)
@@ -96,15 +97,13 @@ def ram_covers_vram(plan: Plan) -> Iterator[Finding]:
         )
         if short:
             message += _(" That is {gb} GB short.", gb=figure(needed - ram))
-        parts = [kit for kit, _count in kits]
         yield Finding(
             Level.WAIVABLE if short else Level.PASS,
             _("Less RAM than VRAM") if short else _("RAM covers VRAM"),
             message,
             Numbers(needed, ram, "GB"),
-            ids(parts),
-            rests_on=all_rest_on(gpus, "vram_gb")
-            + all_rest_on(parts, "modules", "module_gb", "total_gb"),
+            ids(kits),
+            rests_on=all_rest_on(gpus, "vram_gb") + all_rest_on(kits, *_KIT_SIZE, "total_gb"),
         )
 
 
@@ -150,27 +149,25 @@ def memory_fit(plan: Plan) -> Iterator[Finding]:
     kits, platform, cpus = _kits(build), build.platform, build.units(Cpu)
     if not kits:
         return
-    faults = list(_kind_faults([kit for kit, _count in kits], platform, cpus))
-    modules = sum((kit.modules or 0) * count for kit, count in kits)
+    modules = sum(kit.modules or 0 for kit in build.units(Memory))
     slots, channels = memory_slots(build), _channels(build, cpus)
-    faults += _size_faults(build, kits, cpus, modules, slots)
-    if modules < len(cpus) and all(kit.modules for kit, _count in kits):
+    faults = [*_kind_faults(kits, platform, cpus), *_size_faults(build, cpus, modules, slots)]
+    if modules < len(cpus) and all(kit.modules for kit in kits):
         faults.append(_cpu_without_memory(kits, len(cpus), modules))
     yield from dict.fromkeys(faults)
     if faults or platform is None:
         return
-    parts = [kit for kit, _count in kits]
     message = _(
         "{modules} × {kind}, {gb} GB in all, in the {slots} slots of {platform}.",
         modules=modules,
-        kind=f"{parts[0].memory_type} {parts[0].module}".upper(),
-        gb=figure(_known_gb(kits)),
+        kind=f"{kits[0].memory_type} {kits[0].module}".upper(),
+        gb=figure(_known_gb(build)),
         slots=slots,
         platform=platform.name,
     )
     fields = ("memory_type", "memory_modules", "memory_slots", "memory_max_gb")
-    facts = all_rest_on((platform, *cpus), *fields) + all_rest_on(parts, "memory_type", "module")
-    yield Finding(Level.PASS, _("The memory fits"), message, parts=ids(parts), rests_on=facts)
+    facts = all_rest_on((platform, *cpus), *fields) + all_rest_on(kits, "memory_type", "module")
+    yield Finding(Level.PASS, _("The memory fits"), message, parts=ids(kits), rests_on=facts)
     if channels and modules < channels:
         message = _(
             "The modules fill {modules} of the {channels} memory channels, which lowers memory "
@@ -178,18 +175,18 @@ def memory_fit(plan: Plan) -> Iterator[Finding]:
             modules=modules,
             channels=channels,
         )
-        yield Finding(Level.NOTE, _("Memory channels left empty"), message, parts=ids(parts))
+        yield Finding(Level.NOTE, _("Memory channels left empty"), message, parts=ids(kits))
 
 
-def _cpu_without_memory(kits: list[tuple[Memory, int]], cpus: int, modules: int) -> Finding:
+def _cpu_without_memory(kits: list[Memory], cpus: int, modules: int) -> Finding:
     message = _(
         "Each CPU has memory slots of its own, and there are modules for {modules} of {cpus}. Many "
         "boards do not start like this, and on the others a CPU's cards reach memory slowly.",
         cpus=cpus,
         modules=modules,
     )
-    numbers, parts = Numbers(cpus, modules, "modules"), ids(kit for kit, _count in kits)
-    return Finding(Level.WAIVABLE, _("A CPU has no memory"), message, numbers, parts)
+    numbers = Numbers(cpus, modules, "modules")
+    return Finding(Level.WAIVABLE, _("A CPU has no memory"), message, numbers, ids(kits))
 
 
 def _limited(build: Build, field: str, stated: int | None) -> int | None:
@@ -238,7 +235,7 @@ def _kind_faults(
         kinds = sorted({getattr(kit, field) for kit in kits} - {None})
         if len(kinds) > 1:
             message = _(
-                "{kinds} modules cannot be used together.", kinds=listed(k.upper() for k in kinds)
+                "{kinds} modules cannot be used together.", kinds=listed(map(str.upper, kinds))
             )
             yield Finding(Level.HARD, _("Mixed memory types"), message, parts=ids(kits))
         takes = [(host, _taken(host, field)) for host in hosts]
@@ -279,22 +276,17 @@ def _module_gb(kit: Memory) -> float:
 
 
 def _size_faults(
-    build: Build,
-    kits: list[tuple[Memory, int]],
-    cpus: tuple[Cpu, ...],
-    modules: int,
-    slots: int | None,
+    build: Build, cpus: tuple[Cpu, ...], modules: int, slots: int | None
 ) -> Iterator[Finding]:
-    platform, parts, total = build.platform, [kit for kit, _count in kits], _known_gb(kits)
+    platform, kits, total = build.platform, _kits(build), _known_gb(build)
     question = _("whether this much memory fits")
     if platform:
-        for kit in parts:
+        for kit in kits:
             if kit.size_gb is None:
                 yield not_on_file(kit, _KIT_SIZE, _("size"), question)
             elif kit.modules is None:
-                yield not_on_file(
-                    kit, "modules", _("number of modules"), _("whether each module has a slot")
-                )
+                each_fits = _("whether each module has a slot")
+                yield not_on_file(kit, "modules", _("number of modules"), each_fits)
         if slots is None:
             yield not_on_file(platform, "memory_slots", _("number of memory slots"), question)
         elif modules > slots:
@@ -308,10 +300,10 @@ def _size_faults(
                     slots=slots,
                 ),
                 Numbers(modules, slots, "slots"),
-                ids((*parts, platform)),
+                ids((*kits, platform)),
                 rests_on=rests_on(platform, "memory_slots"),
             )
-    ordinary = all(_module_gb(kit) <= _ORDINARY_MODULE_GB.get(kit.module or "", 0) for kit in parts)
+    ordinary = all(_module_gb(kit) <= _ORDINARY_MODULE_GB.get(kit.module or "", 0) for kit in kits)
     hosts: list[tuple[Platform | Cpu, float]] = []
     hosts += [(platform, _share_of_sockets(build))] if platform else []
     hosts += [(cpu, len(cpus)) for cpu in cpus[:1]]
@@ -330,6 +322,6 @@ def _size_faults(
                     most=figure(most),
                 ),
                 Numbers(total, most, "GB"),
-                ids((*parts, host)),
+                ids((*kits, host)),
                 rests_on=rests_on(host, "memory_max_gb"),
             )

@@ -117,9 +117,8 @@ def riser(plan: Plan) -> Iterator[Finding]:
 def _mounts(plan: Plan, case: Case, seats: list[Seat]) -> Iterator[Finding]:
     question = _("where the cards on risers go")
     if case.riser_mounts is None:
-        yield not_on_file(
-            case, "riser_mounts", _("riser mounts"), question, cards=numbers_of(seats)
-        )
+        cards = numbers_of(seats)
+        yield not_on_file(case, "riser_mounts", _("riser mounts"), question, cards=cards)
         return
     basis = rests_on(case, "riser_mounts", "riser_mounts.blocks_horizontal_slots")
     offer = "; ".join(_describe(plan, mount) for mount in case.riser_mounts) or _("no riser mount")
@@ -160,9 +159,8 @@ def _mount_doubts(plan: Plan, case: Case, seats: list[Seat], question: str) -> I
             fact = _("record of whether its {style} mount blocks the slots", style=mount.style)
             yield not_on_file(case, "riser_mounts", fact, question, cards=numbers_of(here))
     for group in by_part(seat for seat in seats if seat.card and seat.part.slot_width is None):
-        yield not_on_file(
-            group[0].part, "slot_width", _("slot width"), question, cards=numbers_of(group)
-        )
+        gpu, cards = group[0].part, numbers_of(group)
+        yield not_on_file(gpu, "slot_width", _("slot width"), question, cards=cards)
 
 
 def _describe(plan: Plan, mount: RiserMount) -> str:
@@ -183,17 +181,15 @@ def _describe(plan: Plan, mount: RiserMount) -> str:
 
 
 def _cables(seats: list[Seat]) -> Iterator[Finding]:
-    slowed, short, long = [], [], []
+    slowed = [seat for seat in seats if seat.link and seat.link.slowed_by_riser]
+    short, long = [], []
     for seat in seats:
-        cable = seat.riser
-        if cable is None or cable.length_mm is None:
-            pass
-        elif not reaches(cable, seat.mount):
+        if seat.riser is None or seat.riser.length_mm is None:
+            continue
+        if not reaches(seat.riser, seat.mount):
             short.append(seat)
-        elif cable.length_mm > _LONG_RISER_MM and (seat.gen or 0) >= 4:
+        elif seat.riser.length_mm > _LONG_RISER_MM and (seat.gen or 0) >= 4:
             long.append(seat)
-        if seat.link is not None and seat.link.slowed_by_riser:
-            slowed.append(seat)
     if slowed and (link := slowed[0].link):
         lanes, gen = narrowest(*link)
         full_lanes, full_gen = narrowest(link.card, link.slot, link.cpu)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.partial import PartialBuild, Role
-from planner.engine.parts import Case, Cpu, Gpu, Motherboard, Psu, Server
+from planner.engine.parts import Case, Cpu, Gpu, Motherboard, Psu, Server, are_alike
 from planner.engine.plan import Plan
+from planner.engine.rules.cpus import over_tdp_limit
 from planner.engine.rules.declarations import (
     Concern,
     Facts,
@@ -16,15 +17,7 @@ from planner.engine.rules.declarations import (
     Strategy,
 )
 from planner.engine.rules.registry import rule
-from planner.engine.rules.wording import (
-    are_alike,
-    counted,
-    figure,
-    ids,
-    listed,
-    not_on_file,
-    rests_on,
-)
+from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
 _BAY_COOLING = {
@@ -98,15 +91,11 @@ def server_bays(plan: Plan) -> Iterator[Finding]:
                     name=gpu.name,
                     form=gpu.form.upper(),
                 )
-                yield Finding(
-                    Level.HARD, _("Not a PCIe card"), message, None, (gpu.key,), tuple(cards)
-                )
+                title = _("Not a PCIe card")
+                yield Finding(Level.HARD, title, message, parts=(gpu.key,), cards=tuple(cards))
         return
-    faults = [
-        *_spare_parts(build, server),
-        *_cpu_faults(build, server),
-        *_count_faults(build, server),
-    ]
+    faults = [*_spare_parts(build, server), *_cpu_faults(build, server)]
+    faults += _count_faults(build, server)
     for gpu, cards in numbers_of.items() if server.gpu_bays != 0 else ():
         faults += _card_faults(gpu, tuple(cards), server)
     yield from dict.fromkeys(faults)
@@ -118,13 +107,8 @@ def server_bays(plan: Plan) -> Iterator[Finding]:
             bays=server.gpu_bays,
         )
         facts = rests_on(server, *_BAY_FACTS, "max_cpu_tdp_w")
-        yield Finding(
-            Level.PASS,
-            _("The barebone takes these cards"),
-            message,
-            parts=(server.key,),
-            rests_on=facts,
-        )
+        title = _("The barebone takes these cards")
+        yield Finding(Level.PASS, title, message, parts=(server.key,), rests_on=facts)
 
 
 def _spare_parts(build: Build, server: Server) -> Iterator[Finding]:
@@ -149,20 +133,8 @@ def _cpu_faults(build: Build, server: Server) -> Iterator[Finding]:
         elif cpu.tdp_w is None:
             yield not_on_file(cpu, "tdp_w", _("TDP"), question)
         elif cpu.tdp_w > limit:
-            yield Finding(
-                Level.HARD,
-                _("The CPU is over the barebone's limit"),
-                _(
-                    "{cpu} is rated {tdp} W; {server} takes {limit} W.",
-                    cpu=cpu.name,
-                    tdp=cpu.tdp_w,
-                    server=server.name,
-                    limit=limit,
-                ),
-                Numbers(cpu.tdp_w, limit, "W"),
-                ids((cpu, server)),
-                rests_on=rests_on(server, "max_cpu_tdp_w"),
-            )
+            title = _("The CPU is over the barebone's limit")
+            yield over_tdp_limit(title, cpu, server, rests_on(server, "max_cpu_tdp_w"))
 
 
 def _count_faults(build: Build, server: Server) -> Iterator[Finding]:
@@ -171,9 +143,8 @@ def _count_faults(build: Build, server: Server) -> Iterator[Finding]:
         return
     baseboard = server.has_baseboard
     if bays is None:
-        yield not_on_file(
-            server, "gpu_bays", _("number of GPU bays"), _("whether it takes this many cards")
-        )
+        question = _("whether it takes this many cards")
+        yield not_on_file(server, "gpu_bays", _("number of GPU bays"), question)
     elif len(gpus) > bays or (baseboard and len(gpus) != bays):
         yield Finding(
             Level.HARD,
@@ -199,21 +170,17 @@ def _count_faults(build: Build, server: Server) -> Iterator[Finding]:
 
 
 def _card_faults(gpu: Gpu, cards: tuple[int, ...], server: Server) -> Iterator[Finding]:
-    question = _("whether {server} takes {gpu}", server=server.name, gpu=gpu.name)
+    names = {"gpu": gpu.name, "server": server.name}
+    question = _("whether {server} takes {gpu}", **names)
 
     def refused(
         title: str, field: str, has: str, takes: str, numbers: Numbers | None = None
     ) -> Finding:
-        message = _(
-            "{gpu} is {has}; the bays of {server} take {takes}.",
-            gpu=gpu.name,
-            has=has,
-            server=server.name,
-            takes=takes,
+        text = _(
+            "{gpu} is {has}; the bays of {server} take {takes}.", has=has, takes=takes, **names
         )
-        return Finding(
-            Level.HARD, title, message, numbers, ids((gpu, server)), cards, rests_on(server, field)
-        )
+        facts = rests_on(server, field)
+        return Finding(Level.HARD, title, text, numbers, ids((gpu, server)), cards, facts)
 
     if server.bay_form is None:
         yield not_on_file(server, "bay_form", _("form of bay"), question)
@@ -227,14 +194,9 @@ def _card_faults(gpu: Gpu, cards: tuple[int, ...], server: Server) -> Iterator[F
         elif widest is None and width > 1:
             yield not_on_file(server, "bay_max_slot_width", _("bay width"), question)
         elif widest is not None and width > widest:
-            has, takes = (_("{n} slots thick", n=figure(width)), figure(widest))
-            yield refused(
-                _("Too thick for the bay"),
-                "bay_max_slot_width",
-                has,
-                takes,
-                Numbers(width, widest, "slots"),
-            )
+            numbers = Numbers(width, widest, "slots")
+            has, takes = _("{n} slots thick", n=figure(width)), figure(widest)
+            yield refused(_("Too thick for the bay"), "bay_max_slot_width", has, takes, numbers)
     sure_w = _SURE_DOUBLE_BAY_W if (widest or 0) >= 2 else _SURE_SINGLE_BAY_W
     if gpu.tdp_w is None:
         yield not_on_file(gpu, "tdp_w", _("TDP"), question, cards=cards)

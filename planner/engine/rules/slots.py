@@ -122,13 +122,11 @@ def slot_fit(plan: Plan) -> Iterator[Finding]:
 
 
 def _basis(plan: Plan, seats: Sequence[Seat]) -> tuple[str, ...]:
-    return (
-        rests_on(plan.build.board, "slots", "slots.position", "slots.physical")
-        + rests_on(plan.build.board, "slots.max_card_length_mm")
-        + (rests_on(plan.build.board, "slots.bifurcation") if plan.layout.bifurcation else ())
-        + rests_on(plan.build.case, "expansion_slots")
-        + all_rest_on((seat.part for seat in seats), "slot_width")
-    )
+    fields = ["slots", "slots.position", "slots.physical", "slots.max_card_length_mm"]
+    if plan.layout.bifurcation:
+        fields.append("slots.bifurcation")
+    facts = rests_on(plan.build.board, *fields) + rests_on(plan.build.case, "expansion_slots")
+    return facts + all_rest_on((seat.part for seat in seats), "slot_width")
 
 
 def _misfits(plan: Plan, board: Motherboard, seats: list[Seat]) -> Iterator[Finding]:
@@ -178,11 +176,8 @@ def _why_left_out(plan: Plan, board: Motherboard, seats: list[Seat]) -> str:
             **values,
         )
     if pin is None:
-        usable = [
-            slot
-            for slot in board.slots or ()
-            if slot.physical in (16, None) and slot.name not in (*layout.disabled, *ports)
-        ]
+        full_length = (slot.name for slot in board.slots or () if slot.physical in (16, None))
+        usable = [name for name in full_length if name not in (*layout.disabled, *ports)]
         message = _(
             "{cards}: no suitable connector is left. Full-length slots that work on {board}: "
             "{count}.",
@@ -269,33 +264,29 @@ def _doubts(plan: Plan, board: Motherboard, seats: list[Seat]) -> Iterator[Findi
         yield not_on_file(case, "expansion_slots", _("number of slots"), question)
     for group in by_part(s for s in direct if s.card and s.part.slot_width is None):
         if any(_room_below(seat, seated, last_slot) < _THICKEST_CARD for seat in group):
-            yield not_on_file(
-                group[0].part, "slot_width", _("slot width"), question, cards=numbers_of(group)
-            )
+            gpu, cards = group[0].part, numbers_of(group)
+            yield not_on_file(gpu, "slot_width", _("slot width"), question, cards=cards)
     for seat in seated:
         if isinstance(seat.part, Accessory) and seat.mode and seat.part.modes is None:
             splits = _("whether it splits a slot as {mode}", mode=seat.mode)
             yield not_on_file(seat.part, "modes", _("list of modes"), splits)
         if seat.doubt == "length":
-            yield not_on_file(
-                board, "slots.physical", _("connector length for {slot}", slot=seat.slot), question
-            )
+            fact = _("connector length for {slot}", slot=seat.slot)
+            yield not_on_file(board, "slots.physical", fact, question)
         elif seat.doubt == "lanes":
             fits = _("whether it fits {slot}", slot=seat.slot)
             yield not_on_file(seat.part, "pcie_lanes", _("PCIe lane count"), fits)
         elif seat.doubt:
             fact = _("bifurcation modes for {slot}", slot=seat.slot)
-            yield not_on_file(
-                board, "slots.bifurcation", fact, _("whether it splits as {mode}", mode=seat.mode)
-            )
+            splits = _("whether it splits as {mode}", mode=seat.mode)
+            yield not_on_file(board, "slots.bifurcation", fact, splits)
     if all(seat.position is not None for seat in seated):
         return
     if too_few := list(_too_few_slots(case, held)):
         yield from too_few
     elif _depends_on_positions(board, seated, held, last_slot):
-        yield not_on_file(
-            board, "slots.position", _("slot positions"), question, cards=numbers_of(direct)
-        )
+        cards = numbers_of(direct)
+        yield not_on_file(board, "slots.position", _("slot positions"), question, cards=cards)
 
 
 def _held_by(case: Case | None, seats: list[Seat]) -> list[Seat]:
@@ -399,9 +390,8 @@ def _in_barebone(server: Server, seats: list[Seat]) -> Iterator[Finding]:
             question = _("whether {card} fits", **values)
             yield not_on_file(server, "other_slots", _("number of other slots"), question)
         else:
-            yield about(
-                [seat], Level.HARD, title, _("{server} has no slot left.", **values), server
-            )
+            message = _("{server} has no slot left.", **values)
+            yield about([seat], Level.HARD, title, message, server)
     if seats and all(seat.slot for seat in seats):
         places = (_("{card} in {slot}", card=label(seat), slot=seat.slot) for seat in seats)
         yield about(seats, Level.PASS, _("Every card has a slot"), "; ".join(places) + ".", server)

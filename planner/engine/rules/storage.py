@@ -129,19 +129,15 @@ def sas_controller(plan: Plan) -> Iterator[Finding]:
 
 
 def _too_few(drives: list[Storage], platform: Platform, name: str, available: int) -> Finding:
-    return Finding(
-        Level.HARD,
-        _("Too few {name}", name=name),
-        _(
-            "The drives need {n} {name}; {platform} has {available} to use.",
-            n=len(drives),
-            name=name,
-            platform=platform.name,
-            available=available,
-        ),
-        Numbers(len(drives), available, "connectors"),
-        ids((*drives, platform)),
+    message = _(
+        "The drives need {n} {name}; {platform} has {available} to use.",
+        n=len(drives),
+        name=name,
+        platform=platform.name,
+        available=available,
     )
+    title, numbers = _("Too few {name}", name=name), Numbers(len(drives), available, "connectors")
+    return Finding(Level.HARD, title, message, numbers, ids((*drives, platform)))
 
 
 def _short_of_connectors(
@@ -158,10 +154,9 @@ def _short_of_connectors(
         "they do, count its connectors with the machine's.",
         cards=counted(cards),
     )
-    title = _("Some drives depend on a card")
     return Finding(
         Level.UNKNOWN,
-        title,
+        _("Some drives depend on a card"),
         f"{error.message} {doubt}",
         parts=ids((*cards, *drives)),
         asks=(Ask(platform, _CONNECTORS[drives[0].interface or ""][1]),),
@@ -182,9 +177,8 @@ def _connector_faults(
             continue
         if available is None:
             if len(these) > sure:
-                yield not_on_file(
-                    platform, field, _("number of {name} connectors", name=name), question
-                )
+                fact = _("number of {name} connectors", name=name)
+                yield not_on_file(platform, field, fact, question)
         elif len(these) > available:
             yield _short_of_connectors(plan, these, platform, name, available)
         elif interface == "m2_nvme":
@@ -197,12 +191,9 @@ def _connector_faults(
             fact = _("count of the U.2 ports left with {off} turned off", off=listed(off))
             yield not_on_file(platform, "sharing", fact, question)
     in_bays = [drive for drive in drives if drive.interface in ("u2_nvme", "sata", "sas")]
-    if (
-        isinstance(platform, Server)
-        and platform.drive_bays is not None
-        and len(in_bays) > platform.drive_bays
-    ):
-        yield _too_few(in_bays, platform, _("drive bays"), platform.drive_bays)
+    bays = platform.drive_bays if isinstance(platform, Server) else None
+    if bays is not None and len(in_bays) > bays:
+        yield _too_few(in_bays, platform, _("drive bays"), bays)
 
 
 def _other_ports_off(plan: Plan) -> list[str]:

@@ -107,7 +107,7 @@ def load_rests_on(plan: Plan) -> tuple[str, ...]:
     return tuple(dict.fromkeys(facts))
 
 
-def _judge(
+def _load_findings(
     plan: Plan, percent: int, level: Level, titles: tuple[str, str], question: str
 ) -> Iterator[Finding]:
     """Each feed's load against `percent` of its capacity."""
@@ -243,7 +243,7 @@ def psu_capacity(plan: Plan) -> Iterator[Finding]:
     for a 1,600 W supply.
     """
     titles = (_("The supply carries the load"), _("The supply is overloaded"))
-    return _judge(plan, 100, Level.HARD, titles, _("whether the supply carries the load"))
+    return _load_findings(plan, 100, Level.HARD, titles, _("whether the supply carries the load"))
 
 
 @rule(
@@ -274,8 +274,8 @@ def psu_headroom(plan: Plan) -> Iterator[Finding]:
     575 W cards at 450 W brings it to 1,196 W, or 75%.
     """
     titles = (_("The supply has headroom"), _("Too little power headroom"))
-    percent = plan.build.policy[MAX_SUPPLY_LOAD]
-    return _judge(plan, percent, Level.WAIVABLE, titles, _("whether the supply has headroom"))
+    percent, question = plan.build.policy[MAX_SUPPLY_LOAD], _("whether the supply has headroom")
+    return _load_findings(plan, percent, Level.WAIVABLE, titles, question)
 
 
 @rule(
@@ -373,14 +373,13 @@ def psu_voltage(plan: Plan) -> Iterator[Finding]:
         if output is None:
             yield output_not_on_file(part, volts, _("whether it runs on this site's mains"))
             continue
+        values = {"name": part.name, "volts": volts}
         if output:
             level, title = Level.PASS, _("Runs on {volts} V", volts=volts)
-            text = _(
-                "{name} gives {w} W on {volts} V.", name=part.name, w=f"{output:,}", volts=volts
-            )
+            text = _("{name} gives {w} W on {volts} V.", w=figure(output), **values)
         else:
             level, title = Level.HARD, _("Does not run on {volts} V", volts=volts)
-            text = _("{name} does not start on {volts} V.", name=part.name, volts=volts)
+            text = _("{name} does not start on {volts} V.", **values)
         if not plan.build.site:
             text += _(" No site is given, so {volts} V is assumed.", volts=volts)
             if output and part.output_115v_w == 0:

@@ -68,9 +68,8 @@ def psu_efficiency(plan: Plan) -> Iterator[Finding]:
     for part in dict.fromkeys(supply.part for supply in plan.power.supplies):
         if part.efficiency not in TIERS:
             question = _("how efficient it is, so wall power assumes 90%")
-            yield not_on_file(
-                part, "efficiency", _("efficiency rating"), question, level=Level.NOTE
-            )
+            fact = _("efficiency rating")
+            yield not_on_file(part, "efficiency", fact, question, level=Level.NOTE)
             continue
         poor = TIERS.index(part.efficiency) < TIERS.index(wanted)
         yield Finding(
@@ -136,9 +135,8 @@ def psu_redundancy(plan: Plan) -> Iterator[Finding]:
         numbers = Numbers(power.known_load_w, 0, "W")
         yield Finding(Level.WAIVABLE, _("No redundant power"), message, numbers, parts=ids(single))
     elif doubtful := [psu for psu in psus if psu.redundant is None]:
-        yield not_on_file(
-            doubtful[0], "redundant", _("redundancy"), _("whether it survives a failed supply")
-        )
+        question = _("whether it survives a failed supply")
+        yield not_on_file(doubtful[0], "redundant", _("redundancy"), question)
     else:
         message = _("Each supply has two modules, and either one gives its whole rating.")
         facts = all_rest_on(psus, "redundant")
@@ -260,7 +258,7 @@ def psu_fit(plan: Plan) -> Iterator[Finding]:
 
 
 def _bay_faults(psus: tuple[Psu, ...], case: Case) -> Iterator[Finding]:
-    question = _("whether the supply fits the case")
+    question, too_long = _("whether the supply fits the case"), _("whether the supply is too long")
     if case.psu_bays is None:
         if len(psus) > 1:
             yield not_on_file(case, "psu_bays", _("number of supply bays"), question)
@@ -282,13 +280,8 @@ def _bay_faults(psus: tuple[Psu, ...], case: Case) -> Iterator[Finding]:
     if forms is None:
         yield not_on_file(case, "psu_form_factors", _("supply form factors"), question)
     if limit is None and not case.is_open_frame:
-        yield not_on_file(
-            case,
-            "max_psu_length_mm",
-            _("limit for supply length"),
-            _("whether the supply is too long"),
-            level=Level.NOTE,
-        )
+        fact = _("limit for supply length")
+        yield not_on_file(case, "max_psu_length_mm", fact, too_long, level=Level.NOTE)
     for psu in dict.fromkeys(psus):
         if psu.form_factor is None:
             yield not_on_file(psu, "form_factor", _("form factor"), question)
@@ -304,9 +297,7 @@ def _bay_faults(psus: tuple[Psu, ...], case: Case) -> Iterator[Finding]:
         if limit is None or case.is_open_frame:
             continue
         if psu.length_mm is None:
-            yield not_on_file(
-                psu, "length_mm", _("length"), _("whether the supply is too long"), level=Level.NOTE
-            )
+            yield not_on_file(psu, "length_mm", _("length"), too_long, level=Level.NOTE)
         elif psu.length_mm > limit:
             yield Finding(
                 Level.HARD,

@@ -11,6 +11,11 @@ from planner.engine.rules.seats import about, labels
 from planner.engine.text import _
 
 
+def link_speed(link: Link) -> str:
+    lanes, gen = narrowest(*link)
+    return f"x{lanes}" if link.gen is None else _("Gen {gen} x{lanes}", gen=gen, lanes=lanes)
+
+
 def shared_uplinks(plan: Plan) -> Iterator[Finding]:
     board = None if plan.build.server else plan.build.board
     if board is None:
@@ -32,17 +37,13 @@ def shared_uplinks(plan: Plan) -> Iterator[Finding]:
 
 
 def _switch_board(plan: Plan, host: Seat, link: Link, behind: list[Seat]) -> Iterator[Finding]:
-    lanes, gen = narrowest(*link)
-    uplink = f"x{lanes}" if link.gen is None else _("Gen {gen} x{lanes}", gen=gen, lanes=lanes)
+    uplink = link_speed(link)
     if link.lanes is None:
         uplink = _("{link} at most", link=uplink)
     values = {"switch": host.part.name, "slot": host.slot, "uplink": uplink}
     if len(behind) > 1:
-        message = _(
-            "{cards} share the uplink of {switch} in {slot}: {uplink}.",
-            cards=labels(behind),
-            **values,
-        )
+        values["cards"] = labels(behind)
+        message = _("{cards} share the uplink of {switch} in {slot}: {uplink}.", **values)
         yield about(behind, Level.NOTE, _("Cards share an uplink"), message, host.part)
     if link_policy(plan.build).is_weak_uplink(link, host.source):
         message = _(

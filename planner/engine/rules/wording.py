@@ -51,14 +51,6 @@ def ids(parts: Iterable[Part | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(part.key for part in parts if part is not None))
 
 
-def is_among(name: str, names: tuple[str, ...]) -> bool:
-    return name.casefold() in (other.casefold() for other in names)
-
-
-def are_alike(parts: Iterable[Part]) -> bool:
-    return len({part.identity for part in parts}) < 2
-
-
 @cache
 def fact_name(field: str) -> str:
     """A field in words: `max_gpu_length_mm` is "max GPU length"."""

@@ -128,17 +128,14 @@ def _working(job: ModelJob, fit: Fit, needed: float) -> str:
 def _ram(build: Build, job: ModelJob) -> Iterator[Finding]:
     fitted, needed = ram_of(build), ram_needed_gb(build)
     if fitted and fitted < needed:
-        yield Finding(
-            Level.WARNING,
-            _("Too little RAM for {model}", model=job.model.name),
-            _(
-                "Loading and running it takes an estimated {needed} GB. The build has {fitted} GB.",
-                needed=figure(needed),
-                fitted=figure(fitted),
-            ),
-            Numbers(needed, fitted, "GB"),
-            parts=ids(item.part for item in build.items if item.part.kind == "memory"),
+        message = _(
+            "Loading and running it takes an estimated {needed} GB. The build has {fitted} GB.",
+            needed=figure(needed),
+            fitted=figure(fitted),
         )
+        title = _("Too little RAM for {model}", model=job.model.name)
+        numbers = Numbers(needed, fitted, "GB")
+        yield Finding(Level.WARNING, title, message, numbers, ids(build.units(Memory)))
 
 
 def _amount(build: Build, wanted: int) -> Iterator[Finding]:

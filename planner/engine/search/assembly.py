@@ -60,7 +60,6 @@ class Assembler:
             build = with_fans(build, self.candidates.stock)
         if cap_w == 0:
             build = replace(build, items=self._least_capped(build))
-
         return build, self.checker.whole_faults(build)
 
     def _in_place(self, chosen: Sequence[RoleOption]) -> Lines:

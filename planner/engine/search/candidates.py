@@ -74,9 +74,8 @@ class Candidates:
         else:
             needed = role not in (Role.CARDS, Role.LOOP) and not _main(old)
             # A board in a barebone's place needs the parts that the barebone brought.
-            fill = needed and (
-                scope.moves is None or bool(self.build.server and role in _IN_A_BAREBONE)
-            )
+            was_built_in = self.build.server is not None and role in _IN_A_BAREBONE
+            fill = needed and (scope.moves is None or was_built_in)
             streams = [iter([RoleOption(old, kept=True)] * (scope.may(role, "keep") and not fill))]
             if fill or not needed:
                 edits = self._edits(role, host, swap=fill or scope.may(role, "swap"))
@@ -108,13 +107,10 @@ class Candidates:
         if "cap" in moves and capped(cards, 0, self.scope.lowest_cap_percent) != mended:
             caps.append(0)
 
-        def with_cap(options: Iterable[RoleOption], cap: int | None) -> Iterator[RoleOption]:
-            for option in options:
-                yield (
-                    option
-                    if cap is None
-                    else RoleOption(option.lines, option.cost + CHANGE, cap_w=cap)
-                )
+        def with_cap(options: Iterable[RoleOption], cap: int | None) -> Iterable[RoleOption]:
+            if cap is None:
+                return options
+            return (RoleOption(option.lines, option.cost + CHANGE, cap_w=cap) for option in options)
 
         return merge(*map(with_cap, tee(supplies, len(caps)), caps), key=_COST)
 
@@ -169,12 +165,8 @@ class Candidates:
 
     def _cpus(self, host: Platform | None, sockets: int) -> Iterator[Cpu]:
         cores = sum(cpu.cores or 0 for cpu in self.build.units(Cpu)) * self.scope.no_downgrade
-        known = host is not None and host.cpu_families is not None
-        cpus = (
-            cpus_of(self.stock, host.cpu_families or ())
-            if host and known
-            else shortlist(self.stock, Cpu)
-        )
+        families = host.cpu_families if host else None
+        cpus = shortlist(self.stock, Cpu) if families is None else cpus_of(self.stock, families)
         return (cpu for cpu in cpus if (cpu.cores or 0) * sockets >= cores)
 
     def _coolers(self, host: Platform | None) -> Iterator[Cooler]:
@@ -224,10 +216,7 @@ class Candidates:
             yield self._by_price(old, fewer)
             fitted = [kit for _line, kit in own] if len(own) == 1 else []
             kits = [kit for kit in kits if kit not in fitted]
-            sets = [
-                (unit_price(kit) * n, i, n) for i, kit in enumerate(kits) for n in counts(kit, 0)
-            ]
-            yield ((Item(kits[i], n),) for _price, i, n in sorted(sets))
+            yield _cheapest_first((kit, n) for kit in kits for n in counts(kit, 0))
 
     def _storage(self, *, swap: bool) -> Streams:
         old, scope = self.lines[Role.STORAGE], self.scope
@@ -244,11 +233,11 @@ class Candidates:
         if not least:
             yield self._by_price(old, (resized(n, c) for n in old for c in range(1, n.count + 1)))
         sets = []
-        for index, drive in enumerate(drives):
+        for drive in drives:
             fewest = max(ceil(least / (drive.capacity_gb or 1)), 1)
             most = _MOST_DRIVES if any_number else min(fewest, _MOST_DRIVES)
-            sets += [(unit_price(drive) * n, index, n) for n in range(fewest, most + 1)]
-        yield ((Item(drives[i], n),) for _price, i, n in sorted(sets))
+            sets += [(drive, count) for count in range(fewest, most + 1)]
+        yield _cheapest_first(sets)
 
     def _supplies(self, *, swap: bool) -> Streams:
         old, scope, fitted = self.lines[Role.SUPPLY], self.scope, self.build.units(Psu)
@@ -266,18 +255,15 @@ class Candidates:
             count = sum(line.count for line in _main(lines))
             if count == 1:
                 return without(lines, "psu_sync_adapter")
-            lacking = (
-                count - 1 - sum(line.count for line in lines if serves(line, "psu_sync_adapter"))
-            )
-            return plus(lines, sync, lacking) if sync else lines
+            adapters = sum(line.count for line in lines if serves(line, "psu_sync_adapter"))
+            return plus(lines, sync, count - 1 - adapters) if sync else lines
 
         if len(fitted) > 1 and scope.may(Role.SUPPLY, "sync"):
             yield [started(old)]
         counts = {1, max(len(fitted), 1)} if swap else set()
-        for count in sorted(
-            counts
-            | ({2} if scope.may(Role.SUPPLY, "pair") and (len(fitted) < 2 or swap) else set())
-        ):
+        if scope.may(Role.SUPPLY, "pair") and (len(fitted) < 2 or swap):
+            counts.add(2)
+        for count in sorted(counts):
             for stream in self._swaps(Role.SUPPLY, psus, count):
                 yield (started((*lines, *syncs)) for lines in stream)
         if fitted and scope.may(Role.SUPPLY, "pair"):
@@ -288,6 +274,11 @@ class Candidates:
 def _may_want_more(kind: type[Part]) -> bool:
     """Whether a rule might be satisfied only by more of a kind than the build otherwise needs."""
     return any(r.reads_kind(kind) and not r.tuned for r in rules_that_reach(Level.WARNING))
+
+
+def _cheapest_first(sets: Iterable[tuple[Part, int]]) -> Iterator[Lines]:
+    by_price = sorted(sets, key=lambda each: unit_price(each[0]) * each[1])
+    return ((Item(part, count),) for part, count in by_price)
 
 
 def _main(lines: Lines) -> Lines:

@@ -145,6 +145,5 @@ def obstacles_of(search: BestFirstSearch, findings: list[Finding]) -> tuple[Find
         cards=counted(card.gpu for card in search.candidates.build.cards),
     )
     unheld = [finding for finding in own if finding.rule in (slot_fit.id, riser.id, server_bays.id)]
-    return tuple(unheld) or (
-        Finding(Level.HARD, _("Nothing holds these cards"), message, rule=slot_fit.id),
-    )
+    title = _("Nothing holds these cards")
+    return tuple(unheld) or (Finding(Level.HARD, title, message, rule=slot_fit.id),)
