@@ -91,3 +91,13 @@ def test_the_button_that_removes_a_slot_is_never_clipped(new_page, editor, width
     remove = page.get_by_role("button", name="Remove slot 1")
     button, frame = remove.bounding_box(), page.locator(".scroll", has=remove).bounding_box()
     assert button["x"] + button["width"] <= frame["x"] + frame["width"]
+
+
+@pytest.mark.parametrize("width", [1440, 1200, 390])
+def test_a_long_slot_name_shows_whole(new_page, editor, width):
+    board = factories.MotherboardFactory(slots=[SLOTS[0] | {"name": "PCIEX16(G5)_7"}])
+    page = new_page(viewport={"width": width, "height": 900})
+    sign_in(page, editor)
+    page.goto(f"/admin/catalog/motherboard/{board.pk}/change/")
+    name = page.get_by_label("slot 1: Name")
+    assert name.evaluate("input => input.scrollWidth - input.clientWidth") == 0
