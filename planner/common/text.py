@@ -66,5 +66,5 @@ def nearest(word: str, known: Iterable[str]) -> str:
     matches = process.extract(
         word[:100], list(known), scorer=fuzz.WRatio, processor=utils.default_process, limit=3
     )
-    close = [match for match, score, _index in matches if score >= max(60, matches[0][1] - 10)]
+    close = [match for match, score, _index in matches if score >= max(65, matches[0][1] - 10)]
     return " " + _("Nearest: %s.") % ", ".join(close) if close else ""

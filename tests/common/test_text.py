@@ -1,6 +1,6 @@
 import pytest
 
-from planner.common.text import search_text, search_words
+from planner.common.text import nearest, search_text, search_words
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,11 @@ from planner.common.text import search_text, search_words
 )
 def test_a_search_ignores_case_and_accents(query, stored, found):
     assert all(word in search_text(stored) for word in search_words(query)) is found
+
+
+@pytest.mark.parametrize(
+    ("word", "hint"),
+    [("tpd", " Nearest: tdp."), ("Lenght", " Nearest: length_mm."), ("Colour", ""), ("Qty", "")],
+)
+def test_only_a_word_that_is_close_is_offered(word, hint):
+    assert nearest(word, ["tdp", "length_mm", "max_cooler_height_mm", "capacity_gb"]) == hint
