@@ -1,9 +1,10 @@
 """The form fields of a quote, for the editor and a quote file alike.
 
-Discounts and taxes are particular to quotes. The rest are the common fields, with a quote's limits.
+Text, discounts and taxes are particular to quotes. The rest are common fields with their limits.
 """
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
@@ -12,7 +13,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from planner.common.fields import MoneyField, NumberField, QuantityField, TextField
+from planner.common.fields import MoneyField, NumberField, QuantityField
 from planner.common.text import UNPRINTABLE, excerpt
 from planner.quotes.pricing.money import Discount, Tax
 from planner.quotes.schema.limits import MAX_LINE_TAXES, MAX_OPTION_UNITS, NAME_LENGTH
@@ -22,18 +23,20 @@ _DISCOUNT_PERCENT = NumberField(high=100, places=3)
 _TAX_PERCENT = NumberField(high=100, places=4)
 
 
-def printable(text: str) -> str:
-    return UNPRINTABLE.sub(" ", text).strip()
+def plain_text(text: str) -> str:
+    """With one kind of line break and of accent, and a space for any control character."""
+    composed = unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text))
+    return UNPRINTABLE.sub(" ", composed).strip()
 
 
-def text_field(
-    *, max_length: int = NAME_LENGTH, required: bool = False, **kwargs: Any
-) -> TextField:
-    """A quote prints spacing and line breaks as typed, even those of a one-line input."""
-    kwargs.setdefault("widget", forms.TextInput)
-    return TextField(
-        multiline=True, spelling=printable, max_length=max_length, required=required, **kwargs
-    )
+class PlainTextField(forms.CharField):
+    """Keeps spacing as typed, and takes whatever is pasted: Word's line break is a vertical tab."""
+
+    def __init__(self, *, max_length: int = NAME_LENGTH, required: bool = False, **kwargs: Any):
+        super().__init__(max_length=max_length, required=required, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return plain_text(super().to_python(value) or "")
 
 
 def amount_field(**kwargs: Any) -> MoneyField:

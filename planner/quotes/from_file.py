@@ -10,7 +10,7 @@ from django.db import transaction
 from planner.common import safe_yaml
 from planner.common.schema import error_at
 from planner.quotes.drafts import edits, storage
-from planner.quotes.fields import text_field
+from planner.quotes.fields import PlainTextField
 from planner.quotes.issuing.issue import issue_quote, require_issuable
 from planner.quotes.issuing.review import review
 from planner.quotes.models import Company, Customer, Quote
@@ -68,7 +68,7 @@ def issue_quote_file(
     override_reason: str = "",
 ) -> Quote:
     """Store it under the next number. A file that cannot be issued leaves nothing behind."""
-    reason = text_field(max_length=REASON_LENGTH).clean(override_reason)
+    reason = PlainTextField(max_length=REASON_LENGTH).clean(override_reason)
     reason = reason or priced.draft.override_reason
     require_issuable(priced, confirm_prices=confirm_prices, override_reason=reason)
     return issue_quote(

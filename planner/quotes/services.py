@@ -14,7 +14,7 @@ from planner.builds.buildfile import Document
 from planner.builds.models import new_key
 from planner.quotes.drafts import edits, storage
 from planner.quotes.exports import FORMATS
-from planner.quotes.fields import printable
+from planner.quotes.fields import plain_text
 from planner.quotes.models import (
     Company,
     Customer,
@@ -57,9 +57,9 @@ def quote_request(*, request_id: int, user: User, today: date) -> Quote:
     """The draft that answers a visitor's request. Asking twice gives the same one."""
     asked = QuoteRequest.objects.select_for_update().get(pk=request_id)
     if asked.quote is None:
-        name = printable(str(asked))
+        name = plain_text(str(asked))
         known = Customer.objects.filter(name=name, email__iexact=asked.email, archived=False)
-        contact = printable(asked.contact) if asked.organisation else ""
+        contact = plain_text(asked.contact) if asked.organisation else ""
         asked.quote = create_quote(
             documents=[("", asked.document)],
             user=user,

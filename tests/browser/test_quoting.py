@@ -15,6 +15,7 @@ from tests.browser.driver import (
     sign_in,
 )
 from tests.quotes.outputs import pdf_text
+from tests.quotes.support import a_draft, line, option
 
 
 def total_of(parts_price, units):
@@ -90,8 +91,8 @@ def test_from_a_visitors_request_to_the_accepted_revision(new_page, starter, sal
     # A fresh install knows no supplier's cost, so the margin is unknown until they are typed.
     expect(third).to_contain_text(re.compile(r"Margin\s*unknown"))
     lines = page.get_by_role("region", name="Lines", exact=True)
-    for index, line in enumerate(reports["four-l40s"].bom):
-        lines.get_by_label("Unit cost").nth(index).fill(f"{line.part.price:.2f}")
+    for index, bom_line in enumerate(reports["four-l40s"].bom):
+        lines.get_by_label("Unit cost").nth(index).fill(f"{bom_line.part.price:.2f}")
     page.keyboard.press("Tab")
     expect(third).to_contain_text("under the 10% floor")
     assert serious_axe_findings(page) == []
@@ -131,3 +132,26 @@ def test_from_a_visitors_request_to_the_accepted_revision(new_page, starter, sal
         "superseded",
         "accepted",
     ]
+
+
+def test_no_amount_and_no_price_to_confirm_is_hidden(page, starter, sales):
+    service = line("12450.00", description="On-site installation", cost="9000")
+    builds = [example.document for example in examples()[-3:]]
+    quote = a_draft(*(option(service, name=each["name"], build=each, units=40) for each in builds))
+    sign_in(page, sales)
+    sizes = [{"width": width, "height": 800} for width in (1280, 1220, 1100)] + [PHONE]
+
+    page.goto(quote.get_absolute_url())
+    lines = page.get_by_role("region", name="Lines", exact=True)
+    for size in sizes:
+        page.set_viewport_size(size)
+        assert lines.evaluate("box => box.scrollWidth - box.clientWidth") == 0, size
+
+    press(page, "Review and issue")
+    prices = page.get_by_role("table").filter(has_text="Prices to confirm").get_by_role("row")
+    assert prices.count() > 14
+    for size in sizes:
+        page.set_viewport_size(size)
+        last, tick = prices.last.bounding_box(), page.get_by_label("I confirm").bounding_box()
+        assert last["y"] + last["height"] <= tick["y"], size
+        assert not scrolls_sideways(page)

@@ -1,12 +1,16 @@
 """Quotes read numbers and dates, and find text, as the rest of the site does."""
 
 import io
+import re
 from datetime import date
 from importlib import import_module
 
 import openpyxl
 import pytest
 from django.apps import apps
+from django.core.exceptions import ValidationError
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from planner.quotes.models import Customer, Quote
@@ -15,6 +19,7 @@ from tests.quotes import outputs
 from tests.quotes.support import (
     a_draft,
     a_file,
+    accept,
     an_issued,
     editor,
     field,
@@ -72,3 +77,52 @@ def test_every_detail_goes_from_the_file_to_the_editor_and_the_customer(client, 
         str(list(workbook.worksheets[0].values)),
     ):
         assert [name for name, text in texts.items() if text not in output] == []
+
+
+PASTED = "One\x0btwo\x0cthree\x1b\x85four"
+AS_SPACES = "One two three  four"
+
+
+def test_the_editor_takes_pasted_control_characters_as_spaces(desk):
+    draft = a_draft(option(line("1")))
+    names = [*DETAIL_FIELDS, field(draft, "name"), field(draft, "description", line=0)]
+    page = editor(desk, draft).press(typed=dict.fromkeys([*names, "customer-name"], PASTED))
+    assert {page.values[name] for name in names} == {AS_SPACES}
+    assert Quote.objects.get().customer.name == AS_SPACES
+
+
+def test_a_customers_answer_takes_pasted_control_characters_as_spaces():
+    accept(an_issued(option(line("1"))), name=PASTED, note=PASTED)
+    assert Quote.objects.values_list("answered_by", "answer_note").get() == (AS_SPACES, AS_SPACES)
+
+
+@pytest.mark.parametrize(
+    ("title", "cause"), [(PASTED, "holds a control character"), (["One"], "expected text")]
+)
+def test_a_file_is_refused_for_what_is_not_plain_text(title, cause):
+    with pytest.raises(ValidationError, match=f"title: {cause}"):
+        a_file(option(line("1")), title=title)
+
+
+def test_a_file_finds_a_customer_whose_name_has_two_spaces():
+    known = Customer.objects.create(name="Example  Lab")
+    assert a_draft(option(line("1")), customer="Example  Lab").customer == known
+
+
+@pytest.mark.parametrize(
+    ("asked", "rows", "links"),
+    [
+        ("x", 30, ["next"]),
+        ("2", 30, ["prev"]),
+        pytest.param("3", 0, [], id="past-the-end"),
+        pytest.param("9" * 30, 30, ["next"], id="absurd"),
+    ],
+)
+def test_a_long_list_is_paged_without_being_counted(desk, asked, rows, links):
+    Customer.objects.bulk_create(Customer(name=f"Lab {number}") for number in range(60))
+    with CaptureQueriesContext(connection) as queries:
+        page = desk.get(reverse("quotes:customers"), {"page": asked})
+    assert page.text.count(">Lab ") == rows
+    assert re.findall('rel="(prev|next)"', page.text) == links
+    assert f"Page {asked} of" not in words_of(page)
+    assert not any("COUNT(" in query["sql"] for query in queries)

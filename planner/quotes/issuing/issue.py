@@ -19,7 +19,7 @@ from planner.common.text import search_text
 from planner.quotes.drafts import option_builds, storage
 from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.exports.pdf import quote_pdf
-from planner.quotes.fields import text_field
+from planner.quotes.fields import PlainTextField
 from planner.quotes.issuing.review import reason_to_confirm, review
 from planner.quotes.models import Counter, Issue, Quote, QuoteStatus
 from planner.quotes.pricing.priced_draft import PricedDraft
@@ -92,7 +92,7 @@ def issue_quote(
     priced = storage.priced_draft_of(quote, today=today)
     if override_reason is None:
         override_reason = priced.draft.override_reason
-    override_reason = text_field(max_length=REASON_LENGTH).clean(override_reason)
+    override_reason = PlainTextField(max_length=REASON_LENGTH).clean(override_reason)
     try:
         if fingerprint not in (None, priced.fingerprint):
             raise StaleDraft

@@ -12,22 +12,22 @@ from typing import Annotated, Any, get_type_hints
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from planner.quotes.fields import text_field
+from planner.quotes.fields import PlainTextField
 from planner.quotes.schema.limits import REASON_LENGTH, TEXT_LENGTH
 
 
 def _paragraphs(label: object) -> forms.Field:
-    return text_field(label=label, max_length=TEXT_LENGTH, widget=forms.Textarea)
+    return PlainTextField(label=label, max_length=TEXT_LENGTH, widget=forms.Textarea)
 
 
 @dataclass(frozen=True, kw_only=True)
 class QuoteDetails:
     """Each has the form field that reads it, and a default for quotes stored before it existed."""
 
-    title: Annotated[str, text_field(label=_("Subject"))] = ""
-    lead_time: Annotated[str, text_field(label=_("Lead time"))] = ""
+    title: Annotated[str, PlainTextField(label=_("Subject"))] = ""
+    lead_time: Annotated[str, PlainTextField(label=_("Lead time"))] = ""
     zero_rate_reason: Annotated[
-        str, text_field(label=_("Zero-rate reason"), max_length=REASON_LENGTH)
+        str, PlainTextField(label=_("Zero-rate reason"), max_length=REASON_LENGTH)
     ] = ""
     note: Annotated[str, _paragraphs(_("Note to the customer"))] = ""
     terms: Annotated[str, _paragraphs(_("Terms"))] = ""

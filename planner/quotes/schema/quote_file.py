@@ -67,6 +67,16 @@ def _money(make_field: Callable[..., forms.Field], **options: bool) -> BeforeVal
     return form_field(field)
 
 
+def _text(field: Any) -> BeforeValidator:
+    """Unlike a form, a file is refused for a control character, or a value that is not text."""
+
+    def clean(value: object) -> str:
+        with errors_at():
+            return field.clean(read_text(value, field.max_length, required=field.required))
+
+    return BeforeValidator(clean)
+
+
 def _read_build(value: object, info: ValidationInfo[QuoteFileContext]) -> buildfile.Document:
     with errors_at():
         if isinstance(value, str) and info.context.folder is not None:
@@ -83,7 +93,7 @@ def _read_build(value: object, info: ValidationInfo[QuoteFileContext]) -> buildf
     return document
 
 
-Name = Annotated[str, form_field(fields.text_field())]
+Name = Annotated[str, _text(fields.PlainTextField())]
 FileDiscount = Annotated[Discount | None, _money(fields.DiscountField)]
 FileTaxes = Annotated[tuple[Tax, ...] | None, form_field(fields.TaxesField(empty=None))]
 
@@ -93,9 +103,7 @@ class _QuoteFileMapping(InputSchema):
 
 
 class FileLineSchema(_QuoteFileMapping):
-    description: Annotated[
-        str, form_field(fields.text_field(max_length=TEXT_LENGTH, required=True))
-    ]
+    description: Annotated[str, _text(fields.PlainTextField(max_length=TEXT_LENGTH, required=True))]
     part_number: Name = ""
     quantity: Annotated[Decimal, form_field(fields.quantity_field(), float | str)] = Decimal(1)
     once: Flag = False
@@ -145,12 +153,12 @@ class FileOptionSchema(_QuoteFileMapping):
 class FileCustomerSchema(_QuoteFileMapping):
     shorthand_key = "name"
 
-    name: Annotated[str, form_field(CustomerForm.base_fields["name"])]
-    contact: Annotated[str, form_field(CustomerForm.base_fields["contact"])] = ""
-    email: Annotated[str, form_field(CustomerForm.base_fields["email"])] = ""
-    phone: Annotated[str, form_field(CustomerForm.base_fields["phone"])] = ""
-    tax_id: Annotated[str, form_field(CustomerForm.base_fields["tax_id"])] = ""
-    address: Annotated[str, form_field(CustomerForm.base_fields["address"])] = ""
+    name: Annotated[str, _text(CustomerForm.base_fields["name"])]
+    contact: Annotated[str, _text(CustomerForm.base_fields["contact"])] = ""
+    email: Annotated[str, _text(CustomerForm.base_fields["email"])] = ""
+    phone: Annotated[str, _text(CustomerForm.base_fields["phone"])] = ""
+    tax_id: Annotated[str, _text(CustomerForm.base_fields["tax_id"])] = ""
+    address: Annotated[str, _text(CustomerForm.base_fields["address"])] = ""
 
 
 class _QuoteFileWithoutDetails(_QuoteFileMapping):
@@ -161,7 +169,7 @@ class _QuoteFileWithoutDetails(_QuoteFileMapping):
     valid_until: Annotated[date | None, form_field(DateField(required=False))] = None
     itemised: Flag = True
     paper: Annotated[str | None, one_of(dict(PAPERS), gettext_lazy("paper"))] = None
-    override_reason: Annotated[str, form_field(fields.text_field(max_length=REASON_LENGTH))] = ""
+    override_reason: Annotated[str, _text(fields.PlainTextField(max_length=REASON_LENGTH))] = ""
     options: Annotated[list[FileOptionSchema | None], Field(max_length=MAX_QUOTE_OPTIONS)]
 
     @field_validator("currency")
@@ -199,6 +207,6 @@ class _QuoteFileWithoutDetails(_QuoteFileMapping):
 
 
 _DETAIL_KEYS: dict[str, Any] = {
-    name: (Annotated[Any, form_field(field)], None) for name, field in DETAIL_FIELDS.items()
+    name: (Annotated[str, _text(field)], None) for name, field in DETAIL_FIELDS.items()
 }
 QuoteFileSchema = create_model("QuoteFileSchema", __base__=_QuoteFileWithoutDetails, **_DETAIL_KEYS)

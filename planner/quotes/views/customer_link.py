@@ -16,7 +16,7 @@ from planner.accounts.limits import limited
 from planner.quotes import services
 from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.logo import data_address, logo_address
-from planner.quotes.fields import text_field
+from planner.quotes.fields import PlainTextField
 from planner.quotes.issuing import acceptance, links
 from planner.quotes.models import Quote, QuoteStatus
 from planner.quotes.schema.document import QuoteDocument
@@ -36,8 +36,8 @@ class AnswerForm(forms.Form):
                 initial=choices[0][0] if len(choices) == 1 else None,
                 required=not (data and "decline" in data),
             ),
-            "name": text_field(label=_("Name of the person who decides"), required=True),
-            "note": text_field(label=_("Order number or remark"), max_length=REASON_LENGTH),
+            "name": PlainTextField(label=_("Name of the person who decides"), required=True),
+            "note": PlainTextField(label=_("Order number or remark"), max_length=REASON_LENGTH),
         }
 
     def answer(self, quote: Quote) -> bool:

@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from planner.accounts.roles import sales_required
+from planner.common.paging import uncounted_page_of
 from planner.quotes import services
 from planner.quotes.customer_form import CustomerForm
 from planner.quotes.models import Customer
 from planner.quotes.search import find_customers, find_quotes
 from planner.quotes.views.listing import quote_rows
-from planner.quotes.views.paging import page_of
 
 
 class CustomerPageForm(CustomerForm):
@@ -56,8 +56,8 @@ def _comparable(text: str) -> list[str]:
 @sales_required
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    customers = find_customers(request.GET.get("q", ""))
-    return render(request, "quotes/customers.html", {"page": page_of(request, customers)})
+    page = uncounted_page_of(request, find_customers(request.GET.get("q", "")))
+    return render(request, "quotes/customers.html", {"page": page})
 
 
 @sales_required
@@ -76,8 +76,8 @@ def customer(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         known = None if pk is None else get_object_or_404(Customer, pk=pk)
         form = CustomerPageForm(None, instance=known)
     today = services.seller_today()
-    page = known and page_of(request, find_quotes(today=today).filter(customer=known))
-    rows = quote_rows(page.rows, today) if page else []
+    page = known and uncounted_page_of(request, find_quotes(today=today).filter(customer=known))
+    rows = quote_rows(page, today) if page else []
     context = {"form": form, "customer": known, "page": page, "rows": rows}
     return render(request, "quotes/customer.html", context)
 

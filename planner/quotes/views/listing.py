@@ -16,11 +16,11 @@ from planner.accounts.roles import sales_required
 from planner.builds.access import readable_build_or_404
 from planner.builds.services import keep
 from planner.common.locales import format_money
+from planner.common.paging import uncounted_page_of
 from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.models import Company, Customer, OpenBuild, Quote, QuoteRequest, QuoteStatus
 from planner.quotes.search import find_quotes
-from planner.quotes.views.paging import page_of
 
 TONES = {
     QuoteStatus.ISSUED: "note",
@@ -63,10 +63,10 @@ def index(request: HttpRequest) -> HttpResponse:
     today, asked = company.today(), request.GET.get("status", "")
     status = asked if asked in QuoteStatus.values else ""
     found = find_quotes(today=today, status=status, search=request.GET.get("q", ""))
-    page = page_of(request, found)
+    page = uncounted_page_of(request, found)
     context = {
         "page": page,
-        "rows": quote_rows(page.rows, today),
+        "rows": quote_rows(page, today),
         "status": status,
         "statuses": QuoteStatus.choices,
         "company": company,

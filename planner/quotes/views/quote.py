@@ -1,6 +1,6 @@
 """One quote, for sales: its editor or its issued page, the review, and what follows an issue."""
 
-from typing import cast
+from typing import Any, cast
 
 from django import forms
 from django.conf import settings
@@ -20,7 +20,7 @@ from planner.accounts.roles import sales_required
 from planner.common.htmx import HtmxRequest
 from planner.quotes import services
 from planner.quotes.drafts import storage
-from planner.quotes.fields import text_field
+from planner.quotes.fields import PlainTextField
 from planner.quotes.issuing import acceptance, links
 from planner.quotes.issuing.issue import issue_quote, unconfirmed_acceptance
 from planner.quotes.issuing.review import font_warnings, review
@@ -38,15 +38,17 @@ from planner.quotes.views.listing import quote_rows
 LOCAL = ("localhost", "127.0.0.1", "[::1]")
 
 
+def _confirmation(label: Any) -> forms.BooleanField:
+    """The page shows it only when it is needed, and the browser then insists on the tick."""
+    widget = forms.CheckboxInput({"required": True})
+    return forms.BooleanField(label=label, required=False, widget=widget)
+
+
 class IssueForm(forms.Form):
     fingerprint = forms.CharField(widget=forms.HiddenInput)
-    confirm_prices = forms.BooleanField(
-        label=gettext_lazy("I confirm these prices"), required=False
-    )
-    confirm_accepted = forms.BooleanField(
-        label=gettext_lazy("Supersede the accepted revision"), required=False
-    )
-    override_reason = text_field(
+    confirm_prices = _confirmation(gettext_lazy("I confirm these prices"))
+    confirm_accepted = _confirmation(gettext_lazy("Supersede the accepted revision"))
+    override_reason = PlainTextField(
         label=gettext_lazy("Reason for quoting it anyway"),
         help_text=gettext_lazy("The quote states this."),
         max_length=REASON_LENGTH,

@@ -17,19 +17,19 @@ from planner.accounts.roles import sales_required
 from planner.builds.access import readable_build_or_404
 from planner.builds.page.summaries import summaries
 from planner.builds.services import keep
-from planner.common.fields import TextField
+from planner.common.paging import uncounted_page_of
 from planner.engine.report import Report
 from planner.quotes import services
+from planner.quotes.fields import PlainTextField
 from planner.quotes.models import QuoteRequest
 from planner.quotes.pricing.data_sheet import verdict_summary
-from planner.quotes.views.paging import page_of
 
 
 class RequestForm(forms.ModelForm):
     class Meta:
         model = QuoteRequest
         fields = ["contact", "email", "organisation", "units", "message"]
-        field_classes = {"contact": TextField, "organisation": TextField}
+        field_classes = {"contact": PlainTextField, "organisation": PlainTextField}
         widgets = {"message": forms.Textarea({"rows": 4})}
 
 
@@ -54,9 +54,9 @@ def ask(request: HttpRequest, key: str) -> HttpResponse:
 def index(request: HttpRequest) -> HttpResponse:
     dismissed = "dismissed" in request.GET
     waiting = QuoteRequest.objects.filter(quote=None, dismissed=dismissed).order_by("-pk")
-    page = page_of(request, waiting)
-    found = summaries([asked.document for asked in page.rows], _summary)
-    context = {"page": page, "rows": list(map(_row, page.rows, found)), "dismissed": dismissed}
+    page = uncounted_page_of(request, waiting)
+    found = summaries([asked.document for asked in page], _summary)
+    context = {"page": page, "rows": list(map(_row, page, found)), "dismissed": dismissed}
     return render(request, "quotes/requests.html", context)
 
 

@@ -54,7 +54,7 @@ class LineForm(forms.Form):
         self.shown = shown
         self.notices: list[str] = []
         self.fields = {
-            "description": fields.text_field(
+            "description": fields.PlainTextField(
                 label=_("Service or free text"), required=True, max_length=TEXT_LENGTH
             ),
             "quantity": fields.quantity_field(label=_("Quantity"), initial="1"),
@@ -111,7 +111,7 @@ class FindCustomerForm(forms.Form):
 
     def __init__(self, data: QueryDict | None) -> None:
         super().__init__(data)
-        self.fields["words"] = fields.text_field(label=_("Name, contact person or email"))
+        self.fields["words"] = fields.PlainTextField(label=_("Name, contact person or email"))
         words = self["words"].data
         found = find_customers(words or "").filter(archived=False)[:MATCHES_OFFERED]
         self.matches = {str(customer.pk): customer for customer in found} if words else {}

@@ -121,7 +121,7 @@ def _option_inputs(option: DraftOption, currency: str) -> Iterator[tuple[str, St
         return draft
 
     for name, field in (
-        ("name", fields.text_field(label=_("Name"), required=True)),
+        ("name", fields.PlainTextField(label=_("Name"), required=True)),
         ("units", fields.units_field(label=_("Units"))),
         ("discount", fields.DiscountField(label=_("Discount"), currency=currency)),
     ):
@@ -150,7 +150,7 @@ def _line_inputs(
     }
     if not line.part:
         line_fields["quantity"] = fields.quantity_field(label=_("Quantity"))
-        line_fields["description"] = fields.text_field(
+        line_fields["description"] = fields.PlainTextField(
             label=_("Description"), required=True, max_length=TEXT_LENGTH, widget=forms.Textarea
         )
     for name, field in line_fields.items():
