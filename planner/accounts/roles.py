@@ -8,12 +8,20 @@ from django.contrib.auth.models import AnonymousUser, Group, User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponseBase
 
+from planner.common.htmx import HtmxRequest
+
 SALES = "Sales"
 EDITOR = "Catalog editor"
 ADMINISTRATOR = "Administrator"
 
 Person = User | AnonymousUser
 View = Callable[..., HttpResponseBase]
+
+
+class SignedInRequest(HtmxRequest):
+    """The type of a request that has passed a check for a role."""
+
+    user: User
 
 
 def is_administrator(user: Person) -> bool:

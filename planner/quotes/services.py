@@ -5,10 +5,8 @@ from dataclasses import replace
 from datetime import date
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
 
 from planner.builds.buildfile import Document
 from planner.builds.models import new_key
@@ -35,7 +33,7 @@ def seller_today() -> date:
 
 def create_quote(
     *,
-    documents: Sequence[tuple[str, Document | None]],
+    documents: Sequence[tuple[str, Document | None]] = (),
     user: User | None,
     today: date,
     customer: Customer | None = None,
@@ -77,7 +75,7 @@ def quote_request(*, request_id: int, user: User, today: date) -> Quote:
 def revise_quote(*, quote: Quote, user: User | None, today: date) -> Quote:
     """The next revision, at the issued prices. The old one stands until that is issued."""
     if quote.is_draft:
-        raise ValidationError(_("A draft can be edited as it is."))
+        return quote
     later = Quote.objects.filter(number=quote.number, revision__gt=quote.revision)
     if newest := later.order_by("-revision").first():
         return newest
@@ -111,11 +109,11 @@ def copy_quote(*, quote: Quote, user: User | None, today: date) -> Quote:
     return storage.store_draft(draft=draft, user=user, today=today, may_lack_parts=True)
 
 
+@transaction.atomic
 def renew_link(*, quote: Quote) -> None:
     """Close the customer's link to every revision, and give each a new one."""
-    with transaction.atomic():
-        for pk in revisions_of(quote).exclude(state=QuoteStatus.DRAFT).values_list("pk", flat=True):
-            Quote.objects.filter(pk=pk).update(link_key=new_key())
+    for pk in revisions_of(quote).exclude(state=QuoteStatus.DRAFT).values_list("pk", flat=True):
+        Quote.objects.filter(pk=pk).update(link_key=new_key())
 
 
 def revisions_of(quote: Quote) -> QuerySet[Quote]:

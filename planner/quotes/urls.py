@@ -7,7 +7,7 @@ urlpatterns = [
     path("", listing.index, name="index"),
     path("new/", listing.new, name="new"),
     path("from/<slug:key>/", listing.create, name="create"),
-    path("following/<slug:key>/", listing.following, name="following"),
+    path("builder-notice/<slug:key>/", listing.builder_notice, name="builder-notice"),
     path("<int:pk>/", quote.page, name="quote"),
     path("<int:pk>/draft/", include("planner.quotes.views.editor.urls")),
     path("<int:pk>/issue/", quote.issue, name="issue"),

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -272,3 +273,13 @@ def test_a_customer_who_is_too_old_for_the_list_is_found_by_name(desk):
     assert "Old North Old South" in page.press("save", {"find-words": "old"}).text
     assert page.press("save", {"find-chosen": south.pk}).values["customer_id"] == str(south.pk)
     assert page.press("save", {"find-words": "NORTH"}).values["customer_id"] == str(north.pk)
+
+
+def test_a_review_that_went_stale_asks_for_the_tick_again(desk, card):
+    build = {"name": "Cards", "parts": [{"part": "card", "override": {"price": "7000"}}]}
+    draft = a_draft(option(build=build))
+    sent = {"fingerprint": "outdated", "confirm_prices": "on", "override_reason": "Spare"}
+    page = desk.post(reverse("quotes:issue", args=[draft.pk]), sent)
+    assert "has just been changed elsewhere" in page.text
+    [tick] = re.findall('<input[^>]*name="confirm_prices"[^>]*>', page.text)
+    assert (" required" in tick, " checked" in tick) == (True, False)

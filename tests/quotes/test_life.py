@@ -90,7 +90,7 @@ def test_a_typed_price_survives_other_edits_and_repricing(card, desk, sales, rig
     draft.refresh_from_db()
     build = builder_edits.open_in_builder(
         quote=draft, option_id=options_of(draft)[0].id, today=TODAY
-    ).build
+    )
     three = {"name": "Cards", "parts": [{"part": "card", "count": 3}]}
     builds.update_build(build=build, document=three, version=build.version, label="More")
     other = Customer.objects.create(name="Other Lab")

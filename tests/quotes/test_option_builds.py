@@ -63,7 +63,10 @@ def test_colleagues_edit_the_same_build_and_the_list_follows(draft, build, desk,
     assert TWO in listed(desk)
     editor(colleague, draft).press(f"edit-build:{options_of(draft)[0].id}")
     assert SavedBuild.objects.get() == build
-    assert "Back to the quote" in colleague.get(reverse("quotes:following", args=[build.key])).text
+    assert (
+        "Back to the quote"
+        in colleague.get(reverse("quotes:builder-notice", args=[build.key])).text
+    )
     edit(colleague, build, "more")
     edit(desk, build, "more")
     edit(desk, build, "undo")

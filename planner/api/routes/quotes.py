@@ -151,8 +151,7 @@ def issue_quote(
 def revise_quote(request: HttpRequest, id: int) -> StoredQuoteSchema:
     """The next revision, as a draft with an id of its own; or the newest, if there is one."""
     quote, today = get_object_or_404(Quote, pk=id), services.seller_today()
-    if not quote.is_draft:
-        quote = services.revise_quote(quote=quote, user=cast(User, request.user), today=today)
+    quote = services.revise_quote(quote=quote, user=cast(User, request.user), today=today)
     return _stored(quote, today)
 
 

@@ -8,17 +8,17 @@ from django.db import transaction
 
 from planner.builds.buildfile import Document
 from planner.builds.models import SavedBuild
-from planner.builds.services import StaleBuild
-from planner.quotes.drafts import option_builds, storage
+from planner.builds.services import StaleBuild, create_build
+from planner.quotes.drafts import storage
 from planner.quotes.drafts.quoted_parts import lock_catalog, require_parts
 from planner.quotes.models import Company, OpenBuild, Quote, Step
 from planner.quotes.schema.draft import DraftOption
 
 
-def open_in_builder(*, quote: Quote, option_id: str, today: date) -> OpenBuild:
+def open_in_builder(*, quote: Quote, option_id: str, today: date) -> SavedBuild:
     """The option's one stored build, which is the same for everyone in sales."""
-    if link := quote.open_builds.filter(option=option_id).first():
-        return link
+    if open_build := quote.open_builds.filter(option=option_id).first():
+        return open_build.build
     draft = storage.current_draft(quote)
     option = draft.option(option_id)
     document = option.build or {"name": option.name, "parts": []}
@@ -27,7 +27,9 @@ def open_in_builder(*, quote: Quote, option_id: str, today: date) -> OpenBuild:
         storage.save_draft(quote=quote, draft=draft, today=today)
     with transaction.atomic():
         storage.compare_and_swap(quote)
-        return option_builds.create(quote=quote, option_id=option_id, document=document)
+        build = create_build(document=document, for_sales=True)
+        OpenBuild.objects.create(quote=quote, option=option_id, build=build)
+    return build
 
 
 def record_edit(*, build: SavedBuild, document: Document, **signal: Any) -> None:
@@ -36,12 +38,12 @@ def record_edit(*, build: SavedBuild, document: Document, **signal: Any) -> None
     So an edit is either in the quote or refused, whatever else is being saved or issued.
     """
     lock_catalog()
-    link = OpenBuild.objects.select_related("quote").filter(build=build).first()
-    if link is None:
+    open_build = OpenBuild.objects.select_related("quote").filter(build=build).first()
+    if open_build is None:
         raise StaleBuild
-    quote = link.quote
+    quote = open_build.quote
     newest, *earlier = quote.steps.order_by("-pk")[:2]
-    option = storage.draft_in(newest).option(link.option)
+    option = storage.draft_in(newest).option(open_build.option)
     if option.build == document:
         return  # The quote's own page made this change, and has recorded it.
     # A run of edits is one undo step, so that the builder does not crowd out the quote's history.
@@ -55,9 +57,8 @@ def record_edit(*, build: SavedBuild, document: Document, **signal: Any) -> None
     priced = storage.price_draft(alone, today=Company.current().today(), for_customer=False)
     draft = draft.with_option(priced.draft.options[0])
     require_parts(draft, quote=quote)
-    storage.compare_and_swap(
-        quote, totals=None if quote.totals is None else storage.totals_of(draft)
-    )
+    totals = None if quote.totals is None else storage.option_totals(draft)
+    storage.compare_and_swap(quote, totals=totals)
     if continues:
         newest.delete()
     storage.add_step(quote, draft, builder_option=option.id)

@@ -3,34 +3,28 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from planner.builds.buildfile import Document
 from planner.builds.models import SavedBuild
-from planner.builds.services import create_build, update_build
+from planner.builds.services import update_build
 from planner.quotes.models import OpenBuild, Quote
 from planner.quotes.schema.draft import Draft
-
-
-def create(*, quote: Quote, option_id: str, document: Document) -> OpenBuild:
-    build = create_build(document=document, for_sales=True)
-    return OpenBuild.objects.create(quote=quote, option=option_id, build=build)
 
 
 def store(*, quote: Quote, draft: Draft) -> None:
     """Write what the quote's own page did to a build, so that the builder shows it too."""
     documents = {option.id: option.build for option in draft.options if option.build is not None}
-    release(links=quote.open_builds.exclude(option__in=documents))
-    for link in quote.open_builds.select_related("build"):
+    release(open_builds=quote.open_builds.exclude(option__in=documents))
+    for each in quote.open_builds.select_related("build"):
         update_build(
-            build=link.build,
-            document=documents[link.option],
-            version=link.build.version,
+            build=each.build,
+            document=documents[each.option],
+            version=each.build.version,
             label=_("Change on the quote’s page"),
         )
 
 
-def release(*, links: QuerySet[OpenBuild]) -> None:
+def release(*, open_builds: QuerySet[OpenBuild]) -> None:
     """Delete builds that their options no longer need, so that no edit can go to a stray copy."""
-    for build_id, owner_id in list(links.values_list("build", "return_to")):
+    for build_id, owner_id in list(open_builds.values_list("build", "return_to")):
         OpenBuild.objects.filter(build=build_id).delete()
         build = SavedBuild.objects.filter(pk=build_id)
         if owner_id is None:

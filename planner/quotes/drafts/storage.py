@@ -17,7 +17,7 @@ from planner.quotes.drafts import option_builds
 from planner.quotes.drafts.catalog_currency import in_catalog_currency
 from planner.quotes.drafts.quoted_parts import lock_catalog, record_parts, require_parts
 from planner.quotes.fields import TaxesField
-from planner.quotes.issuing.customer_identity import OtherCustomer, Recipient, recipient_of
+from planner.quotes.issuing.customer_identity import Recipient, other_customer_message, recipient_of
 from planner.quotes.models import Company, Customer, Issue, LostRevision, Quote, QuoteStatus, Step
 from planner.quotes.pricing.options import price_option
 from planner.quotes.pricing.priced_draft import PricedDraft
@@ -119,7 +119,7 @@ def save_draft(*, quote: Quote, draft: Draft, today: date) -> None:
     priced = price_draft(draft, today=today, previous_id=quote.previous_id, for_customer=False)
     draft = priced.draft
     if priced.belongs_to and draft.customer_id != quote.customer_id:
-        raise OtherCustomer(priced.belongs_to)
+        raise ValidationError(other_customer_message(priced.belongs_to))
     if draft == in_catalog_currency(stored_draft(quote)):
         return
     summary = summary_of(draft, quote.number)
@@ -150,7 +150,7 @@ def undo(*, quote: Quote, today: date) -> None:
 @transaction.atomic
 def discard(*, quote: Quote) -> None:
     compare_and_swap(quote)
-    option_builds.release(links=quote.open_builds.all())
+    option_builds.release(open_builds=quote.open_builds.all())
     quote.delete()
 
 
@@ -173,11 +173,11 @@ def summary_of(draft: Draft, number: str) -> dict[str, Any]:
         "title": draft.title,
         "search": search_text(*words),
         "currency": draft.currency,
-        "totals": totals_of(draft),
+        "totals": option_totals(draft),
     }
 
 
-def totals_of(draft: Draft) -> dict[str, str | None]:
+def option_totals(draft: Draft) -> dict[str, str | None]:
     quoted_options = (price_option(draft, option).quoted for option in draft.options)
     return {o.id: f"{o.totals.total:f}" if o.fully_priced else None for o in quoted_options}
 
@@ -187,7 +187,8 @@ def fill_totals(quotes: Iterable[Quote], *, today: date) -> list[Quote]:
     quotes = list(quotes)
     for quote in quotes:
         if quote.totals is None:
-            quote.totals = totals_of(priced_draft_of(quote, today=today, for_customer=False).draft)
+            priced = priced_draft_of(quote, today=today, for_customer=False)
+            quote.totals = option_totals(priced.draft)
             Quote.objects.filter(pk=quote.pk, version=quote.version).update(totals=quote.totals)
     return quotes
 

@@ -13,6 +13,7 @@ from planner.common.locales import format_money, format_number
 from planner.quotes.exports import labels
 from planner.quotes.schema.document import (
     DataSheet,
+    DocumentFinding,
     DocumentLine,
     DocumentOption,
     Party,
@@ -141,7 +142,8 @@ def _comparison(document: QuoteDocument) -> list[DisplayText]:
     return [{"kind": kind, "label": label, "cells": cells} for (kind, label), cells in rows.items()]
 
 
-def _option(option: DocumentOption, currency: str) -> DisplayText:
+def option_sums(option: DocumentOption, currency: str) -> list[tuple[str, str]]:
+    """The labelled figures between an option's lines and its total."""
     totals = option.totals
     sums = []
     if totals.discount:
@@ -157,6 +159,10 @@ def _option(option: DocumentOption, currency: str) -> DisplayText:
                 "base": format_money(tax.base, currency),
             }
         sums.append((label, format_money(tax.amount, currency)))
+    return sums
+
+
+def _option(option: DocumentOption, currency: str) -> DisplayText:
     return {
         "id": option.id,
         "name": option.name,
@@ -164,11 +170,11 @@ def _option(option: DocumentOption, currency: str) -> DisplayText:
         "units": ngettext("%s unit", "%s units", option.units) % format_number(option.units),
         "rows": [_row(row, currency) for row in option.rows],
         "shows_discount": any(row.discount for row in option.rows),
-        "shows_tax": len(totals.groups) > 1,
-        "sums": sums,
+        "shows_tax": len(option.totals.groups) > 1,
+        "sums": option_sums(option, currency),
         "total_label": _("Total"),
         "total": _total(option, currency),
-        "system": option.system and _system(option.system, option.units),
+        "system": option.system and _data_sheet(option.system, option.units),
     }
 
 
@@ -186,27 +192,23 @@ def _row(row: DocumentLine, currency: str) -> DisplayText:
     }
 
 
-def _system(system: DataSheet, units: int) -> DisplayText:
-    titles = {"error": _("Error: %s"), "unknown": _("Not checked: %s"), "warning": _("Warning: %s")}
-    remarks = [
-        {
-            "level": "warning" if check.waiver else check.level,
-            "title": (_("Waived: %s") if check.waiver else titles.get(check.level, "%s"))
-            % check.title,
-            "message": check.message
-            + (" " + _("Reason for the waiver: %s") % check.waiver if check.waiver else ""),
-        }
-        for check in system.checks
-        if check.level != "pass"
-    ]
+def _data_sheet(system: DataSheet, units: int) -> DisplayText:
     required = _("Required on site: %s") if units == 1 else _("Required for all units: %s")
-    requirement = system.requirement and required % system.requirement
     return {
         **asdict(system),
-        "requirement": requirement,
-        "remarks": remarks,
+        "requirement": system.requirement and required % system.requirement,
+        "remarks": [_remark(check) for check in system.checks if check.level != "pass"],
         "passed": [asdict(check) for check in system.checks if check.level == "pass"],
     }
+
+
+def _remark(check: DocumentFinding) -> DisplayText:
+    if check.waiver:
+        message = check.message + " " + _("Reason for the waiver: %s") % check.waiver
+        return {"level": "warning", "title": _("Waived: %s") % check.title, "message": message}
+    titles = {"error": _("Error: %s"), "unknown": _("Not checked: %s"), "warning": _("Warning: %s")}
+    title = titles.get(check.level, "%s") % check.title
+    return {"level": check.level, "title": title, "message": check.message}
 
 
 def _negative(amount: Decimal, currency: str) -> str:

@@ -40,6 +40,10 @@ def option_discount_label(option: DocumentOption, currency: str) -> str:
     return _("Discount %(percent)s on %(base)s") % values
 
 
+def total_label(fully_priced: bool) -> str:
+    return _("Total") if fully_priced else _("Total, at least")
+
+
 def date_label(day: date) -> str:
     return format_date(day, "long", locale=current_locale())
 
@@ -56,8 +60,3 @@ def reference(document: QuoteDocument) -> str:
 
 def heading(document: QuoteDocument) -> str:
     return _("Quote %s") % reference(document) if document.number else _("Draft quote")
-
-
-def file_stem(number: str, revision: int, *, draft: bool) -> str:
-    words = (number or "quote", f"r{revision}" if revision > 1 else "", "draft" if draft else "")
-    return "-".join(word for word in words if word)

@@ -9,7 +9,7 @@ import typst
 
 from planner import workers
 from planner.quotes.exports.display_text import document_text
-from planner.quotes.exports.fonts import current_fonts, missing_characters
+from planner.quotes.exports.fonts import current_fonts
 from planner.quotes.exports.logo import logo_png
 from planner.quotes.schema.document import QuoteDocument
 
@@ -46,8 +46,3 @@ def _compiled(document: QuoteDocument) -> bytes:
             font_paths=fonts.fonts,
             timestamp=datetime.combine(document.dated, time(12), UTC),
         )
-
-
-def unprintable(document: QuoteDocument) -> list[str]:
-    """The characters of a document that no font can draw."""
-    return missing_characters(json.dumps(document_text(document), ensure_ascii=False))

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from planner.quotes.exports import display_text, labels
-from planner.quotes.exports.xlsx_sheets import OptionSheet, StyledSheet, total_label
+from planner.quotes.exports.xlsx_sheets import OptionSheet, StyledSheet
 from planner.quotes.schema.document import QuoteDocument
 
 
@@ -74,8 +74,8 @@ def _write_summary(out: StyledSheet, document: QuoteDocument, sheets: list[Optio
     heads = (_("Option"), _("Units"), _("Circuits needed"), _("Net"), _("Tax"))
     for index, label in enumerate(heads):
         out.text(f"A{at + index + 1}", label, "plain" if index else "head")
-    least = next((sheet.option for sheet in sheets if not sheet.option.fully_priced), None)
-    out.text(f"A{at + 6}", total_label(least) if least else _("Total"), "total")
+    fully_priced = all(option.fully_priced for option in document.options)
+    out.text(f"A{at + 6}", labels.total_label(fully_priced), "total")
     for column, sheet in enumerate(sheets, 1):
         name, units, circuits, net, tax, total = (
             xl_rowcol_to_cell(at + index, column) for index in range(6)

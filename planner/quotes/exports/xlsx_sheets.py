@@ -142,8 +142,9 @@ class OptionSheet(StyledSheet):
             self.number(f"E{at}", tax.tax.rate / 100, "percent")
             self.formula(f"G{at}", f"ROUND(D{at}*E{at},{places})", tax.amount)
         at = self.total_row
-        for column in "ABCDEF":
-            self.text(f"{column}{at}", total_label(option) if column == "A" else "", "total")
+        self.text(f"A{at}", labels.total_label(option.fully_priced), "total")
+        for column in "BCDEF":
+            self.text(f"{column}{at}", "", "total")
         self.formula(
             f"G{at}", f"ROUND(SUM(G{net}:G{at - 1}),{places})", totals.total, "total money"
         )
@@ -184,7 +185,3 @@ class OptionSheet(StyledSheet):
 
     def cell(self, row: int) -> str:
         return f"{quote_sheetname(self.sheet.name)}!G{row}"
-
-
-def total_label(option: DocumentOption) -> str:
-    return _("Total") if option.fully_priced else _("Total, at least")

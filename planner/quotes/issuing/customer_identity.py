@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from planner.common.text import match_key
@@ -31,11 +30,6 @@ class Recipient:
             return True
         elsewhere = _differ(mine.address, theirs.address) and _differ(mine.email, theirs.email)
         return not (elsewhere or _differ(mine.tax_id, theirs.tax_id))
-
-
-class OtherCustomer(ValidationError):
-    def __init__(self, name: str) -> None:
-        super().__init__(other_customer_message(name), code="other_customer")
 
 
 def other_customer_message(name: str) -> str:

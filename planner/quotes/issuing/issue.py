@@ -162,7 +162,7 @@ class _Issuing:
             if quote.previous_id:
                 self._supersede(quote.previous_id)
             quote.steps.all().delete()
-            option_builds.release(links=quote.open_builds.all())
+            option_builds.release(open_builds=quote.open_builds.all())
             storage.add_step(quote, self.draft)
             Issue.objects.create(
                 quote=quote,

@@ -1,5 +1,6 @@
 """The review of a draft: what stops it from being issued, and what sales should know first."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -13,8 +14,9 @@ from catalog.records.prices import is_stale
 from planner.common.locales import format_number
 from planner.engine.report import Verdict
 from planner.quotes.drafts.edits import tier_names
+from planner.quotes.exports.display_text import document_text
+from planner.quotes.exports.fonts import missing_characters
 from planner.quotes.exports.labels import date_label
-from planner.quotes.exports.pdf import unprintable
 from planner.quotes.issuing.customer_identity import other_customer_message
 from planner.quotes.pricing.data_sheet import verdict_summary
 from planner.quotes.pricing.priced_draft import PricedDraft
@@ -42,6 +44,12 @@ class Review:
     @property
     def problems(self) -> list[str]:
         return [*self.faults, *self.gaps]
+
+    @property
+    def problems_on_pages(self) -> list[str]:
+        """The pages insist on the reason for a zero rate, where a quote file gets a warning."""
+        zero_rate = [_("Give the reason for the zero rate.")] if self.unexplained_zero_rate else []
+        return self.problems + zero_rate
 
 
 def review(priced: PricedDraft) -> Review:
@@ -77,7 +85,8 @@ def all_warnings(priced: PricedDraft) -> list[str]:
 
 
 def font_warnings(priced: PricedDraft) -> list[str]:
-    if missing := unprintable(priced.document):
+    printed = json.dumps(document_text(priced.document), ensure_ascii=False)
+    if missing := missing_characters(printed):
         message = _(
             "No font has these characters, so the PDF shows boxes for them: %s. "
             "An administrator can upload a font that has them."
@@ -175,12 +184,9 @@ def _mixed_voltages(priced: PricedDraft) -> Iterator[str]:
 
 
 def _tiers_out_of_order(priced: PricedDraft) -> Iterator[str]:
-    quoted_options = {
-        p.quoted.name: p.quoted for p in priced.prices.values() if p.quoted.fully_priced
-    }
-    for lower, higher in pairwise(
-        quoted_options[name] for name in tier_names() if name in quoted_options
-    ):
+    options = (each.quoted for each in priced.prices.values())
+    by_name = {option.name: option for option in options if option.fully_priced}
+    for lower, higher in pairwise(by_name[name] for name in tier_names() if name in by_name):
         if higher.totals.subtotal * lower.units < lower.totals.subtotal * higher.units:
             names = {"higher": higher.name, "lower": lower.name}
             yield _("%(higher)s is cheaper than %(lower)s. Move it earlier, or rename it.") % names

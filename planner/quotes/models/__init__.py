@@ -1,8 +1,8 @@
 """What quotes keep in the database."""
 
-from planner.quotes.models.conversions import Conversion
 from planner.quotes.models.parties import PAPERS, Company, Customer, Font, Logo, Service
 from planner.quotes.models.quotes import (
+    Conversion,
     Counter,
     Issue,
     LostRevision,

@@ -5,7 +5,7 @@ from decimal import Decimal
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.core.validators import MinValueValidator, RegexValidator
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
@@ -13,6 +13,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from planner.common.text import search_text
+from planner.common.validators import between
 from planner.quotes.schema.document import Party
 from planner.quotes.schema.limits import ADDRESS_LENGTH, NAME_LENGTH, TEXT_LENGTH
 
@@ -85,9 +86,7 @@ class Company(Addressee):
         help_text=_("Such as VAT 21, or GST 5 + QST 9.975."),
     )
     valid_days = models.PositiveSmallIntegerField(
-        _("days that a quote is valid"),
-        default=30,
-        validators=[MinValueValidator(1), MaxValueValidator(730)],
+        _("days that a quote is valid"), default=30, validators=between(1, 730)
     )
     lead_time = models.CharField(_("usual lead time"), max_length=NAME_LENGTH, blank=True)
     terms = models.TextField(_("usual terms"), max_length=TEXT_LENGTH, blank=True)

@@ -4,7 +4,6 @@ from datetime import date
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -12,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from planner.builds.models import KEY_LENGTH, SavedBuild
+from planner.common.validators import between
 from planner.quotes.models.parties import Customer
 from planner.quotes.schema.limits import MAX_OPTION_UNITS, NAME_LENGTH, REASON_LENGTH
 
@@ -64,9 +64,7 @@ class Quote(models.Model):
     updated_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [
-            models.Index(fields=["state", "-id", "valid_until"], name="quote_by_state"),
-        ]
+        indexes = [models.Index(fields=["state", "-id", "valid_until"], name="quote_by_state")]
         constraints = [
             models.UniqueConstraint(
                 fields=["number", "revision"], condition=~models.Q(number=""), name="one_number"
@@ -103,11 +101,9 @@ class Quote(models.Model):
 
     def status_on(self, today: date) -> QuoteStatus:
         lapsed = self.valid_until is not None and self.valid_until < today
-        return (
-            QuoteStatus.EXPIRED
-            if self.state == QuoteStatus.ISSUED and lapsed
-            else QuoteStatus(self.state)
-        )
+        if self.state == QuoteStatus.ISSUED and lapsed:
+            return QuoteStatus.EXPIRED
+        return QuoteStatus(self.state)
 
 
 class Remark(models.Model):
@@ -174,6 +170,18 @@ class LostRevision(models.Model):
         return cls.objects.filter(number=number).values_list("revision", flat=True).first() or 0
 
 
+class Conversion(models.Model):
+    """The last time that the catalog left a currency. `rate` is units of `new` for one of `old`."""
+
+    old = models.CharField(primary_key=True, max_length=3)
+    new = models.CharField(max_length=3)
+    # Text, because SQLite would round a decimal column to 15 digits.
+    rate = models.TextField()
+
+    def __str__(self) -> str:
+        return f"{self.old} to {self.new} at {self.rate}"
+
+
 class QuotedPart(models.Model):
     """Finds the quotes that hold a part, and keeps that part from being deleted."""
 
@@ -212,9 +220,7 @@ class QuoteRequest(models.Model):
     email = models.EmailField(_("Email"))
     organisation = models.CharField(_("Organisation"), max_length=NAME_LENGTH, blank=True)
     units = models.PositiveSmallIntegerField(
-        _("Number of machines"),
-        default=1,
-        validators=[MinValueValidator(1), MaxValueValidator(MAX_OPTION_UNITS)],
+        _("Number of machines"), default=1, validators=between(1, MAX_OPTION_UNITS)
     )
     message = models.TextField(_("Message"), max_length=2000, blank=True)
     document = models.JSONField()

@@ -1,5 +1,6 @@
 """The one calculation behind every figure on a quote. docs/quotes.md states its policy."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
@@ -73,10 +74,7 @@ class DiscountTooLarge(ValueError):
 def times(currency: str, *factors: Decimal) -> Decimal:
     """An exact product, rounded once."""
     with localcontext(prec=DIGITS):
-        product = Decimal(1)
-        for factor in factors:
-            product *= factor
-        return rounded(product, currency)
+        return rounded(math.prod(factors, start=Decimal(1)), currency)
 
 
 def line_net(quantity: Decimal, unit_price: Decimal, discount: Discount, currency: str) -> Decimal:

@@ -151,8 +151,5 @@ def _list_price(line: BomLine, dated: date | None, starter: bool) -> ListPrice:
         return ListPrice(amount=part.price, basis=PriceSource.BUILD_FILE)
     if part.price_estimated:
         return ListPrice(amount=part.price, basis=PriceSource.ESTIMATE, dated=dated)
-    return ListPrice(
-        amount=part.price,
-        basis=PriceSource.STARTER if starter else PriceSource.CATALOG,
-        dated=dated,
-    )
+    basis = PriceSource.STARTER if starter else PriceSource.CATALOG
+    return ListPrice(amount=part.price, basis=basis, dated=dated)

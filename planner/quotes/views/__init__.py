@@ -1,1 +1,1 @@
-"""The pages. `link` and `requests.ask` are for customers; all others need the Sales role."""
+"""The pages. `customer_link` and `requests.ask` are for customers; the rest are for sales."""

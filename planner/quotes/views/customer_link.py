@@ -71,8 +71,8 @@ def document_context(document: QuoteDocument) -> dict[str, Any]:
 def page(request: HttpRequest, key: str) -> HttpResponse:
     quote, today = get_object_or_404(Quote, link_key=key), services.seller_today()
     document = links.linked_document(quote)
-    paper = document_context(document)
-    form = AnswerForm(request.POST if request.method == "POST" else None, paper["text"])
+    shown = document_context(document)
+    form = AnswerForm(request.POST if request.method == "POST" else None, shown["text"])
     if form.answer(quote):
         if note := form.cleaned_data["note"]:
             messages.success(request, _("Recorded with your answer: %s") % note)
@@ -87,7 +87,7 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
         "answered_by": quote.answered_by,
         "newest_key": newest.link_key if newest else "",
     }
-    return render(request, "quotes/customer_link.html", paper | context)
+    return render(request, "quotes/customer_link.html", shown | context)
 
 
 @login_not_required

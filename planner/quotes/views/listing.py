@@ -3,16 +3,15 @@
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from planner.accounts.roles import sales_required
+from planner.accounts.roles import SignedInRequest, sales_required
 from planner.builds.access import readable_build_or_404
 from planner.builds.services import keep
 from planner.common.locales import format_money
@@ -58,7 +57,7 @@ def _value(quote: Quote) -> str:
 
 @sales_required
 @require_safe
-def index(request: HttpRequest) -> HttpResponse:
+def index(request: SignedInRequest) -> HttpResponse:
     company = Company.current()
     today, asked = company.today(), request.GET.get("status", "")
     status = asked if asked in QuoteStatus.values else ""
@@ -77,28 +76,24 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @sales_required
 @require_POST
-def new(request: HttpRequest, customer: int | None = None) -> HttpResponse:
-    quote = services.create_quote(
-        documents=[],
-        user=cast(User, request.user),
-        today=services.seller_today(),
-        customer=None if customer is None else get_object_or_404(Customer, pk=customer),
-    )
-    return redirect(quote)
+def new(request: SignedInRequest, customer: int | None = None) -> HttpResponse:
+    known = None if customer is None else get_object_or_404(Customer, pk=customer)
+    today = services.seller_today()
+    return redirect(services.create_quote(user=request.user, today=today, customer=known))
 
 
 @sales_required
 @require_POST
-def create(request: HttpRequest, key: str) -> HttpResponse:
+def create(request: SignedInRequest, key: str) -> HttpResponse:
     """A draft from a build; or the draft that the build is already an option of."""
     build = readable_build_or_404(request, key)
-    if link := OpenBuild.objects.filter(build=build).first():
-        return redirect(link.quote)
+    if open_build := OpenBuild.objects.filter(build=build).first():
+        return redirect(open_build.quote)
     keep(build)
     try:
         quote = services.create_quote(
             documents=[("", build.document)],
-            user=cast(User, request.user),
+            user=request.user,
             today=services.seller_today(),
             title=build.name,
         )
@@ -110,7 +105,7 @@ def create(request: HttpRequest, key: str) -> HttpResponse:
 
 @sales_required
 @require_safe
-def following(request: HttpRequest, key: str) -> HttpResponse:
+def builder_notice(request: SignedInRequest, key: str) -> HttpResponse:
     """For the builder's page: the way back to the draft that this build belongs to."""
-    link = OpenBuild.objects.filter(build__key=key).first()
-    return render(request, "quotes/builder_notice.html", {"link": link})
+    open_build = OpenBuild.objects.filter(build__key=key).first()
+    return render(request, "quotes/builder_notice.html", {"open_build": open_build})

@@ -1,13 +1,12 @@
 """One quote, for sales: its editor or its issued page, the review, and what follows an issue."""
 
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.http.request import split_domain_port
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,8 +15,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from planner.accounts.roles import sales_required
-from planner.common.htmx import HtmxRequest
+from planner.accounts.roles import SignedInRequest, sales_required
 from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.fields import PlainTextField
@@ -39,8 +37,8 @@ LOCAL = ("localhost", "127.0.0.1", "[::1]")
 
 
 def _confirmation(label: Any) -> forms.BooleanField:
-    """The page shows it only when it is needed, and the browser then insists on the tick."""
-    widget = forms.CheckboxInput({"required": True})
+    """Shown only when it is needed, and never ticked: what it confirms may have changed."""
+    widget = forms.CheckboxInput({"required": True}, check_test=lambda value: False)
     return forms.BooleanField(label=label, required=False, widget=widget)
 
 
@@ -58,7 +56,7 @@ class IssueForm(forms.Form):
 @sales_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def page(request: HtmxRequest, pk: int) -> HttpResponseBase:
+def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
     if request.method == "POST":
         return actions.autosave(request, pk) if request.htmx else actions.save(request, pk)
     quote = get_object_or_404(Quote, pk=pk)
@@ -67,23 +65,24 @@ def page(request: HtmxRequest, pk: int) -> HttpResponseBase:
 
 @sales_required
 @require_POST
-def answer(request: HttpRequest, pk: int) -> HttpResponse:
+def answer(request: SignedInRequest, pk: int) -> HttpResponse:
     """Record an answer that came by letter or telephone."""
     quote = get_object_or_404(Quote.objects.exclude(state=QuoteStatus.DRAFT), pk=pk)
     return _issued(request, quote)
 
 
-def _issued(request: HttpRequest, quote: Quote) -> HttpResponse:
+def _issued(request: SignedInRequest, quote: Quote) -> HttpResponse:
     today = services.seller_today()
     document = services.document_of(quote, today=today)
-    paper = document_context(document)
-    form = AnswerForm(request.POST if request.method == "POST" else None, paper["text"])
+    shown = document_context(document)
+    form = AnswerForm(request.POST if request.method == "POST" else None, shown["text"])
     if form.answer(quote):
         return redirect(quote)
     path = reverse("quotes:link", args=[quote.link_key])
     context = {
         **quote_rows([quote], today)[0],
         "form": form,
+        "zone": Company.current().zone,
         "issue": Issue.objects.values("issued_by", "issued_at").get(pk=quote.pk),
         "link": settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path),
         "link_is_local": not settings.SITE_URL
@@ -93,7 +92,7 @@ def _issued(request: HttpRequest, quote: Quote) -> HttpResponse:
         "follows_other_customer": links.follows_other_customer(quote),
         **_margins(storage.stored_draft(quote), document),
     }
-    return render(request, "quotes/issued.html", paper | context)
+    return render(request, "quotes/issued.html", shown | context)
 
 
 def _margins(draft: Draft, document: QuoteDocument) -> dict[str, object]:
@@ -111,36 +110,30 @@ def _margins(draft: Draft, document: QuoteDocument) -> dict[str, object]:
 @sales_required
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
-def issue(request: HttpRequest, pk: int) -> HttpResponse:
+def issue(request: SignedInRequest, pk: int) -> HttpResponse:
     quote, today = get_object_or_404(Quote, pk=pk), services.seller_today()
     if not quote.is_draft:
         return redirect(quote)
     priced = storage.priced_draft_of(quote, today=today)
     found = review(priced)
-    problems = found.problems
-    if found.unexplained_zero_rate:
-        problems.append(_("Give the reason for the zero rate."))
     form = IssueForm(request.POST if request.method == "POST" else None)
-    if form.is_valid() and not problems:
+    if form.is_valid() and not found.problems_on_pages:
         try:
-            user = cast(User, request.user)
-            quote = issue_quote(quote=quote, user=user, today=today, **form.cleaned_data)
+            quote = issue_quote(quote=quote, user=request.user, today=today, **form.cleaned_data)
         except ValidationError as error:
             form.add_error(None, error.messages)
         else:
             messages.success(request, _("Issued as %s.") % quote)
             return redirect(quote)
     warnings = [*found.warnings, *font_warnings(priced)]
-    accepted_meanwhile = unconfirmed_acceptance(quote, quote.previous)
     if quote.revises_accepted:
         warnings.append(_("The customer has accepted the revision that this one replaces."))
     context = {
         "quote": quote,
         "form": form,
         "review": found,
-        "problems": problems,
         "warnings": warnings,
-        "acceptance": accepted_meanwhile,
+        "acceptance": unconfirmed_acceptance(quote, quote.previous),
         "fingerprint": priced.fingerprint,
         **_margins(priced.draft, priced.document),
     }
@@ -149,26 +142,24 @@ def issue(request: HttpRequest, pk: int) -> HttpResponse:
 
 @sales_required
 @require_POST
-def revise(request: HttpRequest, pk: int) -> HttpResponse:
+def revise(request: SignedInRequest, pk: int) -> HttpResponse:
     quote = get_object_or_404(Quote, pk=pk)
-    if not quote.is_draft:
-        user, today = cast(User, request.user), services.seller_today()
-        quote = services.revise_quote(quote=quote, user=user, today=today)
-    return redirect(quote)
+    revision = services.revise_quote(quote=quote, user=request.user, today=services.seller_today())
+    return redirect(revision)
 
 
 @sales_required
 @require_POST
-def copy(request: HttpRequest, pk: int) -> HttpResponse:
+def copy(request: SignedInRequest, pk: int) -> HttpResponse:
     return actions.to_new_copy(request, get_object_or_404(Quote, pk=pk))
 
 
 @sales_required
 @require_POST
-def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
+def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
     quote = get_object_or_404(Quote, pk=pk)
     try:
-        acceptance.withdraw_quote(quote=quote, user=cast(User, request.user))
+        acceptance.withdraw_quote(quote=quote, user=request.user)
     except acceptance.QuoteClosed as error:
         messages.error(request, " ".join(error.messages))
     return redirect(quote)
@@ -176,7 +167,7 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 
 @sales_required
 @require_POST
-def renew_link(request: HttpRequest, pk: int) -> HttpResponse:
+def renew_link(request: SignedInRequest, pk: int) -> HttpResponse:
     quote = get_object_or_404(Quote, pk=pk)
     services.renew_link(quote=quote)
     messages.success(request, _("The old link no longer works. Send the customer the new one."))
@@ -186,5 +177,5 @@ def renew_link(request: HttpRequest, pk: int) -> HttpResponse:
 @sales_required
 @never_cache
 @require_safe
-def download(request: HttpRequest, pk: int, format: str) -> HttpResponse:
+def download(request: SignedInRequest, pk: int, format: str) -> HttpResponse:
     return quote_download(get_object_or_404(Quote, pk=pk), format)

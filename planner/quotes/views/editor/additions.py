@@ -135,7 +135,7 @@ class FindCustomerForm(forms.Form):
 
 class Additions:
     def __init__(self, data: QueryDict | None, draft: Draft, shown: str) -> None:
-        def made(data: QueryDict | None) -> list[Any]:
+        def all_forms(data: QueryDict | None) -> list[Any]:
             currency = draft.currency
             return [
                 LineForm(data, currency, shown),
@@ -144,7 +144,7 @@ class Additions:
                 NewCustomerForm(data),
             ]
 
-        pairs = zip(made(data), made(None), strict=True)
+        pairs = zip(all_forms(data), all_forms(None), strict=True)
         self.forms = [bound if data and bound.has_changed() else blank for bound, blank in pairs]
         self.line, self.all_options, self.find_customer, self.customer = self.forms
 

@@ -4,19 +4,18 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, cast
+from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from planner.common.htmx import HtmxRequest
-from planner.common.locales import format_money, format_number
+from planner.accounts.roles import SignedInRequest
+from planner.common.locales import format_money
 from planner.quotes import services
 from planner.quotes.drafts import storage
-from planner.quotes.exports import labels
+from planner.quotes.exports import display_text, labels
 from planner.quotes.issuing.issue import unconfirmed_acceptance
 from planner.quotes.issuing.review import reason_to_confirm, review
 from planner.quotes.models import Quote, Service
@@ -86,7 +85,7 @@ class _Inputs:
 
 
 def editor_page(
-    request: HtmxRequest,
+    request: SignedInRequest,
     quote: Quote,
     form: MergedForm | None = None,
     additions: Additions | None = None,
@@ -109,7 +108,7 @@ def editor_page(
         "error": form.errors.get("", ""),
         "unsaved": bool(form.errors) or any(each.errors for each in additions.forms),
         "inputs": {name: inputs.shown(name) for name in inputs.stored if "-" not in name},
-        "cards": [_card(priced, o, inputs) for o in draft.options],
+        "panels": [_option_panel(priced, each, inputs) for each in draft.options],
         "lists_some_customers": len(inputs.stored["customer_id"].choices) > RECENT_CUSTOMERS,
         "has_room": len(draft.options) < MAX_QUOTE_OPTIONS,
         "shown": option,
@@ -120,13 +119,14 @@ def editor_page(
         "floor": priced.company.margin_floor,
         "additions": additions,
         "services": Service.objects.all(),
-        "build_choices": build_choices(cast(User, request.user)),
+        "build_choices": build_choices(request.user),
+        "zone": priced.company.zone,
         "requests": quote.requests.defer("document"),
     }
     return render(request, "quotes/editor/page.html", context)
 
 
-def _card(priced: PricedDraft, option: DraftOption, inputs: _Inputs) -> dict[str, Any]:
+def _option_panel(priced: PricedDraft, option: DraftOption, inputs: _Inputs) -> dict[str, Any]:
     figures, report = priced.prices[option.id], priced.checked.reports.get(option.id)
     return {
         "option": option,
@@ -134,11 +134,12 @@ def _card(priced: PricedDraft, option: DraftOption, inputs: _Inputs) -> dict[str
         "units": inputs.shown(f"{option.id}-units"),
         "discount": inputs.shown(f"{option.id}-discount", _("5% or amount")),
         "report": report,
-        "standing": verdict_summary(report) if report else "",
+        "verdict": verdict_summary(report) if report else "",
         "highlights": highlights(report) if report else (),
         "requirement": circuits_needed(report, option.units) if report else "",
-        "quoted": figures.quoted,
-        "taxes": [(labels.tax_label(tax.tax), tax.amount) for tax in figures.quoted.totals.taxes],
+        "total": figures.quoted.totals.total,
+        "sums": display_text.option_sums(figures.quoted, priced.draft.currency),
+        "total_label": labels.total_label(figures.quoted.fully_priced),
         "margin": figures.margin,
         "under_floor": figures.margin.is_under(priced.company.margin_floor),
     }
@@ -166,8 +167,6 @@ def _line(
     return {
         "line": line,
         "key": prefix,
-        "name": line.description[:60],
-        "each": format_number(line.quantity, 3),
         "row": priced.prices[option.id].rows[line.id],
         "flags": _flags(priced, option, line, line.id in outdated),
         **shown,
@@ -180,8 +179,8 @@ def _flags(
     flags, report = [], priced.checked.reports.get(option.id)
     if line.part and line.price is not None:
         flags.append(("note", _("hand-priced")))
-    if doubt := reason_to_confirm(line, priced.today):
-        flags.append(("warning", doubt))
+    if reason := reason_to_confirm(line, priced.today):
+        flags.append(("warning", reason))
     if line.cost_in:
         flags.append(("note", _("cost in %s") % line.cost_in))
     if outdated and line.price is None:

@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, cast
+from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
-from planner.accounts.roles import sales_required
-from planner.common.htmx import HtmxRequest
+from planner.accounts.roles import SignedInRequest, sales_required
 from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.drafts.storage import StaleDraft
@@ -37,14 +36,17 @@ class NotAllSaved(Exception):
         self.form, self.additions = form, additions
 
 
-def editor_action(action: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
-    """Makes a view for sales of `action(request, quote, ...)`, which gets only a draft."""
+def editor_action(action: Callable[..., HttpResponse | None]) -> Callable[..., HttpResponseBase]:
+    """Makes a view for sales of `action(request, quote, ...)`, which gets only a draft.
+
+    An action that returns nothing leads back to the editor.
+    """
 
     @sales_required
     @never_cache
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(action)
-    def view(request: HtmxRequest, pk: int, **ids: Any) -> HttpResponse:
+    def view(request: SignedInRequest, pk: int, **ids: Any) -> HttpResponse:
         if request.method != "POST":
             # A page with errors has its button's address, which people reload or return to.
             return redirect("quotes:quote", pk)
@@ -57,7 +59,7 @@ def editor_action(action: Callable[..., HttpResponse]) -> Callable[..., HttpResp
                 )
                 break
             try:
-                return action(request, quote, **ids)
+                return action(request, quote, **ids) or to_editor(request, quote)
             except NotAllSaved as refusal:
                 return editor_page(request, quote, refusal.form, refusal.additions)
             except StaleDraft as error:
@@ -71,7 +73,15 @@ def editor_action(action: Callable[..., HttpResponse]) -> Callable[..., HttpResp
     return view
 
 
-def save_fields(request: HttpRequest, quote: Quote) -> MergedForm:
+def to_editor(
+    request: SignedInRequest, quote: Quote, *, option_id: str = "", anchor: str | None = None
+) -> HttpResponse:
+    shown = option_id or shown_option(request)
+    query = {"option": shown} if shown else None
+    return redirect(reverse("quotes:quote", args=[quote.pk], query=query, fragment=anchor))
+
+
+def save_fields(request: SignedInRequest, quote: Quote) -> MergedForm:
     """Save the fields that have a stored value, and leave a half-typed line or customer alone."""
     form = merge(request, quote)
     _store(quote, form.draft, form)
@@ -79,7 +89,7 @@ def save_fields(request: HttpRequest, quote: Quote) -> MergedForm:
 
 
 def save_form(
-    request: HttpRequest,
+    request: SignedInRequest,
     quote: Quote,
     change: Callable[[Draft], Draft] = lambda draft: draft,
     *,
@@ -97,7 +107,7 @@ def save_form(
     added = None if form.errors else additions.apply(draft)
     if added is not None:
         try:
-            draft = change(with_chosen_builds(added, cast(User, request.user), request.POST))
+            draft = change(with_chosen_builds(added, request.user, request.POST))
         except ValidationError as error:
             form.refuse(error)
     _store(quote, draft, form)
