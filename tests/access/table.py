@@ -166,7 +166,7 @@ QUOTES = [
     Row("/quotes/new/", post=SALES),
     Row("/quotes/from/{key}/"),
     Row("/quotes/from/{share}/", post=SALES),
-    Row("/quotes/following/{share}/", SALES),
+    Row("/quotes/builder-notice/{share}/", SALES),
     Row("/quotes/{draft}/", SALES, SALES),
     *(Row(f"/quotes/{{draft}}/draft/{button}/", SALES, SALES) for button in QUOTE_EDITOR_BUTTONS),
     Row("/quotes/{draft}/issue/", SALES, SALES),
