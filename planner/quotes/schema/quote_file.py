@@ -74,7 +74,11 @@ def _text(field: Any) -> BeforeValidator:
         with errors_at():
             return field.clean(read_text(value, field.max_length, required=field.required))
 
-    return BeforeValidator(clean)
+    return BeforeValidator(clean, json_schema_input_type=str)
+
+
+def _detail(field: forms.Field) -> BeforeValidator:
+    return _text(field) if isinstance(field, forms.CharField) else form_field(field)
 
 
 def _read_build(value: object, info: ValidationInfo[QuoteFileContext]) -> buildfile.Document:
@@ -207,6 +211,6 @@ class _QuoteFileWithoutDetails(_QuoteFileMapping):
 
 
 _DETAIL_KEYS: dict[str, Any] = {
-    name: (Annotated[str, _text(field)], None) for name, field in DETAIL_FIELDS.items()
+    name: (Annotated[Any, _detail(field)], None) for name, field in DETAIL_FIELDS.items()
 }
 QuoteFileSchema = create_model("QuoteFileSchema", __base__=_QuoteFileWithoutDetails, **_DETAIL_KEYS)
