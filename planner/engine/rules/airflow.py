@@ -173,7 +173,14 @@ def _working(gpus: list[Seat]) -> str:
     reads=SEATING,
     fixes=[Strategy.BAREBONE, Strategy.OTHER_CARDS],
     better_card=lambda new, _old, _build: new.cooling != "passive",
-    partial_checks=[PartialCheck((Role.CASE,), with_gpus=True, can_skip=_all_have_fans)],
+    partial_checks=[
+        PartialCheck(
+            (Role.CASE,),
+            with_gpus=True,
+            can_skip=_all_have_fans,
+            keys={Role.CASE: lambda option: bool(option.lines)},
+        )
+    ],
     runs_out=Resource.DUCTED_AIR,
     picker_order=6,
     tuned=True,

@@ -20,7 +20,7 @@ from planner.engine.rules.declarations import (
 )
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, named, numbers_of
-from planner.engine.rules.shared import RADIATORS, SEATING, WITH_RADIATORS
+from planner.engine.rules.shared import RADIATORS, SEATING
 from planner.engine.rules.wording import figure, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -55,7 +55,7 @@ def _models_in_slots(option: RoleOption) -> object:
 
 
 _CARDS_AND_CASE = PartialCheck(
-    (Role.CARDS, Role.CASE), can_skip=_has_room_to_spare, cards_key=_models_in_slots
+    (Role.CARDS, Role.CASE), can_skip=_has_room_to_spare, keys={Role.CARDS: _models_in_slots}
 )
 
 
@@ -77,7 +77,10 @@ _CARDS_AND_CASE = PartialCheck(
     ],
     concerns=[Concern.SPACE],
     better_card=lambda new, old, _build: (new.length_mm or 0) < (old.length_mm or 0),
-    partial_checks=[_CARDS_AND_CASE, WITH_RADIATORS],
+    partial_checks=[
+        _CARDS_AND_CASE,
+        PartialCheck((Role.CARDS, Role.CASE, Role.COOLER, Role.LOOP), deferred=True),
+    ],
     runs_out=Resource.CARD_CLEARANCE,
     picker_order=9,
     tuned=True,

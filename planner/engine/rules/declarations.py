@@ -1,7 +1,7 @@
 """The words in which a rule describes itself to the search, the fixes and the pages."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
 
 from planner.engine.build import Build, Item
@@ -114,12 +114,12 @@ class Facts:
         self.less = frozenset(less.split())  # a lower figure is never worse
         self.shown = frozenset(shown.split())  # decides no warning and no error
         self.names = self.equal | self.more | self.less | self.shown
-        if unknown := self.names - {*dir(kind), *(field.name for field in fields(kind))}:
+        if unknown := self.names - {*dir(kind), *(each.name for each in fields(kind))}:
             raise ValueError(f"{kind.__name__} has no {', '.join(sorted(unknown))}")
 
 
 EVERYTHING = tuple(
-    Facts(kind, " ".join(field.name for field in fields(kind)))
+    Facts(kind, " ".join(each.name for each in fields(kind)))
     for kind in (*KINDS.values(), Item, Build)
 )
 
@@ -137,8 +137,8 @@ class PartialCheck:
     deferred: bool = False  # it seldom fails, so it is run only once a whole build has broken it
     # True only where the rule is sure to find no error and no unknown.
     can_skip: Callable[[PartialBuild], bool] | None = None
-    # Equal for ways to mount the cards that the rule cannot tell apart.
-    cards_key: Callable[[RoleOption], object] | None = None
+    # By role, a key that is equal for more options than `reads` shows the rule to treat alike.
+    keys: Mapping[Role, Callable[[RoleOption], object]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,17 +22,20 @@ class CardCounts(NamedTuple):
     thinnest: Gpu | None  # on a riser
     adapters: int
     has_switch: bool
+    cables: list[Accessory]  # each kind of riser once
 
 
 def card_counts(option: RoleOption) -> CardCounts:
     cards = [card for card in option.build.cards if card.gpu.form == "pcie"]
     on_risers = (card.gpu for card in cards if card.riser)
+    risers = [card.riser for card in cards if card.riser]
     return CardCounts(
         [shape_of(card.gpu).solid for card in cards if not card.riser],
-        [card.riser for card in cards if card.riser],
+        risers,
         min(on_risers, key=lambda gpu: gpu.slot_width or 1, default=None),
         len(option.build.accessories("bifurcation_adapter")),
         bool(option.build.accessories("pcie_switch")),
+        list({id(riser): riser for riser in risers}.values()),
     )
 
 
@@ -85,14 +88,14 @@ def _could_space(counts: CardCounts, wide: list[Slot], last_slot: int | None, ga
 
 def could_hang(option: RoleOption, case: Case, *, in_reach: bool = False) -> bool:
     """Whether there could be a mount for each card on a riser, and with `in_reach` a near one."""
-    widths, risers, thinnest, _adapters, _has_switch = option.facet(card_counts)
-    if not risers:
-        return True
+    widths, risers, thinnest, _adapters, _has_switch, cables = option.facet(card_counts)
+    if not (risers and case.riser_mounts):
+        return not risers
     room = 0
-    for mount in case.riser_mounts or ():
+    for mount in case.riser_mounts:
         if widths and mount.blocks_horizontal_slots:
             continue
-        if in_reach and not all(reaches(riser, mount.style) for riser in risers):
+        if in_reach and not all(reaches(riser, mount.style) for riser in cables):
             continue
         if mount.style == "rail":
             length = rail_slots(mount)

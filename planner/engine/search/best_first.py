@@ -95,12 +95,10 @@ class BestFirstSearch:
         self._dead_end: tuple[tuple[int, int], tuple[RoleOption, ...], Role] | None = None
         self._last_faults: list[Finding] = []
         self._late_misses = 0
+        self._could_seat = self.checker.quick_test(Role.HOST, Role.CARDS)
         self._may_guess = True
         self._cut_by_price = False
-        self._demand_of = dict(demands_for(frozenset(judge.targets)))
-        if judge.targets or build.waivers:
-            # Where an error may stay, a case that passed may still be too small for the cards.
-            del self._demand_of[Role.CASE]
+        self._demand_of = self._demands()
 
     @property
     def tried_everything(self) -> bool:
@@ -205,6 +203,7 @@ class BestFirstSearch:
             return [sibling, _Node(chosen, option_lists, pointers)], None
         build, self._last_faults = self.assembler.finish(chosen)
         if self._last_faults and self.checker.learns_from(chosen):
+            self._demand_of = self._demands()
             raise _StartAgain
         if self._may_guess and any(self.checker.guesses_from(chosen, f) for f in self._last_faults):
             self._option_lists.clear()
@@ -217,11 +216,10 @@ class BestFirstSearch:
         """The first node with this host, unless it has no room for the cards."""
         platform = host.build.platform
         mountings = self._options(Role.CARDS, platform)
-        pretests = self.checker.rules.pretests_on(Role.HOST, Role.CARDS)
         seated = (
             index
             for index, cards in enumerate(mountings)
-            if self.checker.could_pass(pretests, {Role.HOST: host, Role.CARDS: cards})
+            if self._could_seat({Role.HOST: host, Role.CARDS: cards})
         )
         # With no mounting or no other host the node is still made, to find what else is wrong.
         first = next(seated, None) if mountings.at(0) and hosts.at(1) else 0
@@ -230,6 +228,14 @@ class BestFirstSearch:
             return []
         option_lists = (hosts, *(self._options(role, platform) for role in _AFTER_THE_HOST))
         return [_Node((host,), option_lists, tuple(first * (role is Role.CARDS) for role in Role))]
+
+    def _demands(self) -> dict[Role, Callable[[RoleOption], Demand | None]]:
+        targets = frozenset(self.checker.judge.targets)
+        demands = dict(demands_for(targets, frozenset(c.check for c in self.checker.deferred)))
+        if targets or self.candidates.build.waivers:
+            # Where an error may stay, a case that passed may still be too small for the cards.
+            del demands[Role.CASE]
+        return demands
 
     def _demand(self, role: Role, option: RoleOption) -> Demand | None:
         return option.facet(self._demand_of[role]) if role in self._demand_of else None
@@ -267,18 +273,28 @@ class BestFirstSearch:
         return self._option_lists[key]
 
     def _viable_options(self, role: Role, host: Platform | None) -> Iterator[RoleOption]:
-        checker, fits = self.checker, self.checker.test((), role)
-        needs_a_case = role is Role.CARDS and not isinstance(host, Server)
-        pretests = checker.rules.pretests_on(Role.CARDS, Role.CASE) if needs_a_case else []
-        cases = OptionList(_unlike(self._options(Role.CASE, host), pretests) if pretests else ())
-        for option in self.candidates.options(role, host):
+        options = self.candidates.options(role, host)
+        if role is Role.CARDS and not isinstance(host, Server):
+            options = self._held_by_some_case(options, host)
+        fits = self.checker.test((), role)
+        for option in options:
             checkpoint()
-            if role is Role.MEMORY and (ram_of(option.build) or 0) < self.scope.least_ram_gb:
-                continue
-            pairs = ({Role.CARDS: option, Role.CASE: case} for case in cases)
-            held = not needs_a_case or any(checker.could_pass(pretests, pair) for pair in pairs)
-            if held and fits(option):
+            too_small = (
+                role is Role.MEMORY and (ram_of(option.build) or 0) < self.scope.least_ram_gb
+            )
+            if not too_small and fits(option):
                 yield option
+
+    def _held_by_some_case(
+        self, mountings: Iterator[RoleOption], host: Platform | None
+    ) -> Iterator[RoleOption]:
+        pretests = self.checker.pretests_on(Role.CARDS, Role.CASE)
+        cases = OptionList(_unlike(self._options(Role.CASE, host), pretests))
+        could_hold = self.checker.quick_test(Role.CARDS, Role.CASE)
+        for cards in mountings:
+            checkpoint()
+            if any(could_hold({Role.CARDS: cards, Role.CASE: case}) for case in cases):
+                yield cards
 
     def _note_dead_end(self, node: _Node, role: Role) -> None:
         # A role whose options have all been taken further was no obstacle.

@@ -67,8 +67,10 @@ class ConstraintChecker:
         self.guesses: list[Constraint] = []
         self.cards = tuple(line for line in build.items if line.part.kind == "gpu")
         self._placing_steps = _placing_steps(build)
-        self._deferred = [c for c in self.rules.constraints if c.check and c.check.deferred]
+        self.deferred = [c for c in self.rules.constraints if c.check and c.check.deferred]
         self._load_pretests = [pair for pair in self.rules.load_pretests if applies(*pair, judge)]
+        self._applying = {c for c in self.rules.constraints if c.applies(judge)}
+        self._due: dict[tuple[Role, int], list[Constraint]] = {}
         self._passed: dict[tuple[object, ...], bool] = {}
         self._verdicts: dict[tuple[object, ...], dict[RoleOption, bool]] = {}
         self._carries: dict[tuple[object, ...], list[float]] = {}
@@ -77,7 +79,10 @@ class ConstraintChecker:
     def test(self, chosen: Sequence[RoleOption], role: Role, later_w: float = 0) -> Test:
         """Whether an option goes with those of the first roles, and a further load of `later_w`."""
         together = dict(zip(_ROLES, chosen, strict=False))
-        constraints, effort = self.rules.by_stage[role, len(chosen)], self.effort
+        stage, effort = (role, len(chosen)), self.effort
+        if stage not in self._due:
+            self._due[stage] = [c for c in self.rules.by_stage[stage] if c in self._applying]
+        constraints = self._due[stage]
         if self.guesses:
             constraints = constraints + [c for c in self.guesses if is_due(c, role, len(chosen))]
 
@@ -129,9 +134,9 @@ class ConstraintChecker:
     def learns_from(self, chosen: Sequence[RoleOption]) -> bool:
         """Whether a whole build broke a deferred constraint, which is then run from now on."""
         together = dict(zip(_ROLES, chosen, strict=True))
-        for constraint in list(self._deferred):
+        for constraint in list(self.deferred):
             if self.judge.sure_faults(self._findings_of(constraint, together)):
-                self._deferred.remove(constraint)
+                self.deferred.remove(constraint)
                 self._passed = {k: v for k, v in self._passed.items() if k[0] is not constraint}
                 return True
         return False
@@ -187,7 +192,7 @@ class ConstraintChecker:
         partial = PartialBuild(self.build, own, self.gpus_at(cap_w))
         if constraint.arithmetic:
             return constraint.arithmetic(partial, self.judge)
-        if constraint in self._deferred:
+        if constraint in self.deferred:
             return True
         # A rule that is a target may have warnings to clear, which `can_skip` does not rule out.
         can_skip = constraint.check and constraint.check.can_skip
@@ -199,14 +204,24 @@ class ConstraintChecker:
             return True
         return not self.judge.sure_faults(self._findings_of(constraint, chosen))
 
-    def could_pass(self, pretests: Sequence[Constraint], chosen: Chosen) -> bool:
-        """For pairs that are met once, so that remembering the answer would not pay."""
-        partial = PartialBuild(self.build, chosen, self.gpus_at(None))
-        for pretest in pretests:
-            if pretest.arithmetic and not pretest.arithmetic(partial, self.judge):
-                self.objectors.update(pretest.rules)
-                return False
-        return True
+    def quick_test(self, *roles: Role) -> Callable[[Chosen], bool]:
+        """The pretests on these roles, for pairs that are met once and not worth remembering."""
+        tests = [(c.arithmetic, c.rules) for c in self.pretests_on(*roles) if c.arithmetic]
+        build, judge, gpus = self.build, self.judge, self.gpus_at(None)
+
+        def could_pass(chosen: Chosen) -> bool:
+            partial = PartialBuild(build, chosen, gpus)
+            for holds, rules in tests:
+                if not holds(partial, judge):
+                    self.objectors.update(rules)
+                    return False
+            return True
+
+        return could_pass
+
+    def pretests_on(self, *roles: Role) -> list[Constraint]:
+        due = self.rules.by_stage[roles[-1], roles[-1]]
+        return [c for c in due if c.arithmetic and tuple(c.facets) == roles and c in self._applying]
 
     def _findings_of(self, constraint: Constraint, chosen: Chosen) -> list[Finding]:
         settings = (getattr(self.build, name) for name in constraint.settings)

@@ -9,6 +9,7 @@ from planner.engine.build import Build, Item
 from planner.engine.findings import Level
 from planner.engine.partial import PartialBuild, Role, RoleOption
 from planner.engine.parts import KINDS, Accessory, Part
+from planner.engine.rules import RULES
 from planner.engine.rules.declarations import Facts, PartialCheck, Pretest
 from planner.engine.rules.registry import Rule, derived_from_rules, rules_that_reach
 from planner.engine.rules.shared import ON_THE_LOAD, SEATING
@@ -30,7 +31,17 @@ class Constraint:
     facets: Mapping[Role, Facet]
     arithmetic: Callable[[PartialBuild, Judge], bool] | None = None
     check: PartialCheck | None = None
+    pretest: Pretest | None = None
     settings: tuple[str, ...] = ()  # the facts of the build itself that the rules read
+
+    def applies(self, judge: Judge) -> bool:
+        """Whether the judge may refuse what it finds. Only a target's warnings are faults."""
+        if self.pretest:
+            return applies(RULES[self.rules[0]], self.pretest, judge)
+        may_err = (
+            RULES[rule].worst > Level.WARNING or rule in judge.targets for rule in self.rules
+        )
+        return self.check is None or any(may_err)
 
 
 @dataclass(frozen=True)
@@ -46,15 +57,14 @@ class RuleSet:
     # By role and by the number of roles settled: the constraints to try on that role's options.
     by_stage: Mapping[tuple[Role, int], list[Constraint]]
 
-    def pretests_on(self, *roles: Role) -> list[Constraint]:
-        return [c for c in self.constraints if c.arithmetic and tuple(c.facets) == roles]
-
 
 @derived_from_rules
 def rule_set() -> RuleSet:
     rules = rules_that_reach(Level.WARNING)
     constraints = (*_arithmetic(rules), *_partial_runs(rules))
-    load_rules = tuple(rule.id for rule in rules if ON_THE_LOAD in rule.partial_checks)
+    # These explain a failed search, so the plainest reason comes first.
+    by_plainness = sorted(rules, key=lambda rule: rule.picker_order)
+    load_rules = tuple(rule.id for rule in by_plainness if ON_THE_LOAD in rule.partial_checks)
     read_caps = (rule.id for rule in rules if not rule.tuned and rule.reads_kind(Item))
     return RuleSet(
         constraints=constraints,
@@ -116,10 +126,10 @@ def _arithmetic(rules: list[Rule]) -> Iterator[Constraint]:
 
 
 def _of_pretest(rule: Rule, pretest: Pretest) -> Constraint:
-    def holds(partial: PartialBuild, judge: Judge) -> bool:
-        return not applies(rule, pretest, judge) or pretest.could_pass(partial)
+    def holds(partial: PartialBuild, _judge: Judge) -> bool:
+        return pretest.could_pass(partial)
 
-    return Constraint((rule.id,), _facets(rule.reads, pretest.roles), arithmetic=holds)
+    return Constraint((rule.id,), _facets(rule.reads, pretest.roles), holds, pretest=pretest)
 
 
 def _partial_runs(rules: list[Rule]) -> Iterator[Constraint]:
@@ -130,9 +140,7 @@ def _partial_runs(rules: list[Rule]) -> Iterator[Constraint]:
     del sharing[ON_THE_LOAD]
     for check in sorted(sharing, key=lambda check: (check.places_cards, len(check.roles))):
         reads = reads_of(sharing[check])
-        facets = _facets(reads, check.roles)
-        if check.cards_key:
-            facets[Role.CARDS] = check.cards_key
+        facets = {**_facets(reads, check.roles), **check.keys}
         settings = sorted({name for facts in reads if facts.kind is Build for name in facts.names})
         rule_ids = tuple(rule.id for rule in sharing[check])
         yield Constraint(rule_ids, facets, check=check, settings=tuple(settings))

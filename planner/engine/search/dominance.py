@@ -9,7 +9,7 @@ from typing import NamedTuple
 from planner.engine.findings import Level
 from planner.engine.partial import Role, RoleOption
 from planner.engine.parts import Case, Cooler, Memory, Part, Storage
-from planner.engine.rules.declarations import Facts
+from planner.engine.rules.declarations import Facts, PartialCheck
 from planner.engine.rules.registry import Rule, derived_from_rules, rules_that_reach
 from planner.engine.search.constraints import needs_whole_build, partial_checks_of, reads_of
 
@@ -37,11 +37,18 @@ class Comparison:
         # A part with bulk facts may fail on a narrow pass, so it never stands for a sourced one.
         return attrgetter("kind", "bulk", *self.equal)
 
+    @cached_property
+    def _signs(self) -> list[tuple[str, int]]:
+        return [(name, 1) for name in self.more] + [(name, -1) for name in self.less]
+
     def rate(self, part: Part) -> tuple[object, list[float]]:
         """What must be equal to compare two parts, and figures in which higher is better."""
-        values = [getattr(part, name) for name in self.more + self.less]
-        merits = [(v or 0) * (1 if n < len(self.more) else -1) for n, v in enumerate(values)]
-        return (self._equal_facts(part), *[value is None for value in values]), merits
+        merits, blank = [], []
+        for name, sign in self._signs:
+            value = getattr(part, name)
+            merits.append(sign * (value or 0))
+            blank.append(value is None)
+        return (self._equal_facts(part), *blank), merits
 
 
 class Demand(NamedTuple):
@@ -65,24 +72,29 @@ _FOR_ADDING_FANS = Facts(Case, "is_open_frame fans_included fan_mounts")
 
 
 @derived_from_rules
-def demands_for(targets: frozenset[str]) -> Mapping[Role, Callable[[RoleOption], Demand | None]]:
-    """By role, what gives an option's `Demand`, or `None` for one that compares with nothing."""
+def demands_for(
+    targets: frozenset[str], deferred: frozenset[PartialCheck]
+) -> Mapping[Role, Callable[[RoleOption], Demand | None]]:
+    """By role, what gives an option's `Demand`, or `None` for one that compares with nothing.
+
+    Checks that are still `deferred` have refused nothing, and the search starts again if one does.
+    """
     rules = [
         r for r in rules_that_reach(Level.WARNING) if r.worst > Level.WARNING or r.id in targets
     ]
     found = {}
     for role, kind in _COMPARED.items():
-        reads = reads_of(rule for rule in rules if _is_unsettled(rule, role))
+        reads = reads_of(rule for rule in rules if _is_unsettled(rule, role, deferred))
         found[role] = _demand_by(kind, [*reads, _FOR_ADDING_FANS])
     return found
 
 
-def _is_unsettled(rule: Rule, role: Role) -> bool:
+def _is_unsettled(rule: Rule, role: Role, deferred: frozenset[PartialCheck]) -> bool:
     """Whether the rule may still object to a role's option once that has been taken."""
     if needs_whole_build(rule):
         return role in rule.roles
     checks = (check for check in partial_checks_of(rule) if role in check.roles)
-    return any(max(check.roles) > role for check in checks)
+    return any(max(check.roles) > role for check in checks if check not in deferred)
 
 
 def _demand_by(kind: type[Part], reads: list[Facts]) -> Callable[[RoleOption], Demand | None]:

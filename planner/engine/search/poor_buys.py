@@ -17,9 +17,10 @@ def risers_reach(partial: PartialBuild, _judge: Judge) -> bool:
 
 def has_no_spare_adapter(partial: PartialBuild, judge: Judge) -> bool:
     """Whether each new bifurcation adapter has a slot to split, and a card that needs it to."""
-    cards, board = partial.chosen[Role.CARDS], countable_board(partial)
+    cards = partial.chosen[Role.CARDS]
     counts = cards.facet(card_counts)
-    if cards.kept or not counts.adapters or board is None or not judge.is_strict(slot_fit.id):
+    board = countable_board(partial) if counts.adapters and not cards.kept else None
+    if board is None or not judge.is_strict(slot_fit.id):
         return True
     policy = link_policy(partial.original)
     lanes = policy.lanes if judge.is_strict(pcie_link.id) and not policy.only_warns else 1

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 import pytest
 
@@ -11,7 +12,7 @@ from planner.engine.build import Build, Item
 from planner.engine.check import check
 from planner.engine.fixes.offers import fixes_for
 from planner.engine.fixes.repair import make_valid
-from planner.engine.parts import KINDS
+from planner.engine.parts import KINDS, RadiatorMount
 from planner.engine.rules import RULES
 from planner.engine.search.best_first import BestFirstSearch
 from planner.engine.search.shortlists import MOST_UNPRICED
@@ -178,3 +179,14 @@ def test_each_cpu_gets_a_module_though_one_would_hold_enough(fitted):
     assert repair.build.units(type(module)) == (module, module)
     if fitted:
         assert fixes_of(build, "memory-fit", module)["more-memory"].price_change == module.price
+
+
+def test_a_longer_case_is_tried_where_a_front_radiator_takes_the_room():
+    front = (RadiatorMount(position="front", max_mm=360),)
+    case = partial(made.a_case, radiator_mounts=front, max_gpu_length_with_radiator_mm=None)
+    # The 267 mm card needs 65 mm more behind the radiator.
+    short = case(id="short", max_gpu_length_mm=300)
+    long = case(id="long", max_gpu_length_mm=340, price=Decimal(150))
+    cooler = Item(made.a_cooler(cooling="aio", radiator_mm=360), locked=True)
+    repair = make_valid(made.a_build(cooler=cooler, case=None), Stock([short, long]))
+    assert repair.build.case == long
