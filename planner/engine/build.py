@@ -104,12 +104,18 @@ class Build:
 
     def units(self, kind: type[P]) -> tuple[P, ...]:
         """Every part of a kind, once for each unit bought."""
-        return tuple(i.part for i in self.items if isinstance(i.part, kind) for _ in range(i.count))
+        units: list[P] = []
+        for item in self.items:
+            if isinstance(item.part, kind):
+                units += [item.part] * item.count
+        return tuple(units)
 
     def first(self, kind: type[P]) -> P | None:
         """The part of a kind with the lowest id, so that the list's order decides nothing."""
-        parts = (i.part for i in self.items if isinstance(i.part, kind))
-        return min(parts, key=lambda part: part.identity, default=None)
+        parts = [item.part for item in self.items if isinstance(item.part, kind)]
+        if len(parts) < 2:
+            return parts[0] if parts else None
+        return min(parts, key=lambda part: part.identity)
 
     def accessories(self, purpose: str) -> tuple[Accessory, ...]:
         return tuple(part for part in self.units(Accessory) if part.purpose == purpose)

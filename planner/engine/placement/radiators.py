@@ -1,7 +1,9 @@
 """Puts radiators on the case's mounts, keeping the front clear for long cards where it can."""
 
+from functools import lru_cache
+
 from planner.engine.build import Build
-from planner.engine.parts import Cooler, Part
+from planner.engine.parts import Cooler, Part, RadiatorMount
 from planner.engine.placement.layout import RadiatorSeat
 from planner.engine.placement.packing import pack
 from planner.engine.text import _
@@ -30,12 +32,20 @@ def seat_radiators(build: Build, *, side_taken: bool) -> tuple[RadiatorSeat, ...
         for mount in (case.radiator_mounts if case else None) or ()
         if not (side_taken and mount.position.startswith("side"))
     ]
-    offers = [
-        [(size, int(is_front(mount.position))) if size else None for mount in mounts]
-        for size, _part, _owner in radiators
-    ]
-    chosen = pack(offers, [mount.max_mm for mount in mounts])
+    chosen = _packed(tuple(size for size, _part, _owner in radiators), tuple(mounts))
     return tuple(
         RadiatorSeat(owner, size, None if at is None else mounts[at].position, part.key)
         for (size, part, owner), at in zip(radiators, chosen, strict=True)
     )
+
+
+# A search meets the same radiators and mounts with many other parts.
+@lru_cache(maxsize=1024)
+def _packed(
+    sizes: tuple[int | None, ...], mounts: tuple[RadiatorMount, ...]
+) -> tuple[int | None, ...]:
+    uses = [
+        [(size, int(is_front(mount.position))) if size else None for mount in mounts]
+        for size in sizes
+    ]
+    return pack(uses, [mount.max_mm for mount in mounts])

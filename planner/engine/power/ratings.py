@@ -1,5 +1,7 @@
 """What a supply delivers at a voltage, and what it takes from the wall to do so."""
 
+from functools import lru_cache
+
 from planner.engine.parts import Psu, Server
 from planner.engine.power.curves import interpolate
 
@@ -32,6 +34,7 @@ _BANDS = (
 )
 
 
+@lru_cache(maxsize=256)
 def band_of(volts: int) -> str | None:
     """The field that holds a supply's output at this voltage; `None` outside every band."""
     return next((field for low, high, field in _BANDS if low <= volts <= high), None)

@@ -52,7 +52,9 @@ Streams = Iterator[Iterable[Lines]]
 class Candidates:
     def __init__(self, build: Build, stock: Stock, scope: Scope) -> None:
         self.build, self.stock, self.scope = build, stock, scope
-        self.lines = {role: tuple(n for n in build.items if role_of(n) is role) for role in Role}
+        self.lines: dict[Role, Lines] = dict.fromkeys(Role, ())
+        for line in build.items:
+            self.lines[role_of(line)] += (line,)
 
     @staticmethod
     def depends_on(role: Role, host: Platform | None) -> object:
@@ -94,7 +96,8 @@ class Candidates:
     def _costed(old: Lines, stream: Iterable[Lines]) -> Iterator[RoleOption]:
         locked = [(line.part, line.count) for line in old if line.locked]
         for new in stream:
-            if new != old and all(_units(new, part) >= count for part, count in locked):
+            keeps_locked = not locked or all(_units(new, part) >= n for part, n in locked)
+            if keeps_locked and new != old:
                 yield RoleOption(new, cost_of(net_price(old, new)))
 
     def _with_caps(self, supplies: Iterator[RoleOption]) -> Iterator[RoleOption]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, repeat
 from math import inf
 
 from planner.engine.build import Build, Item, Policy, Site
@@ -89,7 +89,7 @@ class ConstraintChecker:
         def fits(option: RoleOption) -> bool:
             effort.spent += 1
             together[role] = option
-            return all(self.passes(constraint, together) for constraint in constraints)
+            return all(map(self.passes, constraints, repeat(together)))
 
         if role is not Role.SUPPLY:
             return fits

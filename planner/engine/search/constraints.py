@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from operator import attrgetter
 
 from planner.engine.build import Build, Item
@@ -32,16 +32,14 @@ class Constraint:
     arithmetic: Callable[[PartialBuild, Judge], bool] | None = None
     check: PartialCheck | None = None
     pretest: Pretest | None = None
+    only_warns: bool = False
     settings: tuple[str, ...] = ()  # the facts of the build itself that the rules read
 
     def applies(self, judge: Judge) -> bool:
         """Whether the judge may refuse what it finds. Only a target's warnings are faults."""
         if self.pretest:
             return applies(RULES[self.rules[0]], self.pretest, judge)
-        may_err = (
-            RULES[rule].worst > Level.WARNING or rule in judge.targets for rule in self.rules
-        )
-        return self.check is None or any(may_err)
+        return not (self.only_warns and judge.targets.keys().isdisjoint(self.rules))
 
 
 @dataclass(frozen=True)
@@ -114,7 +112,7 @@ def applies(rule: Rule, pretest: Pretest, judge: Judge) -> bool:
     """Whether the judge is sure to refuse what the pretest rejects."""
     if pretest.level < Level.UNKNOWN and judge.targets.get(rule.id, Level.HARD) > pretest.level:
         return False
-    return all(judge.is_strict(each.id) for each in (rule, *rule.requires))
+    return judge.is_strict(rule.id) and all(judge.is_strict(each.id) for each in rule.requires)
 
 
 def _arithmetic(rules: list[Rule]) -> Iterator[Constraint]:
@@ -143,7 +141,10 @@ def _partial_runs(rules: list[Rule]) -> Iterator[Constraint]:
         facets = {**_facets(reads, check.roles), **check.keys}
         settings = sorted({name for facts in reads if facts.kind is Build for name in facts.names})
         rule_ids = tuple(rule.id for rule in sharing[check])
-        yield Constraint(rule_ids, facets, check=check, settings=tuple(settings))
+        only_warns = all(rule.worst is Level.WARNING for rule in sharing[check])
+        yield Constraint(
+            rule_ids, facets, check=check, only_warns=only_warns, settings=tuple(settings)
+        )
 
 
 def _facets(reads: Sequence[Facts], roles: Iterable[Role]) -> dict[Role, Facet]:
@@ -170,9 +171,12 @@ def _facet_of(names: frozenset[tuple[type[Part], str]]) -> Facet:
         for kind in KINDS.values()
     }
 
+    # As text, because it is hashed for every look-up and a string keeps its hash.
+    @lru_cache(maxsize=2048)
+    def facts(part: Part) -> str:
+        return repr(facts_of[type(part)](part))
+
     def facet(option: RoleOption) -> object:
-        facts = [(facts_of[type(line.part)](line.part), line.count) for line in option.lines]
-        # As text, because it is hashed for every look-up and a string keeps its hash.
-        return repr((option.cap_w, facts))
+        return option.cap_w, *[(facts(line.part), line.count) for line in option.lines]
 
     return facet
