@@ -9,7 +9,7 @@ from planner.engine.build import Build
 from planner.engine.parts import Accessory, Gpu, Psu, RiserMount
 from planner.engine.placement.bridges import bridges_per_pair, may_join, model_of
 from planner.engine.placement.layout import Seat
-from planner.engine.placement.packing import Offer, pack
+from planner.engine.placement.packing import MountUse, pack
 from planner.engine.placement.spacing import shape_of
 
 # A rail or an upright bracket holds the card clear of the board, a card's length from its slot.
@@ -116,7 +116,7 @@ def _packed(
 ) -> tuple[int | None, ...]:
     crowded = has_cards_in_slots(seats)
 
-    def offer(group: _Group, mount: RiserMount) -> Offer:
+    def use(group: _Group, mount: RiserMount) -> MountUse:
         part = seats[group.seats[-1]].part
         may_block = crowded and mount.blocks_horizontal_slots is None
         doubts = (mount.max_slot_width is None) + may_block
@@ -127,7 +127,7 @@ def _packed(
         return None if group.pitch or too_thick else (1, cost)
 
     room = [(rail_slots(m) or _ENDLESS) if m.style == "rail" else m.count for m in mounts]
-    return pack([[offer(group, mount) for mount in mounts] for group in groups], room)
+    return pack([[use(group, mount) for mount in mounts] for group in groups], room)
 
 
 def _spread(seats: Sequence[Seat], groups: list[_Group], mount: RiserMount) -> dict[int, int]:

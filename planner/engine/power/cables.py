@@ -49,7 +49,7 @@ class _Plugs(NamedTuple):
 
 class SupplyPlugs(NamedTuple):
     certain: _Plugs
-    hopeful: _Plugs  # if the facts that are not on file turn out well
+    best_case: _Plugs  # if the facts that are not on file turn out well
 
 
 def plugs_on_file(gpu: Gpu) -> bool:
@@ -105,7 +105,7 @@ def wire(psu: Psu, sockets: tuple[Sockets, ...]) -> Wiring:
 
 
 def plugs_of(psu: Psu) -> SupplyPlugs:
-    return SupplyPlugs(_plugs(psu, hopeful=False), _plugs(psu, hopeful=True))
+    return SupplyPlugs(_plugs(psu, best_case=False), _plugs(psu, best_case=True))
 
 
 # Large enough for every way to split the cards between two supplies, which a search tries again
@@ -114,22 +114,22 @@ def plugs_of(psu: Psu) -> SupplyPlugs:
 def wire_plugs(plugs: SupplyPlugs, sockets: tuple[Sockets, ...]) -> Wiring:
     """Uses the plugs that are certain; failing that, sees whether those not on file could do."""
     wiring = _wire(plugs.certain, sockets)
-    if not wiring.short or plugs.hopeful == plugs.certain:
+    if not wiring.short or plugs.best_case == plugs.certain:
         return wiring
-    hopeful = _wire(plugs.hopeful, sockets)
-    return hopeful if hopeful.short else replace(hopeful, uncertain=True)
+    best_case = _wire(plugs.best_case, sockets)
+    return best_case if best_case.short else replace(best_case, uncertain=True)
 
 
-def _plugs(psu: Psu, *, hopeful: bool) -> _Plugs:
+def _plugs(psu: Psu, *, best_case: bool) -> _Plugs:
     def number(value: int | None, least: int) -> int:
-        return value if value is not None else _PLENTY if hopeful else least
+        return value if value is not None else _PLENTY if best_case else least
 
     eps, pin8 = number(psu.plugs_eps, 1), number(psu.plugs_8pin, psu.cables_8pin or 0)
     cables, shared = psu.cables_8pin, psu.shared_sockets
-    if shared is None and psu.sockets_per_16pin and not hopeful:
+    if shared is None and psu.sockets_per_16pin and not best_case:
         shared = eps + (pin8 if cables is None else cables)
     if shared is not None and cables is None:
-        cables = ceil(pin8 / 2) if hopeful else pin8
+        cables = ceil(pin8 / 2) if best_case else pin8
     pin16 = number(psu.plugs_16pin, 0)
     per_16pin = psu.sockets_per_16pin or 0
     return _Plugs(eps, pin8, cables, pin16, psu.total_16pin_limit_w, shared, per_16pin)

@@ -79,6 +79,7 @@ _CARDS_AND_CASE = PartialCheck(
     better_card=lambda new, old, _build: (new.length_mm or 0) < (old.length_mm or 0),
     partial_checks=[
         _CARDS_AND_CASE,
+        PartialCheck((Role.HOST,), with_gpus=True, deferred=True),
         PartialCheck((Role.CARDS, Role.CASE, Role.COOLER, Role.LOOP), deferred=True),
     ],
     runs_out=Resource.CARD_CLEARANCE,

@@ -63,6 +63,7 @@ def _could_have_mounts(partial: PartialBuild) -> bool:
     better_card=lambda new, old, _build: new.cooling != old.cooling,
     pretests=[Pretest(_could_have_mounts, (Role.CASE, Role.LOOP))],
     partial_checks=[
+        PartialCheck((Role.HOST, Role.LOOP), with_gpus=True, deferred=True),
         PartialCheck((Role.LOOP,), with_gpus=True, can_skip=_has_no_liquid),
         PartialCheck((Role.CASE, Role.LOOP), with_gpus=True, can_skip=_has_no_liquid),
         PartialCheck((Role.CARDS, Role.CASE, Role.COOLER, Role.LOOP), can_skip=_has_no_liquid),

@@ -12,9 +12,10 @@ from planner.engine.parts import Case, Gpu, Motherboard, Psu, Server
 from planner.engine.plan import Plan
 from planner.engine.power.load import load_of
 from planner.engine.rules import RULES
-from planner.engine.rules.declarations import Facts, Pretest, Strategy
+from planner.engine.rules.declarations import Facts, PartialCheck, Pretest, Strategy
 from planner.engine.rules.registry import rule as register
 from planner.engine.rules.registry import rules_that_reach, thresholds
+from planner.engine.rules.shared import ON_THE_LOAD
 from tests.engine.rules.recording import thresholds_read, undeclared_reads
 from tests.engine.rules.varied import varied_builds
 
@@ -121,6 +122,35 @@ def test_a_pretest_never_rejects_what_its_rule_passes(rule, pretest, plans):
 def test_a_pretest_that_is_too_strict_is_noticed(plans):
     only_one_supply = Pretest(lambda partial: len(partial.psus) < 2, (Role.SUPPLY,))
     assert not all(rejections(RULES["psu-fit"], only_one_supply, plans))
+
+
+def missed_by_partial_checks(rule, plans):
+    """The titles of the errors that show in a whole build, but in none of the rule's checks."""
+    missed = set()
+    for plan in plans:
+        errors = {finding.title for finding in rule(plan) if finding.blocks}
+        parts = (Plan(cut_down(plan.build, check)) for check in rule.partial_checks)
+        if errors and not any(worst(rule, part) >= Level.UNKNOWN for part in parts):
+            missed |= errors
+    return missed
+
+
+def cut_down(build, check):
+    if check is ON_THE_LOAD:
+        return build
+    roles, gpus = check.roles, check.with_gpus
+    lines = (n for n in build.items if role_of(n) in roles or (gpus and isinstance(n.part, Gpu)))
+    return replace(build, items=tuple(lines))
+
+
+@each_rule
+def test_the_partial_checks_of_a_tuned_rule_find_all_its_errors(rule, plans):
+    assert not rule.tuned or missed_by_partial_checks(rule, plans[:150]) == set()
+
+
+def test_a_missing_partial_check_is_noticed(plans):
+    without_the_case = replace(RULES["psu-fit"], partial_checks=[PartialCheck((Role.SUPPLY,))])
+    assert "Too few supply bays" in missed_by_partial_checks(without_the_case, plans)
 
 
 def test_a_misspelt_fact_is_refused():
