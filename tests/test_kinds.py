@@ -97,7 +97,7 @@ def test_an_empty_build_offers_it_and_shows_it_once_picked(starter, client, kind
     offered = f"pick/{kind}/" in tab.get().text
     assert offered, f"Set always_offered for {kind} in planner/builds/kinds.py."
 
-    part = tab.get(f"pick/{kind}/").context["results"].rows[0].line.part
+    part = tab.get(f"pick/{kind}/").context["rows"][0].line.part
     tab.edit("pick", part=part.id)
     page = text_of(tab.get())
     assert part.name in page
