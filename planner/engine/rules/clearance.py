@@ -20,7 +20,7 @@ from planner.engine.rules.declarations import (
 )
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, named, numbers_of
-from planner.engine.rules.shared import RADIATORS, SEATING
+from planner.engine.rules.shared import RADIATORS, SEATING, has_no_liquid, is_on_a_board
 from planner.engine.rules.wording import figure, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -79,8 +79,10 @@ _CARDS_AND_CASE = PartialCheck(
     better_card=lambda new, old, _build: (new.length_mm or 0) < (old.length_mm or 0),
     partial_checks=[
         _CARDS_AND_CASE,
-        PartialCheck((Role.HOST,), with_gpus=True, deferred=True),
-        PartialCheck((Role.CARDS, Role.CASE, Role.COOLER, Role.LOOP), deferred=True),
+        PartialCheck((Role.HOST,), with_gpus=True, deferred=True, can_skip=is_on_a_board),
+        PartialCheck(
+            (Role.CARDS, Role.CASE, Role.COOLER, Role.LOOP), deferred=True, can_skip=has_no_liquid
+        ),
     ],
     runs_out=Resource.CARD_CLEARANCE,
     picker_order=9,

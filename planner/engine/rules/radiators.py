@@ -17,17 +17,9 @@ from planner.engine.rules.declarations import (
     Strategy,
 )
 from planner.engine.rules.registry import rule
-from planner.engine.rules.shared import RADIATORS
+from planner.engine.rules.shared import RADIATORS, has_no_liquid, is_on_a_board
 from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file, rests_on
 from planner.engine.text import _
-
-
-def _has_no_liquid(partial: PartialBuild) -> bool:
-    """A cooler that draws nothing has no pump, and so no radiator."""
-    if Role.COOLER in partial.chosen and partial.chosen[Role.COOLER].watts:
-        return False
-    liquid_cards = any(card.gpu.cooling in ("aio", "water_block") for card in partial.cards)
-    return not (liquid_cards or partial.chosen[Role.LOOP].lines)
 
 
 def _could_have_mounts(partial: PartialBuild) -> bool:
@@ -63,10 +55,10 @@ def _could_have_mounts(partial: PartialBuild) -> bool:
     better_card=lambda new, old, _build: new.cooling != old.cooling,
     pretests=[Pretest(_could_have_mounts, (Role.CASE, Role.LOOP))],
     partial_checks=[
-        PartialCheck((Role.HOST, Role.LOOP), with_gpus=True, deferred=True),
-        PartialCheck((Role.LOOP,), with_gpus=True, can_skip=_has_no_liquid),
-        PartialCheck((Role.CASE, Role.LOOP), with_gpus=True, can_skip=_has_no_liquid),
-        PartialCheck((Role.CARDS, Role.CASE, Role.COOLER, Role.LOOP), can_skip=_has_no_liquid),
+        PartialCheck((Role.HOST, Role.LOOP), with_gpus=True, deferred=True, can_skip=is_on_a_board),
+        PartialCheck((Role.LOOP,), with_gpus=True, can_skip=has_no_liquid),
+        PartialCheck((Role.CASE, Role.LOOP), with_gpus=True, can_skip=has_no_liquid),
+        PartialCheck((Role.CARDS, Role.CASE, Role.COOLER, Role.LOOP), can_skip=has_no_liquid),
     ],
     runs_out=Resource.RADIATOR_ROOM,
     tuned=True,

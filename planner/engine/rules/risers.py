@@ -26,7 +26,7 @@ from planner.engine.rules.declarations import (
 )
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
-from planner.engine.rules.shared import SEATING, WITH_CPU_AND_DRIVES
+from planner.engine.rules.shared import SEATING, WITH_CPU_AND_DRIVES, is_on_a_board
 from planner.engine.rules.slot_bounds import could_hang
 from planner.engine.rules.slots import is_slimmer
 from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
@@ -41,7 +41,7 @@ def _has_no_risers(partial: PartialBuild) -> bool:
 
 
 def _host_takes_risers(partial: PartialBuild) -> bool:
-    return partial.chosen[Role.HOST].build.server is None or _has_no_risers(partial)
+    return is_on_a_board(partial) or _has_no_risers(partial)
 
 
 def _could_have_mounts(partial: PartialBuild) -> bool:

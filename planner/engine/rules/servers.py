@@ -17,6 +17,7 @@ from planner.engine.rules.declarations import (
     Strategy,
 )
 from planner.engine.rules.registry import rule
+from planner.engine.rules.shared import is_on_a_board
 from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -34,7 +35,7 @@ _BAY_FACTS = ("gpu_bays", "bay_form", "bay_max_slot_width", "bay_max_w", "gpu_co
 
 def _only_cards_on_a_board(partial: PartialBuild) -> bool:
     all_cards = all(card.gpu.form == "pcie" for card in partial.cards)
-    return all_cards and partial.chosen[Role.HOST].build.server is None
+    return all_cards and is_on_a_board(partial)
 
 
 @rule(

@@ -5,7 +5,7 @@ A rule that reads `plan.layout` or `plan.power` reads the facts that those are w
 
 from planner.engine import parts as p
 from planner.engine.build import Build, Item
-from planner.engine.partial import Role
+from planner.engine.partial import PartialBuild, Role
 from planner.engine.rules.declarations import Facts, PartialCheck
 
 HOST, CPU, CARDS, CASE, COOLER, LOOP, STORAGE, MEMORY, SUPPLY = Role
@@ -67,3 +67,15 @@ PLACEMENTS = (ON_THE_BOARD, IN_THE_CASE, WITH_CPU_AND_DRIVES)
 # For a rule that sees only the GPUs, the supplies or barebone, the board's power sockets and the
 # watts of the rest, and whose errors more watts never clear.
 ON_THE_LOAD = PartialCheck((SUPPLY,))
+
+
+def has_no_liquid(partial: PartialBuild) -> bool:
+    """A cooler that draws nothing has no pump, and so no radiator."""
+    if Role.COOLER in partial.chosen and partial.chosen[Role.COOLER].watts:
+        return False
+    liquid_cards = any(card.gpu.cooling in ("aio", "water_block") for card in partial.cards)
+    return not (liquid_cards or partial.chosen[Role.LOOP].lines)
+
+
+def is_on_a_board(partial: PartialBuild) -> bool:
+    return partial.chosen[Role.HOST].build.server is None

@@ -135,9 +135,8 @@ class ConstraintChecker:
         """Whether a whole build broke a deferred constraint, which is then run from now on."""
         together = dict(zip(_ROLES, chosen, strict=True))
         for constraint in list(self.deferred):
-            if self.judge.sure_faults(self._findings_of(constraint, together)):
+            if not self._holds(constraint, together):
                 self.deferred.remove(constraint)
-                self._passed = {k: v for k, v in self._passed.items() if k[0] is not constraint}
                 return True
         return False
 
@@ -178,6 +177,8 @@ class ConstraintChecker:
             and all(chosen[role].kept for role in constraint.facets)
         ):
             return True
+        if constraint in self.deferred:
+            return True
         key = _key(constraint, chosen)
         verdict = self._passed.get(key)
         if verdict is None:
@@ -192,8 +193,6 @@ class ConstraintChecker:
         partial = PartialBuild(self.build, own, self.gpus_at(cap_w))
         if constraint.arithmetic:
             return constraint.arithmetic(partial, self.judge)
-        if constraint in self.deferred:
-            return True
         # A rule that is a target may have warnings to clear, which `can_skip` does not rule out.
         can_skip = constraint.check and constraint.check.can_skip
         if (

@@ -43,7 +43,8 @@ class Comparison:
 
     def rate(self, part: Part) -> tuple[object, list[float]]:
         """What must be equal to compare two parts, and figures in which higher is better."""
-        merits, blank = [], []
+        merits: list[float] = []
+        blank = []
         for name, sign in self._signs:
             value = getattr(part, name)
             merits.append(sign * (value or 0))
