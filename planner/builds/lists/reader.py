@@ -14,9 +14,10 @@ from planner.builds.lists.products.matching import match_part
 from planner.builds.lists.structure.entries import entries_of
 from planner.builds.lists.structure.markup import printable
 from planner.builds.lists.structure.rows import MAX_CELL_LENGTH
-from planner.builds.lists.structure.source import refusal, rows_of
+from planner.builds.lists.structure.source import rows_of
 from planner.builds.lists.words.kinds import guess_kind
 from planner.builds.lists.words.patterns import normalised
+from planner.common.schema import error_at
 
 MAX_LIST_PARTS = 500
 
@@ -32,7 +33,7 @@ def read_list(content: bytes | str, source: str = "", encoding: str = "") -> tup
     for entry in entries:
         occurrences += occurrences_in(entry, catalog)
         if sum(occurrence.line.kind is not None for occurrence in occurrences) > MAX_LIST_PARTS:
-            raise refusal(source, _("A list names at most %d parts.") % MAX_LIST_PARTS)
+            raise error_at([source], _("A list names at most %d parts.") % MAX_LIST_PARTS)
     unrelated.skip_other_machines(occurrences)
     unrelated.skip_named_in_passing(occurrences)
     unrelated.skip_nameless(occurrences)
@@ -40,7 +41,7 @@ def read_list(content: bytes | str, source: str = "", encoding: str = "") -> tup
     lines = [occurrence.line for occurrence in occurrences]
     if not any(line.taken and line.kind != "other" for line in lines):
         cause = _("No parts list was found. Give a part on each line, such as “2 x RTX 3090”.")
-        raise refusal(source, cause)
+        raise error_at([source], cause)
     return tuple(as_one_machine(lines, catalog))
 
 

@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from django_htmx.http import reswap, retarget
 
@@ -33,7 +32,6 @@ OVERDUE_SECONDS = 10
 
 @require_safe
 @login_not_required
-@never_cache
 @limited("edit")
 @needs_catalog
 def build(request: HtmxRequest, key: str) -> HttpResponse:
@@ -43,7 +41,6 @@ def build(request: HtmxRequest, key: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @limited("compute")
 @needs_catalog
 def fixes(request: HtmxRequest, key: str) -> HttpResponse:
@@ -97,7 +94,6 @@ def _no_time_for_fixes(request: HtmxRequest, saved: SavedBuild) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @limited("search")
 @needs_catalog
 def repair(request: HtmxRequest, key: str) -> HttpResponse:

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse, HttpResponseNotAllowed
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import trigger_client_event
 
@@ -55,7 +54,6 @@ class EditResult:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
 @limited("edit")
 @needs_catalog
 def edit(request: HtmxRequest, key: str, action: str) -> HttpResponse:

@@ -10,7 +10,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from planner import workers
@@ -41,7 +40,6 @@ def copy(request: HtmxRequest, key: str) -> HttpResponse:
 
 
 @show_or_do
-@never_cache
 @limited("edit")
 def delete(request: HtmxRequest, key: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
@@ -57,7 +55,6 @@ def delete(request: HtmxRequest, key: str) -> HttpResponse:
 
 
 @show_or_do
-@never_cache
 @limited("edit")
 def share(request: HtmxRequest, key: str) -> HttpResponse:
     saved = editable_build_or_404(request, key)
@@ -75,7 +72,6 @@ def share(request: HtmxRequest, key: str) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @limited("compute")
 def compare(request: HtmxRequest) -> HttpResponse:
     keys = request.GET.getlist("build")

@@ -8,7 +8,6 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from planner import workers
@@ -25,7 +24,6 @@ from planner.common.htmx import HtmxRequest
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@never_cache
 @limited("search", methods=("POST",))
 def paste(request: HtmxRequest, key: str = "") -> HttpResponse:
     """The box to paste into, and then what was read from it. Nothing is saved yet."""
@@ -37,7 +35,6 @@ def paste(request: HtmxRequest, key: str = "") -> HttpResponse:
 
 
 @require_POST
-@never_cache
 @limited("create")
 def confirm(request: HtmxRequest, key: str = "") -> HttpResponse:
     saved = editable_build_or_404(request, key) if key else None

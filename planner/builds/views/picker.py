@@ -6,7 +6,6 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from planner import workers
@@ -33,7 +32,6 @@ class PickerForm(forms.Form):
 
 
 @require_safe
-@never_cache
 @limited("compute")
 @needs_catalog
 def picker(request: HtmxRequest, key: str, kind: str) -> HttpResponse:

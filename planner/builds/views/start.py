@@ -9,7 +9,6 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from planner import workers
@@ -47,14 +46,12 @@ def _start_page(request: HttpRequest, form: OpenForm) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @limited("compute")
 def start(request: HttpRequest) -> HttpResponse:
     return _start_page(request, OpenForm())
 
 
 @require_safe
-@never_cache
 @limited("compute")
 def mine(request: HttpRequest) -> HttpResponse:
     builds, query = builds_for(request), request.GET.get("q", "").replace("\0", "").strip()

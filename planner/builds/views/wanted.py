@@ -5,7 +5,6 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.kinds import KINDS
@@ -18,7 +17,6 @@ PER_PAGE = 25
 
 
 @require_safe
-@never_cache
 @editor_required
 def wanted(request: HttpRequest) -> HttpResponse:
     kind = request.GET.get("kind", "")

@@ -9,7 +9,6 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from planner.accounts.limits import limited
@@ -65,7 +64,6 @@ def document_context(document: QuoteDocument) -> dict[str, Any]:
 
 
 @login_not_required
-@never_cache
 @limited("compute")
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest, key: str) -> HttpResponse:
@@ -91,7 +89,6 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @login_not_required
-@never_cache
 @limited("compute")
 @require_safe
 def download(request: HttpRequest, key: str, format: str) -> HttpResponse:

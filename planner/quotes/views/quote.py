@@ -12,7 +12,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from planner.accounts.roles import SignedInRequest, sales_required
@@ -54,7 +53,6 @@ class IssueForm(forms.Form):
 
 
 @sales_required
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: SignedInRequest, pk: int) -> HttpResponseBase:
     if request.method == "POST":
@@ -108,7 +106,6 @@ def _margins(draft: Draft, document: QuoteDocument) -> dict[str, object]:
 
 
 @sales_required
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def issue(request: SignedInRequest, pk: int) -> HttpResponse:
     quote, today = get_object_or_404(Quote, pk=pk), services.seller_today()
@@ -175,7 +172,6 @@ def renew_link(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @sales_required
-@never_cache
 @require_safe
 def download(request: SignedInRequest, pk: int, format: str) -> HttpResponse:
     return quote_download(get_object_or_404(Quote, pk=pk), format)

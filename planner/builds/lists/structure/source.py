@@ -9,7 +9,6 @@ from io import BytesIO
 from itertools import islice
 from pathlib import Path
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from catalog.imports.tables.delimited import read_delimited, text_lines
@@ -17,6 +16,7 @@ from catalog.imports.tables.opening import XLS, ZIP, archive_errors, open_table
 from catalog.imports.tables.table import Dialect, TableRow
 from planner.builds.lists.structure.columns import count_headings
 from planner.common.encodings import encoding_of
+from planner.common.schema import error_at
 
 MAX_LIST_LINES = 500
 MAX_LIST_BYTES = 1024 * 1024
@@ -25,19 +25,15 @@ _BINARY = re.compile(r"\A%PDF|[\x00-\x08\x0e-\x19]")
 _TIGHT_SEPARATOR = re.compile(r"[,;](?! )")
 
 
-def refusal(source: str, cause: str) -> ValidationError:
-    return ValidationError(f"{source}: {cause}" if source else cause)
-
-
 def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[TableRow]:
     """A line of plain text is a row of one cell, which keeps its indentation."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if isinstance(content, str):
         encoding = "utf-8"
     if len(data) > MAX_LIST_BYTES:
-        raise refusal(source, _("A list is at most %d MB.") % (MAX_LIST_BYTES // 1024**2))
+        raise error_at([source], _("A list is at most %d MB.") % (MAX_LIST_BYTES // 1024**2))
     if not data.strip():
-        raise refusal(source, _("The list is empty."))
+        raise error_at([source], _("The list is empty."))
     name = source or _("The list")
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch) / "list"
@@ -48,7 +44,9 @@ def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Table
         lines = enumerate(text_lines(path, name, encoding), 1)
         rows = _few((TableRow(n, [text.rstrip()]) for n, text in lines if text.strip()), source)
         if any(_BINARY.search(row.cells[0]) for row in rows):
-            raise refusal(source, _("This is not text, CSV or a workbook, so it is no parts list."))
+            raise error_at(
+                [source], _("This is not text, CSV or a workbook, so it is no parts list.")
+            )
         if separator := _separator_of([row.cells[0] for row in rows]):
             table = read_delimited(path, name, count_headings, Dialect(encoding, separator))
             return list(table.rows())
@@ -59,7 +57,7 @@ def _workbook_rows(path: Path, name: str, source: str) -> list[TableRow]:
     if zipfile.is_zipfile(path):
         with archive_errors(name), zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise refusal(source, _("This workbook is too large to be a parts list."))
+                raise error_at([source], _("This workbook is too large to be a parts list."))
     with open_table(
         path, name, count_headings=count_headings, dialect=Dialect(), progress=lambda share: None
     ) as table:
@@ -69,8 +67,8 @@ def _workbook_rows(path: Path, name: str, source: str) -> list[TableRow]:
 def _few(rows: Iterable[TableRow], source: str) -> list[TableRow]:
     first = list(islice(rows, MAX_LIST_LINES + 1))
     if len(first) > MAX_LIST_LINES:
-        raise refusal(
-            source, _("A list has at most %d lines. Give one machine's parts.") % MAX_LIST_LINES
+        raise error_at(
+            [source], _("A list has at most %d lines. Give one machine's parts.") % MAX_LIST_LINES
         )
     return first
 

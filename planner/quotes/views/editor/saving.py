@@ -11,7 +11,6 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -43,7 +42,6 @@ def editor_action(action: Callable[..., HttpResponse | None]) -> Callable[..., H
     """
 
     @sales_required
-    @never_cache
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(action)
     def view(request: SignedInRequest, pk: int, **ids: Any) -> HttpResponse:
