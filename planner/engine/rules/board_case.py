@@ -64,8 +64,8 @@ def board_case(plan: Plan) -> Iterator[Finding]:
     cases, board, case = build.units(Case), build.board, build.case
     if len(cases) > 1:
         message = _("A build has one case; this one has {parts}.", parts=counted(cases))
-        numbers = Numbers(len(cases), 1, "cases")
-        yield Finding(Level.HARD, _("More than one case"), message, numbers, ids(cases))
+        count = Numbers(len(cases), 1, "cases")
+        yield Finding(Level.HARD, _("More than one case"), message, count, ids(cases))
     if board is None or case is None:
         return
     question, forms = _("whether the board fits the case"), case.board_form_factors
