@@ -1,4 +1,4 @@
-"""A build as a search holds it: in groups of lines, of which only some are chosen yet."""
+"""A build as a search holds it, with only some lines chosen, and the tests that rules put to it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from planner.engine.build import Build, Card, Item
+from planner.engine.findings import Level
 from planner.engine.parts import KINDS, Accessory, Case, Psu
 from planner.engine.power.load import load_of
 
@@ -116,3 +117,30 @@ class PartialBuild(NamedTuple):
     @property
     def psus(self) -> tuple[Psu, ...]:
         return self.chosen[Role.SUPPLY].psus
+
+
+@dataclass(frozen=True, eq=False)
+class PartialCheck:
+    """Lets a search run a rule on these roles alone: no other part can clear what it finds there.
+
+    Rules that share one of these are run together.
+    """
+
+    roles: tuple[Role, ...]
+    with_gpus: bool = False  # it needs the GPUs, though not their risers and adapters
+    places_cards: bool = False  # which is slow
+    deferred: bool = False  # it seldom fails, so it is run only once a whole build has broken it
+    # True only where the rule is sure to find no error and no unknown.
+    can_skip: Callable[[PartialBuild], bool] | None = None
+    # By role, a key that is equal for more options than `reads` shows the rule to treat alike.
+    keys: Mapping[Role, Callable[[RoleOption], object]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Pretest:
+    """Quick arithmetic on some roles, false only where the rule is sure to reach `level`."""
+
+    could_pass: Callable[[PartialBuild], bool]
+    roles: tuple[Role, ...]
+    level: Level = Level.UNKNOWN
+    on_load: bool = False  # it reads `rest_w`, so it is tried again as parts are added

@@ -19,11 +19,13 @@ class Plan:
     build: Build
     # A search that only asks whether the cards fit saves the work of showing how near they come.
     closest_attempt: bool = True
+    # Before a search has chosen a case, it must allow for an open frame, where cards may touch.
+    any_case: bool = False
     _derived: dict[object, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @cached_property
     def layout(self) -> Layout:
-        return place(self.build, closest_attempt=self.closest_attempt)
+        return place(self.build, closest_attempt=self.closest_attempt, any_case=self.any_case)
 
     @cached_property
     def power(self) -> Power:

@@ -13,14 +13,14 @@ from planner.engine import parts as p
 from planner.engine import rules
 from planner.engine.advice.advise import advise
 from planner.engine.advice.values import AdviceRequest
-from planner.engine.build import Build, Site, Threshold
+from planner.engine.build import Build, Item, Site, Threshold
 from planner.engine.check import check
 from planner.engine.findings import Finding, Level
 from planner.engine.fixes.offers import fixes_for
 from planner.engine.fixes.repair import make_valid
-from planner.engine.partial import Role
+from planner.engine.partial import Pretest, Role
 from planner.engine.rules import RULES
-from planner.engine.rules.declarations import Facts, Group, Pretest, Strategy
+from planner.engine.rules.declarations import Facts, Group, Strategy
 from planner.engine.rules.registry import rule, thresholds
 from planner.engine.rules.shared import POWER
 from planner.engine.search.shortlists import MOST_UNPRICED
@@ -216,6 +216,30 @@ def test_nothing_is_proven_where_a_rule_wants_a_part_that_the_search_never_adds(
     add_rule(lambda plan: not plan.build.units(p.Other), reads=[Facts(p.Other)])
     repair = make_valid(BUILD, Stock([*PARTS, made.an_item(category="ups")]))
     assert (repair.build, repair.proven, repair.obstacles[0].rule) == (None, False, "new-rule")
+
+
+def test_nothing_is_proven_where_a_rule_wants_a_cap_lifted():
+    add_rule(
+        lambda plan: any(card.power_limit_w for card in plan.build.cards),
+        reads=[Facts(p.Gpu), Facts(Item, "power_limit_w")],
+    )
+    repair = make_valid(made.a_build(cards=[Item(made.a_gpu(), power_limit_w=200)]), Stock(PARTS))
+    assert (repair.build, repair.proven) == (None, False)
+
+
+def test_nothing_is_proven_where_a_rule_wants_unlike_drives():
+    def is_broken(plan):
+        return {drive.interface for drive in plan.build.units(p.Storage)} != {"m2_nvme", "sata"}
+
+    add_rule(is_broken, reads=[Facts(p.Storage, "interface")])
+    advice = advise(REQUEST, Stock([*PARTS, made.a_drive(id="sata", interface="sata")]))
+    assert (advice.options, advice.proven) == ((), False)
+
+
+def test_a_new_rule_may_judge_any_fact_that_the_power_figures_show():
+    add_rule(lambda plan: any(s.inlet != "c14" for s in plan.power.supplies), reads=POWER)
+    wanted = made.a_psu(id="wanted", inlet="c14", price=Decimal(150))
+    assert make_valid(BUILD, Stock([*PARTS, wanted])).build.units(p.Psu) == (wanted,)
 
 
 def test_nothing_is_proven_where_some_unpriced_parts_were_not_tried():

@@ -27,7 +27,7 @@ from planner.engine.placement.spacing import shape_of
 _TAKE_A_SLOT = CARD_ROLES + SPLITTER_ROLES
 
 
-def place(build: Build, *, closest_attempt: bool = True) -> Layout:
+def place(build: Build, *, closest_attempt: bool = True, any_case: bool = False) -> Layout:
     seats = _waiting(build)
     bridges = sorted(build.accessories("nvlink_bridge"), key=lambda bridge: bridge.id)
     if build.server is not None:
@@ -36,7 +36,9 @@ def place(build: Build, *, closest_attempt: bool = True) -> Layout:
     facts: dict[str, Any] = {}
     placed: dict[int, dict[str, Any]] = {}
     if build.board is not None:
-        seating = fill_slots(build, build.board, seats, unused, closest_attempt=closest_attempt)
+        seating = fill_slots(
+            build, build.board, seats, unused, closest_attempt=closest_attempt, any_case=any_case
+        )
         placed, pairs, unused = seating.placed, pairs + seating.pairs, seating.bridges_left
         state = seating.state
         facts = {

@@ -79,6 +79,7 @@ def fill_slots(
     bridges: list[Accessory],
     *,
     closest_attempt: bool,
+    any_case: bool,
 ) -> Seating:
     """`seats` come in part id order."""
     kinds = Counter(bridges)
@@ -99,7 +100,7 @@ def fill_slots(
         cpu_lanes=cpu_lanes(build),
         uplinks=tuple(switch.uplink_lanes for switch in board.switches),
         last_slot=case.expansion_slots if case else None,
-        stack_is_error=not (case and case.is_open_frame),
+        stack_is_error=not (case.is_open_frame if case else any_case),
         policy=link_policy(build),
         bridges=tuple(_bridge(bridge, units, products) for bridge, units in kinds.items()),
         models=tuple(map(model_of, products)),

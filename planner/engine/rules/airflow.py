@@ -6,19 +6,12 @@ from itertools import groupby
 
 from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, PartialCheck, Role
 from planner.engine.parts import Case, Gpu, Server
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.spacing import NEEDS_AIR, STACK
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import (
-    Concern,
-    Facts,
-    Group,
-    PartialCheck,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
 from planner.engine.rules.shared import IN_THE_CASE, POWER, SEATING, WITH_CPU_AND_DRIVES
@@ -152,9 +145,8 @@ def _doubts(plan: Plan, on_frame: bool) -> Iterator[Finding]:
         if isinstance(gpu, Gpu) and gpu.cooling is None and any(s.gap == 0 for s in direct):
             yield not_on_file(gpu, "cooling", _("cooling type"), question, level=level, cards=cards)
         elif gpu.slot_width is None:
-            yield not_on_file(
-                gpu, "slot_width", _("slot width"), question, level=level, cards=cards
-            )
+            fact = _("slot width")
+            yield not_on_file(gpu, "slot_width", fact, question, level=level, cards=cards)
 
 
 def _working(gpus: list[Seat]) -> str:
@@ -213,10 +205,8 @@ def passive_cooling(plan: Plan) -> Iterator[Finding]:
         return
     unsure = by_part(_cooled(plan, None))
     for group in unsure:
-        question = _("whether it has a fan")
-        yield not_on_file(
-            group[0].part, "cooling", _("cooling type"), question, cards=numbers_of(group)
-        )
+        gpu, cards = group[0].part, numbers_of(group)
+        yield not_on_file(gpu, "cooling", _("cooling type"), _("whether it has a fan"), cards=cards)
     if passive:
         message = _(
             "{cards}: no fan, and only a server barebone ducts air through a card.",
@@ -229,14 +219,6 @@ def passive_cooling(plan: Plan) -> Iterator[Finding]:
         )
     elif not unsure and all(card.gpu.form == "pcie" for card in build.cards):
         yield Finding(Level.PASS, _("No passive card"), _("Each card brings its own cooling."))
-
-
-def fans_needed(plan: Plan) -> int:
-    """The case fans that policy asks for in all, those that come with the case included."""
-    build, load = plan.build, plan.power.load_w
-    if build.server or build.case is None or build.case.is_open_frame or load is None:
-        return 0
-    return math.ceil(load / build.policy[WATTS_PER_FAN])
 
 
 @rule(
@@ -273,23 +255,23 @@ def case_airflow(plan: Plan) -> Iterator[Finding]:
             case=holder.name,
         )
         yield about(seats, Level.WARNING, _("Open-air cards in a rack case"), message, holder)
-    if case and build.cards and (needed := fans_needed(plan)):
-        yield from _fans(plan, case, needed)
+    if case and build.cards and not (build.server or case.is_open_frame) and plan.power.load_w:
+        yield from _fans(plan, case, plan.power.load_w)
 
 
-def _fans(plan: Plan, case: Case, needed: int) -> Iterator[Finding]:
+def _fans(plan: Plan, case: Case, load_w: int) -> Iterator[Finding]:
+    needed = math.ceil(load_w / plan.build.policy[WATTS_PER_FAN])
     added = len(plan.build.accessories("case_fan"))
     fans = added + (case.fans_included or 0)
     if fans < needed and case.fans_included is None:
         question = _("whether it has the {count} fans that the load needs", count=needed)
-        yield not_on_file(
-            case, "fans_included", _("count of included fans"), question, level=Level.NOTE
-        )
+        fact = _("count of included fans")
+        yield not_on_file(case, "fans_included", fact, question, level=Level.NOTE)
         return
     message = _(
         "At one fan per {watts} W, a load of {load} W needs {needed}. The case comes with {own}, "
         "and the build adds {added}.",
-        load=figure(plan.power.load_w or 0),
+        load=figure(load_w),
         watts=plan.build.policy[WATTS_PER_FAN],
         needed=needed,
         own=fans - added,

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, Pretest, Role
 from planner.engine.plan import Plan
 from planner.engine.power.ratings import BEST_EFFICIENCY, WORST_EFFICIENCY, efficiency_at
 from planner.engine.power.values import MAX_CIRCUIT_LOAD, Circuit
-from planner.engine.rules.declarations import Concern, Display, Group, Pretest, Resource, Strategy
-from planner.engine.rules.registry import rule
-from planner.engine.rules.shared import ON_THE_LOAD, POWER
+from planner.engine.rules.declarations import Concern, Display, Resource, Strategy
+from planner.engine.rules.shared import load_rule
 from planner.engine.rules.supply import (
     SUPPLY_COUNTS,
     could_share,
@@ -38,11 +37,9 @@ def _could_feed(partial: PartialBuild) -> bool:
     return could_share([usable_w * efficiency] * min(site.circuits, len(psus)), partial)
 
 
-@rule(
+@load_rule(
     "wall-circuit",
     title="Wall circuit",
-    group=Group.POWER,
-    reads=POWER,
     thresholds=[MAX_CIRCUIT_LOAD],
     fixes=[
         Strategy.POWER_CAP,
@@ -56,10 +53,8 @@ def _could_feed(partial: PartialBuild) -> bool:
     concerns=[Concern.OVERLOAD],
     better_card=draws_less,
     pretests=[Pretest(_could_feed, (Role.SUPPLY,), on_load=True)],
-    partial_checks=[ON_THE_LOAD],
     runs_out=Resource.WALL_CIRCUIT,
     shown_on=[Display.WALL_METER, Display.FACILITIES_SHEET],
-    tuned=True,
 )
 def wall_circuit(plan: Plan) -> Iterator[Finding]:
     """Wall power must stay within each circuit's volts × amps, and should stay within 80% of it.

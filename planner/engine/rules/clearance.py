@@ -4,20 +4,13 @@ from collections.abc import Iterator
 from math import inf
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role, RoleOption
+from planner.engine.partial import PartialBuild, PartialCheck, Role, RoleOption
 from planner.engine.parts import Case, Gpu, Part
 from planner.engine.placement.card_room import LONGEST_GPU_MM
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.radiators import is_front
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import (
-    Concern,
-    Facts,
-    Group,
-    PartialCheck,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, named, numbers_of
 from planner.engine.rules.shared import RADIATORS, SEATING, has_no_liquid, is_on_a_board
@@ -31,6 +24,7 @@ _THICKEST_RADIATOR_MM = 90  # a 60 mm loop radiator with its fans
 _THICKEST_AIO_MM = 65
 
 PLUG_MM = 35  # a power plug and the bend in its cable
+_BEHIND_RADIATOR = "max_gpu_length_with_radiator_mm"
 
 
 def _groups(plan: Plan) -> list[tuple[Gpu, list[Seat]]]:
@@ -63,10 +57,7 @@ _CARDS_AND_CASE = PartialCheck(
     "gpu-length",
     title="Card length",
     group=Group.SLOTS,
-    reads=[
-        *RADIATORS,
-        Facts(Case, more="max_gpu_length_mm max_gpu_length_with_radiator_mm"),
-    ],
+    reads=[*RADIATORS, Facts(Case, more="max_gpu_length_mm max_gpu_length_with_radiator_mm")],
     fixes=[
         Strategy.OTHER_CASE,
         Strategy.OTHER_COOLER,
@@ -113,8 +104,8 @@ def _length(plan: Plan, holder: Part, gpu: Gpu, seats: list[Seat]) -> Finding:
     limit, length = plan.layout.gpu_clearance_mm, gpu.length_mm
     front = [radiator for radiator in plan.layout.radiators if is_front(radiator.position)]
     measured = isinstance(holder, Case) and holder.max_gpu_length_with_radiator_mm is not None
-    fields = ["max_gpu_length_with_radiator_mm" if front and measured else "max_gpu_length_mm"]
-    basis = rests_on(gpu, "length_mm") + rests_on(holder, *fields, "bay_max_length_mm")
+    field = _BEHIND_RADIATOR if front and measured else "max_gpu_length_mm"
+    basis = rests_on(gpu, "length_mm") + rests_on(holder, field, "bay_max_length_mm")
     question, cards = _("whether {card} fits", card=gpu.name), numbers_of(seats)
     longest, room = length or LONGEST_GPU_MM, limit or _SHORTEST_CASE_MM
     values = {"cards": named(seats), "holder": holder.name}
@@ -140,9 +131,7 @@ def _length(plan: Plan, holder: Part, gpu: Gpu, seats: list[Seat]) -> Finding:
         is_loop = bool(plan.build.accessories("radiator") or plan.build.accessories("loop_kit"))
         if longest + (_THICKEST_RADIATOR_MM if is_loop else _THICKEST_AIO_MM) > room:
             fact = _("card clearance behind a front radiator")
-            return not_on_file(
-                holder, "max_gpu_length_with_radiator_mm", fact, question, cards=cards
-            )
+            return not_on_file(holder, _BEHIND_RADIATOR, fact, question, cards=cards)
         where = _(", which leaves room for the front radiator")
     if length is None:
         message = _("No card is longer than the {limit} mm that {holder} allows.", **values)
@@ -150,8 +139,7 @@ def _length(plan: Plan, holder: Part, gpu: Gpu, seats: list[Seat]) -> Finding:
         message = _("{cards}: at {length} mm, short enough for any case.", **values)
     else:
         message = _("{cards}: {length} mm in {limit} mm{where}.", where=where, **values)
-    numbers = Numbers(longest, room, "mm")
-    known = numbers if length and limit else None
+    known = Numbers(length, limit, "mm") if length and limit else None
     title = _("Card length fits")
     return about(seats, Level.PASS, title, message, holder, numbers=known, rests_on=basis)
 
@@ -191,9 +179,8 @@ def gpu_height(plan: Plan) -> Iterator[Finding]:
             continue
         if case.max_gpu_height_mm is None:
             question = _("whether the cards and their plugs clear the side panel")
-            yield not_on_file(
-                case, "max_gpu_height_mm", _("card height limit"), question, level=Level.NOTE
-            )
+            fact = _("card height limit")
+            yield not_on_file(case, "max_gpu_height_mm", fact, question, level=Level.NOTE)
             return
         yield _height(case, case.max_gpu_height_mm, gpu, seats)
 
@@ -202,9 +189,8 @@ def _height(case: Case, limit: float, gpu: Gpu, seats: list[Seat]) -> Finding:
     if gpu.height_mm is None:
         level = Level.NOTE if limit >= _TALLEST_CARD_MM else Level.UNKNOWN
         question = _("whether it clears the side of {case}", case=case.name)
-        return not_on_file(
-            gpu, "height_mm", _("height"), question, level=level, cards=numbers_of(seats)
-        )
+        cards = numbers_of(seats)
+        return not_on_file(gpu, "height_mm", _("height"), question, level=level, cards=cards)
     plugs = (gpu.plugs_6pin, gpu.plugs_8pin, gpu.plugs_16pin, gpu.plugs_eps)
     needed = gpu.height_mm + (0 if plugs == (0, 0, 0, 0) else PLUG_MM)
     if gpu.height_mm > limit:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from planner.engine.build import Item
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role, RoleOption
+from planner.engine.partial import PartialBuild, Pretest, Role, RoleOption
 from planner.engine.parts import Gpu, Psu
 from planner.engine.plan import Plan
 from planner.engine.power.cables import (
@@ -21,9 +21,9 @@ from planner.engine.power.cables import (
 )
 from planner.engine.power.caps import lowest_cap, speed_range
 from planner.engine.power.values import Supply, Wiring
-from planner.engine.rules.declarations import Concern, Facts, Group, Pretest, Resource, Strategy
+from planner.engine.rules.declarations import Concern, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
-from planner.engine.rules.shared import ON_THE_LOAD, POWER
+from planner.engine.rules.shared import ON_THE_LOAD, load_rule
 from planner.engine.rules.supply import draws_less, supply_name
 from planner.engine.rules.wording import (
     all_rest_on,
@@ -61,11 +61,9 @@ def _could_plug(partial: PartialBuild) -> bool:
     return not psus or needed <= sum(psu.plugs_8pin or psu.cables_8pin or 0 for psu in psus)
 
 
-@rule(
+@load_rule(
     "psu-connectors",
     title="Power plugs",
-    group=Group.POWER,
-    reads=POWER,
     fixes=[
         Strategy.OTHER_SUPPLY,
         Strategy.SECOND_SUPPLY,
@@ -76,9 +74,7 @@ def _could_plug(partial: PartialBuild) -> bool:
     concerns=[Concern.SUPPLY],
     better_card=draws_less,
     pretests=[Pretest(_could_plug, (Role.SUPPLY,)), Pretest(_could_plug, (Role.HOST, Role.SUPPLY))],
-    partial_checks=[ON_THE_LOAD],
     runs_out=Resource.PLUGS,
-    tuned=True,
 )
 def psu_connectors(plan: Plan) -> Iterator[Finding]:
     """Every power socket on the cards and the board needs a plug from the supply.

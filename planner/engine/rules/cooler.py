@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import Role
+from planner.engine.partial import PartialCheck, Role
 from planner.engine.parts import Case, Cooler, Cpu, Motherboard, Server, is_among
 from planner.engine.plan import Plan
 from planner.engine.power.load import cpu_watts
-from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
+from planner.engine.rules.declarations import Concern, Facts, Group, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
@@ -125,16 +125,12 @@ def _height(cooler: Cooler, case: Case | None) -> Iterator[Finding]:
     if limit is None:
         yield not_on_file(case, "max_cooler_height_mm", _("cooler clearance"), question)
     if height is not None and limit is not None:
+        names = {"name": cooler.name, "case": case.name}
+        sizes = {"height": figure(height), "limit": figure(limit)}
         yield Finding(
             Level.HARD if height > limit else Level.PASS,
             _("The cooler is too tall"),
-            _(
-                "{name} is {height} mm tall; {case} takes {limit} mm.",
-                name=cooler.name,
-                height=figure(height),
-                case=case.name,
-                limit=figure(limit),
-            ),
+            _("{name} is {height} mm tall; {case} takes {limit} mm.", **names, **sizes),
             Numbers(height, limit, "mm"),
             ids((cooler, case)),
             rests_on=rests_on(cooler, "height_mm") + rests_on(case, "max_cooler_height_mm"),

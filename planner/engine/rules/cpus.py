@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from planner.engine.build import Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import Role
+from planner.engine.partial import PartialCheck, Role
 from planner.engine.parts import Cpu, Gpu, Motherboard, Platform, Server, are_alike, is_among
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import Concern, Facts, Group, PartialCheck, Strategy
+from planner.engine.rules.declarations import Concern, Facts, Group, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
 from planner.engine.text import _

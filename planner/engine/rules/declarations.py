@@ -1,12 +1,9 @@
 """The words in which a rule describes itself to the search, the fixes and the pages."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import fields
 from enum import Enum, StrEnum, auto
 
 from planner.engine.build import Build, Item
-from planner.engine.findings import Level
-from planner.engine.partial import PartialBuild, Role, RoleOption
 from planner.engine.parts import KINDS
 from planner.engine.text import gettext_noop
 
@@ -105,15 +102,12 @@ class Facts:
     site, the workload, `mission_critical` and a card's `power_limit_w`.
     """
 
-    def __init__(
-        self, kind: type, names: str = "", *, more: str = "", less: str = "", shown: str = ""
-    ) -> None:
+    def __init__(self, kind: type, names: str = "", *, more: str = "", less: str = "") -> None:
         self.kind = kind
         self.equal = frozenset(names.split())
         self.more = frozenset(more.split())  # a higher figure is never worse
         self.less = frozenset(less.split())  # a lower figure is never worse
-        self.shown = frozenset(shown.split())  # decides no warning and no error
-        self.names = self.equal | self.more | self.less | self.shown
+        self.names = self.equal | self.more | self.less
         if unknown := self.names - {*dir(kind), *(each.name for each in fields(kind))}:
             raise ValueError(f"{kind.__name__} has no {', '.join(sorted(unknown))}")
 
@@ -122,30 +116,3 @@ EVERYTHING = tuple(
     Facts(kind, " ".join(each.name for each in fields(kind)))
     for kind in (*KINDS.values(), Item, Build)
 )
-
-
-@dataclass(frozen=True, eq=False)
-class PartialCheck:
-    """Lets a search run a rule on these roles alone: no other part can clear what it finds there.
-
-    Rules that share one of these are run together.
-    """
-
-    roles: tuple[Role, ...]
-    with_gpus: bool = False  # it needs the GPUs, though not their risers and adapters
-    places_cards: bool = False  # which is slow
-    deferred: bool = False  # it seldom fails, so it is run only once a whole build has broken it
-    # True only where the rule is sure to find no error and no unknown.
-    can_skip: Callable[[PartialBuild], bool] | None = None
-    # By role, a key that is equal for more options than `reads` shows the rule to treat alike.
-    keys: Mapping[Role, Callable[[RoleOption], object]] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
-class Pretest:
-    """Quick arithmetic on some roles, false only where the rule is sure to reach `level`."""
-
-    could_pass: Callable[[PartialBuild], bool]
-    roles: tuple[Role, ...]
-    level: Level = Level.UNKNOWN
-    on_load: bool = False  # it reads `rest_w`, so it is tried again as parts are added

@@ -72,8 +72,7 @@ class Doubts:
             return []
         key = tuple(sorted(map(id, facts)))
         if key not in self._plans:
-            build = supposing(self.plan.build, facts)
-            self._plans[key] = Plan(build, closest_attempt=self.plan.closest_attempt)
+            self._plans[key] = replace(self.plan, build=supposing(self.plan.build, facts))
         return [finding for finding in run(self._plans[key]) if finding.blocks]
 
     def _decisive(

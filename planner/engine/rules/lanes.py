@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild
+from planner.engine.partial import PartialBuild, Pretest
 from planner.engine.parts import Cpu, Gpu, Motherboard, Part, SharingRule
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import MIN_LINK_GEN, MIN_LINK_LANES, WIDEST, Link, narrowest
 from planner.engine.placement.slots import link_policy
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import Display, Group, Pretest, Resource, Strategy
-from planner.engine.rules.registry import rule
+from planner.engine.rules.declarations import Display, Group, Resource, Strategy
 from planner.engine.rules.seats import about, label, labels, named, numbers_of
-from planner.engine.rules.shared import PLACEMENTS, SEATING
+from planner.engine.rules.shared import placement_rule
 from planner.engine.rules.slot_bounds import SEATING_ROLES, could_seat
 from planner.engine.rules.slots import slot_fit
 from planner.engine.rules.uplinks import link_speed, shared_uplinks
@@ -33,11 +32,10 @@ def _has_another_link(new: Gpu, old: Gpu, _build: Build) -> bool:
     return (new.pcie_lanes, new.pcie_gen) != (old.pcie_lanes, old.pcie_gen)
 
 
-@rule(
+@placement_rule(
     "pcie-link",
     title="Each card's PCIe link",
     group=Group.LANES,
-    reads=SEATING,
     thresholds=[MIN_LINK_LANES, MIN_LINK_GEN],
     requires=[slot_fit],
     fixes=[
@@ -52,10 +50,8 @@ def _has_another_link(new: Gpu, old: Gpu, _build: Build) -> bool:
     ],
     better_card=_has_another_link,
     pretests=[Pretest(_could_link, roles) for roles in SEATING_ROLES],
-    partial_checks=PLACEMENTS,
     runs_out=Resource.LANES,
     shown_on=[Display.LANES_METER],
-    tuned=True,
 )
 def pcie_link(plan: Plan) -> Iterator[Finding]:
     """A narrow or old link starves a GPU when cards exchange gradients or stream data.
@@ -209,17 +205,14 @@ def _missing_facts(plan: Plan, seat: Seat, link: Link) -> Iterator[_MissingFact]
         yield cpu, ("pcie_gen",), _("PCIe generation")
 
 
-@rule(
+@placement_rule(
     "pcie-lanes",
     title="The CPU's lanes",
     group=Group.LANES,
-    reads=SEATING,
     requires=[slot_fit],
     fixes=[Strategy.OTHER_CPU, Strategy.OTHER_BOARD, Strategy.OTHER_STORAGE, Strategy.FEWER_CARDS],
-    partial_checks=PLACEMENTS,
     runs_out=Resource.LANES,
     shown_on=[Display.LANES_METER],
-    tuned=True,
 )
 def pcie_lanes(plan: Plan) -> Iterator[Finding]:
     """A CPU has a fixed number of lanes, and a board built for a larger one cannot add to them.

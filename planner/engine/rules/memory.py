@@ -4,19 +4,10 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, PartialCheck, Pretest, Role
 from planner.engine.parts import Cpu, Gpu, Memory, Motherboard, Platform
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import (
-    Concern,
-    Display,
-    Facts,
-    Group,
-    PartialCheck,
-    Pretest,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Display, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
@@ -114,10 +105,8 @@ def ram_covers_vram(plan: Plan) -> Iterator[Finding]:
     reads=[
         Facts(Memory, "memory_type module modules module_gb size_gb"),
         Facts(Platform, "memory_type memory_modules memory_slots memory_max_gb sockets"),
-        Facts(Motherboard, "sharing", shown="memory_channels"),
-        Facts(
-            Cpu, "family memory_types memory_modules", more="memory_max_gb", shown="memory_channels"
-        ),
+        Facts(Motherboard, "sharing memory_channels"),
+        Facts(Cpu, "family memory_types memory_modules memory_channels", more="memory_max_gb"),
     ],
     fixes=[Strategy.MORE_MEMORY, Strategy.OTHER_MEMORY, Strategy.OTHER_CPU, Strategy.OTHER_BOARD],
     concerns=[Concern.PLATFORM, Concern.RAM],
@@ -290,19 +279,15 @@ def _size_faults(
         if slots is None:
             yield not_on_file(platform, "memory_slots", _("number of memory slots"), question)
         elif modules > slots:
-            yield Finding(
-                Level.HARD,
-                _("Too many memory modules"),
-                _(
-                    "{n} modules need a slot each; {name} has {slots} that work with this CPU.",
-                    n=modules,
-                    name=platform.name,
-                    slots=slots,
-                ),
-                Numbers(modules, slots, "slots"),
-                ids((*kits, platform)),
-                rests_on=rests_on(platform, "memory_slots"),
+            message = _(
+                "{n} modules need a slot each; {name} has {slots} that work with this CPU.",
+                n=modules,
+                name=platform.name,
+                slots=slots,
             )
+            title, numbers = _("Too many memory modules"), Numbers(modules, slots, "slots")
+            parts, facts = ids((*kits, platform)), rests_on(platform, "memory_slots")
+            yield Finding(Level.HARD, title, message, numbers, parts, rests_on=facts)
     ordinary = all(_module_gb(kit) <= _ORDINARY_MODULE_GB.get(kit.module or "", 0) for kit in kits)
     hosts: list[tuple[Platform | Cpu, float]] = []
     hosts += [(platform, _share_of_sockets(build))] if platform else []
@@ -312,16 +297,8 @@ def _size_faults(
             if not ordinary:
                 yield not_on_file(host, "memory_max_gb", _("memory maximum"), question)
         elif total > (most := host.memory_max_gb * count):
-            yield Finding(
-                Level.HARD,
-                _("Over the memory maximum"),
-                _(
-                    "There is {gb} GB of RAM; {name} takes {most} GB.",
-                    gb=figure(total),
-                    name=host.name,
-                    most=figure(most),
-                ),
-                Numbers(total, most, "GB"),
-                ids((*kits, host)),
-                rests_on=rests_on(host, "memory_max_gb"),
-            )
+            sizes = {"gb": figure(total), "most": figure(most)}
+            message = _("There is {gb} GB of RAM; {name} takes {most} GB.", name=host.name, **sizes)
+            title, numbers = _("Over the memory maximum"), Numbers(total, most, "GB")
+            parts, facts = ids((*kits, host)), rests_on(host, "memory_max_gb")
+            yield Finding(Level.HARD, title, message, numbers, parts, rests_on=facts)

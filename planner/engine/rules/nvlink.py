@@ -10,19 +10,17 @@ from planner.engine.placement.layout import Seat
 from planner.engine.placement.spacing import shape_of
 from planner.engine.plan import Plan
 from planner.engine.rules.declarations import Group, Resource, Strategy
-from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, named
-from planner.engine.rules.shared import PLACEMENTS, SEATING
+from planner.engine.rules.shared import placement_rule
 from planner.engine.rules.slots import slot_fit
 from planner.engine.rules.wording import all_rest_on, blank_among, counted, listed, not_on_file
 from planner.engine.text import _
 
 
-@rule(
+@placement_rule(
     "nvlink",
     title="NVLink bridges",
     group=Group.SLOTS,
-    reads=SEATING,
     requires=[slot_fit],
     fixes=[
         Strategy.UNPIN,
@@ -31,9 +29,7 @@ from planner.engine.text import _
         Strategy.OTHER_BOARD,
         Strategy.REMOVE_PART,
     ],
-    partial_checks=PLACEMENTS,
     runs_out=Resource.SLOTS,
-    tuned=True,
 )
 def nvlink(plan: Plan) -> Iterator[Finding]:
     """A bridge is rigid: it joins two cards of one model at exactly one distance.

@@ -4,18 +4,10 @@ from collections.abc import Iterator
 
 from planner.engine.build import Item
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, PartialCheck, Pretest, Role
 from planner.engine.parts import Accessory, Case, Gpu
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import (
-    Concern,
-    Facts,
-    Group,
-    PartialCheck,
-    Pretest,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import RADIATORS, has_no_liquid, is_on_a_board
 from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file, rests_on
@@ -111,11 +103,8 @@ def _mounts(plan: Plan, case: Case) -> Iterator[Finding]:
         f"{m.position.replace('_', ' ')} {m.max_mm} mm" for m in case.radiator_mounts
     )
     message += ". " + _("Mounts in {case}: {mounts}.", case=case.name, mounts=mounts or _("none"))
-    if any(
-        seat.mount == m.style and m.excludes == "side_radiator"
-        for m in case.riser_mounts or ()
-        for seat in plan.layout.seats
-    ):
+    at_the_side = {m.style for m in case.riser_mounts or () if m.excludes == "side_radiator"}
+    if any(seat.mount in at_the_side for seat in plan.layout.seats):
         message += " " + _("A card on a riser takes the side mount's place.")
     parts = tuple(dict.fromkeys(radiator.part for radiator in loose or sized))
     yield Finding(

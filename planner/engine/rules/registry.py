@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from planner.engine.build import Build, Item, Threshold
 from planner.engine.findings import Finding, Level
-from planner.engine.partial import Role, roles_of
+from planner.engine.partial import PartialCheck, Pretest, Role, roles_of
 from planner.engine.parts import Gpu
 from planner.engine.plan import Plan
 from planner.engine.rules.declarations import (
@@ -17,8 +17,6 @@ from planner.engine.rules.declarations import (
     Display,
     Facts,
     Group,
-    PartialCheck,
-    Pretest,
     Resource,
     Strategy,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, PartialCheck, Pretest, Role
 from planner.engine.parts import Case, RiserMount
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.links import narrowest
@@ -16,14 +16,7 @@ from planner.engine.placement.mounts import (
 )
 from planner.engine.placement.spacing import shape_of
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import (
-    Concern,
-    Group,
-    PartialCheck,
-    Pretest,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
 from planner.engine.rules.shared import SEATING, WITH_CPU_AND_DRIVES, is_on_a_board

@@ -4,18 +4,11 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, PartialCheck, Role
 from planner.engine.parts import Case, Cpu, Gpu, Motherboard, Psu, Server, are_alike
 from planner.engine.plan import Plan
 from planner.engine.rules.cpus import over_tdp_limit
-from planner.engine.rules.declarations import (
-    Concern,
-    Facts,
-    Group,
-    PartialCheck,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import is_on_a_board
 from planner.engine.rules.wording import counted, figure, ids, listed, not_on_file, rests_on
@@ -147,17 +140,12 @@ def _count_faults(build: Build, server: Server) -> Iterator[Finding]:
         question = _("whether it takes this many cards")
         yield not_on_file(server, "gpu_bays", _("number of GPU bays"), question)
     elif len(gpus) > bays or (baseboard and len(gpus) != bays):
+        too_many = len(gpus) > bays
+        values = {"server": server.name, "bays": bays, "n": len(gpus)}
         yield Finding(
             Level.HARD,
-            _("Too many cards for the barebone")
-            if len(gpus) > bays
-            else _("The baseboard comes full"),
-            _(
-                "{server} has {bays} GPU bays; the build has {n} GPUs.",
-                server=server.name,
-                bays=bays,
-                n=len(gpus),
-            ),
+            _("Too many cards for the barebone") if too_many else _("The baseboard comes full"),
+            _("{server} has {bays} GPU bays; the build has {n} GPUs.", **values),
             Numbers(max(len(gpus), bays), min(len(gpus), bays), "bays"),
             (server.key,),
             tuple(card.number for card in build.cards[bays:]),

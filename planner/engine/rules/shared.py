@@ -3,10 +3,13 @@
 A rule that reads `plan.layout` or `plan.power` reads the facts that those are worked out from.
 """
 
+import functools
+
 from planner.engine import parts as p
 from planner.engine.build import Build, Item
-from planner.engine.partial import PartialBuild, Role
-from planner.engine.rules.declarations import Facts, PartialCheck
+from planner.engine.partial import PartialBuild, PartialCheck, Role
+from planner.engine.rules.declarations import Facts, Group
+from planner.engine.rules.registry import rule
 
 HOST, CPU, CARDS, CASE, COOLER, LOOP, STORAGE, MEMORY, SUPPLY = Role
 
@@ -48,7 +51,7 @@ POWER = (
     Facts(p.Cooler, "cooling"),
     Facts(p.Memory, "module modules size_gb"),
     Facts(p.Storage, "interface", less="power_w"),
-    Facts(p.Psu, f"{_OUTPUT} redundant shared_sockets sockets_per_16pin", shown="inlet"),
+    Facts(p.Psu, f"{_OUTPUT} redundant shared_sockets sockets_per_16pin inlet"),
     Facts(p.Psu, more="plugs_eps plugs_8pin cables_8pin plugs_16pin total_16pin_limit_w"),
     Facts(p.Case, "fans_included"),
     Facts(p.Accessory, "purpose power_w"),
@@ -63,10 +66,16 @@ IN_THE_CASE = PartialCheck((HOST, CARDS, CASE), places_cards=True, deferred=True
 WITH_CPU_AND_DRIVES = PartialCheck(
     (HOST, CPU, CARDS, CASE, STORAGE), places_cards=True, deferred=True
 )
-PLACEMENTS = (ON_THE_BOARD, IN_THE_CASE, WITH_CPU_AND_DRIVES)
+_PLACEMENTS = (ON_THE_BOARD, IN_THE_CASE, WITH_CPU_AND_DRIVES)
 # For a rule that sees only the GPUs, the supplies or barebone, the board's power sockets and the
 # watts of the rest, and whose errors more watts never clear.
 ON_THE_LOAD = PartialCheck((SUPPLY,))
+
+# `@rule` for one that keeps the promise of `ON_THE_LOAD`, and for one that judges only the seats.
+load_rule = functools.partial(
+    rule, group=Group.POWER, reads=POWER, partial_checks=[ON_THE_LOAD], tuned=True
+)
+placement_rule = functools.partial(rule, reads=SEATING, partial_checks=_PLACEMENTS, tuned=True)
 
 
 def has_no_liquid(partial: PartialBuild) -> bool:

@@ -5,17 +5,16 @@ from math import inf
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, Pretest, Role
 from planner.engine.parts import Accessory, Case, Gpu, Motherboard, Server
 from planner.engine.placement.layout import Seat
 from planner.engine.placement.slots import is_module
 from planner.engine.placement.spacing import NEEDS_AIR, shape_of
 from planner.engine.plan import Plan
 from planner.engine.rules.card_room import cramped_cards
-from planner.engine.rules.declarations import Concern, Facts, Group, Pretest, Resource, Strategy
-from planner.engine.rules.registry import rule
+from planner.engine.rules.declarations import Concern, Facts, Group, Resource, Strategy
 from planner.engine.rules.seats import about, by_part, label, labels, named, numbers_of
-from planner.engine.rules.shared import PLACEMENTS, SEATING
+from planner.engine.rules.shared import SEATING, placement_rule
 from planner.engine.rules.slot_bounds import SEATING_ROLES, card_counts, could_seat
 from planner.engine.rules.wording import all_rest_on, figure, listed, not_on_file, rests_on
 from planner.engine.text import _
@@ -50,7 +49,7 @@ def _takes_less_room(new: Gpu, old: Gpu, build: Build) -> bool:
     return shorter or is_slimmer(new, old, build)
 
 
-@rule(
+@placement_rule(
     "slot-fit",
     title="Cards fit the slots",
     group=Group.SLOTS,
@@ -73,10 +72,8 @@ def _takes_less_room(new: Gpu, old: Gpu, build: Build) -> bool:
         *(Pretest(could_seat, roles) for roles in SEATING_ROLES),
         *(Pretest(_could_keep_apart, roles, Level.WARNING) for roles in SEATING_ROLES),
     ],
-    partial_checks=PLACEMENTS,
     runs_out=Resource.SLOTS,
     picker_order=8,
-    tuned=True,
 )
 def slot_fit(plan: Plan) -> Iterator[Finding]:
     """Every card needs a connector of its own, room for its cooler, and slots in the case.

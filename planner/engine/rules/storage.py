@@ -4,17 +4,10 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build
 from planner.engine.findings import Ask, Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, PartialCheck, Role
 from planner.engine.parts import Other, Platform, Server, Storage
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import (
-    Concern,
-    Facts,
-    Group,
-    PartialCheck,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import SEATING, WITH_CPU_AND_DRIVES
 from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on

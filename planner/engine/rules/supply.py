@@ -5,24 +5,15 @@ from dataclasses import dataclass
 
 from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role, RoleOption
+from planner.engine.partial import PartialBuild, Pretest, Role, RoleOption
 from planner.engine.parts import Cpu, Gpu, Psu, Server
 from planner.engine.plan import Plan
 from planner.engine.power.load import fans_of
 from planner.engine.power.outlets import ASSUMED_VOLTS
 from planner.engine.power.ratings import band_of, best_output, output_at
 from planner.engine.power.values import MAX_SUPPLY_LOAD
-from planner.engine.rules.declarations import (
-    Concern,
-    Display,
-    Facts,
-    Group,
-    Pretest,
-    Resource,
-    Strategy,
-)
-from planner.engine.rules.registry import rule
-from planner.engine.rules.shared import ON_THE_LOAD, POWER
+from planner.engine.rules.declarations import Concern, Display, Facts, Resource, Strategy
+from planner.engine.rules.shared import POWER, load_rule
 from planner.engine.rules.wording import fact_name, figure, not_on_file, rests_on
 from planner.engine.text import _
 
@@ -205,20 +196,16 @@ _LOAD_FIXES = [
 ]
 
 
-@rule(
+@load_rule(
     "psu-capacity",
     title="Supply capacity",
-    group=Group.POWER,
-    reads=POWER,
     fixes=_LOAD_FIXES,
     concerns=[Concern.SUPPLY, Concern.OVERLOAD],
     better_card=draws_less,
     pretests=[Pretest(_could_carry, (Role.SUPPLY,), on_load=True)],
-    partial_checks=[ON_THE_LOAD],
     runs_out=Resource.SUPPLY_CAPACITY,
     shown_on=[Display.SUPPLY_METER, Display.FACILITIES_SHEET],
     picker_order=10,
-    tuned=True,
 )
 def psu_capacity(plan: Plan) -> Iterator[Finding]:
     """The load must not exceed what the supply gives at the site's voltage.
@@ -246,20 +233,16 @@ def psu_capacity(plan: Plan) -> Iterator[Finding]:
     return _load_findings(plan, 100, Level.HARD, titles, _("whether the supply carries the load"))
 
 
-@rule(
+@load_rule(
     "psu-headroom",
     title="Supply headroom",
-    group=Group.POWER,
-    reads=POWER,
     thresholds=[MAX_SUPPLY_LOAD],
     fixes=_LOAD_FIXES,
     concerns=[Concern.SUPPLY, Concern.OVERLOAD],
     better_card=draws_less,
     pretests=[Pretest(_could_keep_headroom, (Role.SUPPLY,), on_load=True)],
-    partial_checks=[ON_THE_LOAD],
     runs_out=Resource.SUPPLY_CAPACITY,
     shown_on=[Display.SUPPLY_METER],
-    tuned=True,
 )
 def psu_headroom(plan: Plan) -> Iterator[Finding]:
     """The load should stay within 80% of the supply's capacity, or the share that the shop sets.
@@ -278,16 +261,13 @@ def psu_headroom(plan: Plan) -> Iterator[Finding]:
     return _load_findings(plan, percent, Level.WAIVABLE, titles, question)
 
 
-@rule(
+@load_rule(
     "psu-transients",
     title="Power spikes",
-    group=Group.POWER,
     reads=[*POWER, Facts(Psu, "atx_version")],
     thresholds=[TRANSIENT_FACTOR],
     worst=Level.WARNING,
     fixes=[Strategy.OTHER_SUPPLY, Strategy.SECOND_SUPPLY],
-    partial_checks=[ON_THE_LOAD],
-    tuned=True,
 )
 def psu_transients(plan: Plan) -> Iterator[Finding]:
     """An ATX 2.x supply should be rated at 1.5 times the load, or the factor that the shop sets.
@@ -338,11 +318,9 @@ def psu_transients(plan: Plan) -> Iterator[Finding]:
         yield Finding(level, title, message, numbers, parts=(psu.key,), rests_on=facts)
 
 
-@rule(
+@load_rule(
     "psu-voltage",
     title="Mains voltage",
-    group=Group.POWER,
-    reads=POWER,
     fixes=[
         Strategy.OTHER_SUPPLY,
         Strategy.OTHER_CIRCUIT,
@@ -351,10 +329,8 @@ def psu_transients(plan: Plan) -> Iterator[Finding]:
     ],
     concerns=[Concern.SUPPLY],
     pretests=[Pretest(_could_start, (Role.SUPPLY,))],
-    partial_checks=[ON_THE_LOAD],
     shown_on=[Display.SUPPLY_METER, Display.FACILITIES_SHEET],
     picker_order=7,
-    tuned=True,
 )
 def psu_voltage(plan: Plan) -> Iterator[Finding]:
     """The supply must run on the site's voltage.

@@ -4,22 +4,13 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import PartialBuild, Role
+from planner.engine.partial import PartialBuild, PartialCheck, Pretest, Role
 from planner.engine.parts import Accessory, Case, Psu, Server
 from planner.engine.plan import Plan
 from planner.engine.power.ratings import TIERS, best_output, output_at
-from planner.engine.rules.declarations import (
-    Concern,
-    Display,
-    Facts,
-    Group,
-    PartialCheck,
-    Pretest,
-    Resource,
-    Strategy,
-)
+from planner.engine.rules.declarations import Concern, Display, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
-from planner.engine.rules.shared import ON_THE_LOAD, POWER
+from planner.engine.rules.shared import POWER, load_rule
 from planner.engine.rules.supply import load_not_on_file, output_not_on_file, output_rests_on
 from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
 from planner.engine.text import _
@@ -40,16 +31,12 @@ def _could_have_bays(partial: PartialBuild) -> bool:
     return partial.case is None or len(partial.psus) <= (partial.case.psu_bays or 1)
 
 
-@rule(
+@load_rule(
     "psu-efficiency",
     title="Supply efficiency",
-    group=Group.POWER,
-    reads=POWER,
     thresholds=[MIN_EFFICIENCY],
     worst=Level.WARNING,
     fixes=[Strategy.OTHER_SUPPLY, Strategy.OTHER_BAREBONE],
-    partial_checks=[ON_THE_LOAD],
-    tuned=True,
 )
 def psu_efficiency(plan: Plan) -> Iterator[Finding]:
     """The supply should be 80 PLUS Gold or better, or the tier that the shop sets.
@@ -86,10 +73,9 @@ def psu_efficiency(plan: Plan) -> Iterator[Finding]:
         )
 
 
-@rule(
+@load_rule(
     "psu-redundancy",
     title="Redundant power",
-    group=Group.POWER,
     reads=[*POWER, Facts(Build, "mission_critical")],
     fixes=[
         Strategy.OTHER_SUPPLY,
@@ -100,10 +86,8 @@ def psu_efficiency(plan: Plan) -> Iterator[Finding]:
         Strategy.FEWER_CARDS,
     ],
     pretests=[Pretest(_could_be_redundant, (Role.SUPPLY,))],
-    partial_checks=[ON_THE_LOAD],
     runs_out=Resource.SPARE_CAPACITY,
     shown_on=[Display.FACILITIES_SHEET],
-    tuned=True,
 )
 def psu_redundancy(plan: Plan) -> Iterator[Finding]:
     """A mission-critical machine must keep running when one supply fails.
@@ -263,19 +247,13 @@ def _bay_faults(psus: tuple[Psu, ...], case: Case) -> Iterator[Finding]:
         if len(psus) > 1:
             yield not_on_file(case, "psu_bays", _("number of supply bays"), question)
     elif len(psus) > case.psu_bays:
-        yield Finding(
-            Level.HARD,
-            _("Too few supply bays"),
-            _(
-                "{n} supplies need a bay each; {case} has {bays}.",
-                n=len(psus),
-                case=case.name,
-                bays=case.psu_bays,
-            ),
-            Numbers(len(psus), case.psu_bays, "bays"),
-            ids((*psus, case)),
-            rests_on=rests_on(case, "psu_bays"),
+        count, bays = len(psus), case.psu_bays
+        message = _(
+            "{n} supplies need a bay each; {case} has {bays}.", n=count, case=case.name, bays=bays
         )
+        title, numbers = _("Too few supply bays"), Numbers(count, bays, "bays")
+        facts = rests_on(case, "psu_bays")
+        yield Finding(Level.HARD, title, message, numbers, ids((*psus, case)), rests_on=facts)
     forms, limit = case.psu_form_factors, case.max_psu_length_mm
     if forms is None:
         yield not_on_file(case, "psu_form_factors", _("supply form factors"), question)
@@ -283,33 +261,20 @@ def _bay_faults(psus: tuple[Psu, ...], case: Case) -> Iterator[Finding]:
         fact = _("limit for supply length")
         yield not_on_file(case, "max_psu_length_mm", fact, too_long, level=Level.NOTE)
     for psu in dict.fromkeys(psus):
+        names = {"psu": psu.name, "case": case.name}
         if psu.form_factor is None:
             yield not_on_file(psu, "form_factor", _("form factor"), question)
         elif forms is not None and psu.form_factor not in forms:
-            message = _(
-                "{psu} is {form}; {case} takes {forms}.",
-                psu=psu.name,
-                form=psu.form_factor.upper(),
-                case=case.name,
-                forms=listed(form.upper() for form in forms) or _("none"),
-            )
+            form, taken = psu.form_factor.upper(), listed(map(str.upper, forms)) or _("none")
+            message = _("{psu} is {form}; {case} takes {forms}.", form=form, forms=taken, **names)
             yield Finding(Level.HARD, _("Wrong size of supply"), message, parts=ids((psu, case)))
         if limit is None or case.is_open_frame:
             continue
         if psu.length_mm is None:
             yield not_on_file(psu, "length_mm", _("length"), too_long, level=Level.NOTE)
         elif psu.length_mm > limit:
-            yield Finding(
-                Level.HARD,
-                _("The supply is too long"),
-                _(
-                    "{psu} is {length} mm long; {case} takes {limit} mm.",
-                    psu=psu.name,
-                    length=figure(psu.length_mm),
-                    case=case.name,
-                    limit=figure(limit),
-                ),
-                Numbers(psu.length_mm, limit, "mm"),
-                ids((psu, case)),
-                rests_on=rests_on(psu, "length_mm") + rests_on(case, "max_psu_length_mm"),
-            )
+            sizes = {"length": figure(psu.length_mm), "limit": figure(limit)}
+            message = _("{psu} is {length} mm long; {case} takes {limit} mm.", **names, **sizes)
+            title, numbers = _("The supply is too long"), Numbers(psu.length_mm, limit, "mm")
+            facts = rests_on(psu, "length_mm") + rests_on(case, "max_psu_length_mm")
+            yield Finding(Level.HARD, title, message, numbers, ids((psu, case)), rests_on=facts)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from planner.engine.build import Build, Threshold
 from planner.engine.findings import Finding, Level, Numbers
-from planner.engine.partial import Role
+from planner.engine.partial import PartialCheck, Role
 from planner.engine.parts import Gpu, Memory
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import Facts, Group, PartialCheck, Strategy
+from planner.engine.rules.declarations import Facts, Group, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import GPUS_ALONE
 from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file

@@ -13,10 +13,10 @@ from heapq import heapify, heappop, heappush
 from itertools import count, islice
 from typing import NamedTuple
 
-from planner.engine.build import Build
+from planner.engine.build import Build, Item
 from planner.engine.findings import Finding
 from planner.engine.partial import Role, RoleOption
-from planner.engine.parts import Accessory, Other, Part, Platform, Server
+from planner.engine.parts import Accessory, Other, Platform, Server, Storage
 from planner.engine.rules import RULES
 from planner.engine.search.assembly import Assembler
 from planner.engine.search.candidates import Candidates
@@ -45,6 +45,8 @@ _TRIAL_ORDER = (
 )
 _AFTER_THE_HOST = tuple(Role)[1:]
 _SMALL_LOADS = (Role.COOLER, Role.STORAGE, Role.MEMORY)
+# A search adds few accessories and no other items, never mixes drives, and never lifts a cap.
+_PARTLY_TRIED = (Accessory, Other, Storage, Item)
 _LATE_MISSES = 3
 # Once the effort is spent, this share more goes on finding any answer at all.
 _RUSH_SHARE = 4
@@ -77,19 +79,11 @@ def _open_roles(settled: int) -> list[Role]:
 
 class BestFirstSearch:
     def __init__(
-        self,
-        build: Build,
-        stock: Stock,
-        scope: Scope,
-        judge: Judge,
-        effort: Effort,
-        memo: Memo | None = None,
+        self, build: Build, stock: Stock, scope: Scope, judge: Judge, effort: Effort, memo: Memo
     ) -> None:
         self.scope, self.effort = scope, effort
         self.candidates = Candidates(build, stock, scope)
-        self.checker = ConstraintChecker(
-            build, stock, scope, judge, effort, {} if memo is None else memo
-        )
+        self.checker = ConstraintChecker(build, stock, scope, judge, effort, memo)
         self.assembler = Assembler(self.candidates, self.checker)
         self._option_lists: dict[tuple[Role, object], OptionList] = {}
         self._dead_end: tuple[tuple[int, int], tuple[RoleOption, ...], Role] | None = None
@@ -105,11 +99,11 @@ class BestFirstSearch:
         """False after a guess, or if a rule that objected may want a part that is never tried."""
         if self.checker.guesses:
             return False
-        kinds: list[type[Part]] = [Accessory, Other]
-        if self.scope.unpriced:
-            kinds += cut_short(self.candidates.stock)
-        untuned = (RULES[rule] for rule in self.checker.objectors if not RULES[rule].tuned)
-        return not any(rule.reads_kind(kind) for rule in untuned for kind in kinds)
+        untried = list(cut_short(self.candidates.stock)) if self.scope.unpriced else []
+        for rule in (RULES[rule_id] for rule_id in self.checker.objectors):
+            if any(map(rule.reads_kind, untried if rule.tuned else [*untried, *_PARTLY_TRIED])):
+                return False
+        return True
 
     def run(
         self, *, most_extra: Decimal | None = None, accept: Callable[[Build], bool] | None = None
@@ -189,13 +183,10 @@ class BestFirstSearch:
         option = option_lists[role].at(pointers[role])
         assert option is not None
         demand = self._demand(role, option)
-        sibling = _Node(
-            chosen,
-            option_lists,
-            (*pointers[:role], pointers[role] + 1, *pointers[role + 1 :]),
-            tried - {role},
-            demands if demand is None else (*demands, demand),
-        )
+        if demand is not None:
+            demands = (*demands, demand)
+        moved_on = (*pointers[:role], pointers[role] + 1, *pointers[role + 1 :])
+        sibling = _Node(chosen, option_lists, moved_on, tried - {role}, demands)
         chosen = (*chosen, option)
         if role is Role.HOST:
             return [sibling, *self._around(option, option_lists[role])], None
@@ -242,9 +233,8 @@ class BestFirstSearch:
 
     def _first_fitting(self, node: _Node, role: Role) -> int:
         pointer, demands = node.pointers[role], node.demands if role == len(node.chosen) else ()
-        fits = self.checker.test(
-            node.chosen, role, self._later_w(node) if role is Role.SUPPLY else 0
-        )
+        later_w = self._later_w(node) if role is Role.SUPPLY else 0
+        fits = self.checker.test(node.chosen, role, later_w)
         while (option := node.option_lists[role].at(pointer)) is not None:
             checkpoint()
             demand = self._demand(role, option) if demands else None
@@ -277,11 +267,10 @@ class BestFirstSearch:
         if role is Role.CARDS and not isinstance(host, Server):
             options = self._held_by_some_case(options, host)
         fits = self.checker.test((), role)
+        least_gb = self.scope.least_ram_gb if role is Role.MEMORY else 0
         for option in options:
             checkpoint()
-            too_small = (
-                role is Role.MEMORY and (ram_of(option.build) or 0) < self.scope.least_ram_gb
-            )
+            too_small = least_gb and (ram_of(option.build) or 0) < least_gb
             if not too_small and fits(option):
                 yield option
 

@@ -69,7 +69,7 @@ def complete(
         chassis=chassis,
     )
     findings = findings_for(build) if build.waivers else []
-    search = BestFirstSearch(build, stock, scope, Judge(build, findings), effort or Effort())
+    search = BestFirstSearch(build, stock, scope, Judge(build, findings), effort or Effort(), {})
     most_extra = None if under is None else under - _price(build)
     found, proven = search.run(most_extra=most_extra, accept=accept)
     proven = proven and search.tried_everything

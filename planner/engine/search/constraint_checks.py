@@ -116,9 +116,8 @@ class ConstraintChecker:
         return powers
 
     def _could_carry(self, supply: RoleOption, rest_w: float) -> bool:
-        partial = PartialBuild(
-            self.build, {Role.SUPPLY: supply}, self.gpus_at(supply.cap_w), rest_w
-        )
+        gpus = self.gpus_at(supply.cap_w)
+        partial = PartialBuild(self.build, {Role.SUPPLY: supply}, gpus, rest_w)
         for rule, pretest in self._load_pretests:
             if not pretest.could_pass(partial):
                 self.objectors.add(rule.id)
@@ -195,11 +194,8 @@ class ConstraintChecker:
             return constraint.arithmetic(partial, self.judge)
         # A rule that is a target may have warnings to clear, which `can_skip` does not rule out.
         can_skip = constraint.check and constraint.check.can_skip
-        if (
-            can_skip
-            and self.judge.targets.keys().isdisjoint(constraint.rules)
-            and can_skip(partial)
-        ):
+        is_target = not self.judge.targets.keys().isdisjoint(constraint.rules)
+        if can_skip and not is_target and can_skip(partial):
             return True
         return not self.judge.sure_faults(self._findings_of(constraint, chosen))
 
@@ -248,9 +244,8 @@ class ConstraintChecker:
         lines = [line for role in constraint.facets for line in chosen[role].lines]
         if _with_gpus(constraint):
             lines += self.cards
-        placing = (
-            constraint.check and constraint.check.places_cards and chosen[Role.HOST].build.board
-        )
+        check = constraint.check
+        placing = check and check.places_cards and chosen[Role.HOST].build.board
         self.effort.spent += self._placing_steps if placing else _RULE_STEPS + len(self.build.cards)
         return self.findings(tuple(lines), constraint.rules, closest_attempt=closest_attempt)
 
@@ -276,7 +271,8 @@ class ConstraintChecker:
         site = self.build.site
         if site is None and all(RULES[rule].tuned for rule in rules):
             site = _AMPLE_SITE
-        plan = Plan(replace(self.build, items=lines, site=site), closest_attempt=closest_attempt)
+        build = replace(self.build, items=lines, site=site)
+        plan = Plan(build, closest_attempt=closest_attempt, any_case=True)
         return [finding for finding in findings_of(plan, rules) if finding.level >= Level.WARNING]
 
     def gpus_at(self, cap_w: int | None) -> RoleOption:

@@ -7,10 +7,10 @@ from operator import attrgetter
 
 from planner.engine.build import Build, Item
 from planner.engine.findings import Level
-from planner.engine.partial import PartialBuild, Role, RoleOption
+from planner.engine.partial import PartialBuild, PartialCheck, Pretest, Role, RoleOption
 from planner.engine.parts import KINDS, Accessory, Part
 from planner.engine.rules import RULES
-from planner.engine.rules.declarations import Facts, PartialCheck, Pretest
+from planner.engine.rules.declarations import Facts
 from planner.engine.rules.registry import Rule, derived_from_rules, rules_that_reach
 from planner.engine.rules.shared import ON_THE_LOAD, SEATING
 from planner.engine.search.judge import Judge

@@ -7,9 +7,9 @@ from operator import attrgetter, ge
 from typing import NamedTuple
 
 from planner.engine.findings import Level
-from planner.engine.partial import Role, RoleOption
+from planner.engine.partial import PartialCheck, Role, RoleOption
 from planner.engine.parts import Case, Cooler, Memory, Part, Storage
-from planner.engine.rules.declarations import Facts, PartialCheck
+from planner.engine.rules.declarations import Facts
 from planner.engine.rules.registry import Rule, derived_from_rules, rules_that_reach
 from planner.engine.search.constraints import needs_whole_build, partial_checks_of, reads_of
 

@@ -50,7 +50,7 @@ def shortlist(stock: Stock, kind: type[P]) -> list[P]:
 
 def cut_short(stock: Stock) -> Iterator[type[p.Part]]:
     """The kinds of which there may be more unpriced parts than are tried."""
-    for kind in _REQUIRED:
+    for kind in _REQUIRED.keys() - {p.Gpu}:  # A search keeps its cards.
         unpriced = (part for part in shortlist(stock, kind) if part.price is None)
         if MOST_UNPRICED in Counter(map(_group_of(kind), unpriced)).values():
             yield kind

@@ -190,3 +190,24 @@ def test_a_longer_case_is_tried_where_a_front_radiator_takes_the_room():
     cooler = Item(made.a_cooler(cooling="aio", radiator_mm=360), locked=True)
     repair = make_valid(made.a_build(cooler=cooler, case=None), Stock([short, long]))
     assert repair.build.case == long
+
+
+def test_cards_may_touch_on_an_open_frame_where_a_closed_case_would_cost_one_its_lanes():
+    board = made.a_board(slots=(*made.slots_at(1, 3, 5), *made.slots_at(8, lanes=4)))
+    frame = made.a_frame(expansion_slots=10)
+    build = made.a_build(cards=[Item(made.a_gpu(cooling="open_air"), 3)], board=board, case=None)
+    repair = make_valid(build, Stock([frame]))
+    assert (repair.build.case, repair.proven) == (frame, True)
+
+
+def test_it_is_not_proven_that_nothing_works_while_unpriced_parts_are_left_untried():
+    build = made.a_build(case=made.a_case(max_gpu_length_mm=200))
+    too_short = [
+        made.a_case(id=f"short-{n}", price=None, max_gpu_length_mm=200, fans_included=n)
+        for n in range(MOST_UNPRICED)
+    ]
+    long_enough = made.a_case(id="very-long", price=None)
+    assert make_valid(build, Stock([long_enough])).build.case == long_enough
+    repair = make_valid(build, Stock([*too_short, long_enough]))
+    assert (repair.build, repair.proven) == (None, False)
+    assert make_valid(build, Stock(too_short[1:])).proven

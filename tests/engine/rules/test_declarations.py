@@ -7,12 +7,12 @@ import pytest
 from planner.engine.build import Build, Item
 from planner.engine.findings import Level
 from planner.engine.fixes.strategies import RECIPES
-from planner.engine.partial import PartialBuild, Role, RoleOption, role_of
+from planner.engine.partial import PartialBuild, PartialCheck, Pretest, Role, RoleOption, role_of
 from planner.engine.parts import Case, Gpu, Motherboard, Psu, Server
 from planner.engine.plan import Plan
 from planner.engine.power.load import load_of
 from planner.engine.rules import RULES
-from planner.engine.rules.declarations import Facts, PartialCheck, Pretest, Strategy
+from planner.engine.rules.declarations import Facts, Strategy
 from planner.engine.rules.registry import rule as register
 from planner.engine.rules.registry import rules_that_reach, thresholds
 from planner.engine.rules.shared import ON_THE_LOAD
@@ -151,6 +151,29 @@ def test_the_partial_checks_of_a_tuned_rule_find_all_its_errors(rule, plans):
 def test_a_missing_partial_check_is_noticed(plans):
     without_the_case = replace(RULES["psu-fit"], partial_checks=[PartialCheck((Role.SUPPLY,))])
     assert "Too few supply bays" in missed_by_partial_checks(without_the_case, plans)
+
+
+def faults_that_other_parts_clear(check, rules, plans):
+    """The rules that object to the check's roles alone, in a build that they pass as a whole."""
+    found = set()
+    # With no usable CPU, or no place for a card, other rules are silent or have less to go on.
+    guards = (*rules, RULES["slot-fit"], RULES["cpu-board"])
+    for plan in plans:
+        if all(worst(rule, plan) < Level.UNKNOWN for rule in guards):
+            alone = Plan(cut_down(plan.build, check), any_case=True)
+            found |= {rule.id for rule in rules if worst(rule, alone) >= Level.UNKNOWN}
+    return found
+
+
+def test_no_other_part_clears_what_a_partial_check_finds(plans):
+    for check in {check for rule in JUDGING for check in rule.partial_checks}:
+        rules = [rule for rule in JUDGING if check in rule.partial_checks]
+        assert faults_that_other_parts_clear(check, rules, plans) == set(), check.roles
+
+
+def test_a_partial_check_that_leaves_out_a_deciding_role_is_noticed(plans):
+    check, rules = PartialCheck((Role.STORAGE,)), [RULES["sas-controller"]]
+    assert faults_that_other_parts_clear(check, rules, plans) == {"sas-controller"}
 
 
 def test_a_misspelt_fact_is_refused():
