@@ -23,7 +23,7 @@ MOST_UNPRICED = 24
 # Without these a part can only ever be "unknown".
 _REQUIRED: dict[type[p.Part], str] = {
     p.Gpu: "vram_gb tdp_w cooling pcie_lanes",
-    p.Motherboard: "socket sockets cpu_families form_factor memory_slots slots",
+    p.Motherboard: "socket sockets cpu_families form_factor memory_slots",
     p.Server: "socket sockets cpu_families gpu_bays memory_slots supplies_needed",
     p.Cpu: "socket family",
     p.Cooler: "sockets",

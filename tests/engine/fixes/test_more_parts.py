@@ -211,3 +211,12 @@ def test_it_is_not_proven_that_nothing_works_while_unpriced_parts_are_left_untri
     repair = make_valid(build, Stock([*too_short, long_enough]))
     assert (repair.build, repair.proven) == (None, False)
     assert make_valid(build, Stock(too_short[1:])).proven
+
+
+def test_a_node_with_no_gpu_may_get_a_board_whose_slots_are_not_on_file():
+    whole = made.a_build()
+    board = replace(whole.platform, slots=None)
+    lines = tuple(line for line in whole.items if line.part.kind not in ("gpu", "motherboard"))
+    repair = make_valid(replace(whole, items=lines), Stock([board]))
+    assert repair.build.platform == board
+    assert check(repair.build).verdict == "valid"
