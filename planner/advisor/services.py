@@ -13,7 +13,7 @@ from planner.engine.advice.values import Advice, AdviceRequest
 from planner.engine.workloads.gpu_memory import Estimate, estimate
 from planner.engine.workloads.job import job_of
 
-SEARCH_SECONDS: float = 15
+ADVICE_SECONDS: float = 15
 
 
 def size(*, answers: Mapping[str, Any]) -> Estimate:
@@ -37,5 +37,5 @@ def answer(*, question: AdviceRequest, ladder: bool) -> Advice:
 
 
 def _search(question: AdviceRequest, *, ladder: bool) -> Advice:
-    out_of_time = workers.time_is_up(SEARCH_SECONDS, or_hurried=True)
+    out_of_time = workers.time_is_up(ADVICE_SECONDS, or_hurried=True)
     return engine.advise(question, stock_to_search(), ladder=ladder, out_of_time=out_of_time)

@@ -22,7 +22,7 @@ FLAGS_THAT_ANSWER = {
     "rate": "--currency CODE --rate RATE",
 }
 FLAG_OF_FIELD = {"name": "supplier", "decimal_mark": "decimal", "hold_percent": "hold"}
-DECIMAL_MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+MARKS_BY_NAME = {"point": ".", "comma": ",", ".": ".", ",": ","}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     profile.add_argument("--hold", metavar="PERCENT", help="hold a cost that moves more (40)")
     profile.add_argument("--currency", metavar="CODE", help="the file's currency")
     profile.add_argument("--rate", help="the catalog's currency for one unit of the file's")
-    profile.add_argument("--decimal", choices=DECIMAL_MARKS, metavar="{point,comma}")
+    profile.add_argument("--decimal", choices=MARKS_BY_NAME, metavar="{point,comma}")
     profile.add_argument("--separator", help="one character, or tab")
     profile.add_argument("--quoting", choices=("quoted", "unquoted"))
     profile.add_argument("--encoding", help="such as cp1250; default: detect")
@@ -85,7 +85,7 @@ def run(args: Namespace) -> int:
 def _profile(args: Namespace, supplier: Supplier) -> dict[str, Any]:
     given = {
         "hold_percent": args.hold,
-        "decimal_mark": DECIMAL_MARKS.get(args.decimal),
+        "decimal_mark": MARKS_BY_NAME.get(args.decimal),
         **{
             name: getattr(args, name)
             for name in ("currency", "rate", "separator", "quoting", "encoding", "sheet")

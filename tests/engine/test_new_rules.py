@@ -23,7 +23,7 @@ from planner.engine.rules import RULES
 from planner.engine.rules.declarations import Facts, Group, Strategy
 from planner.engine.rules.registry import rule, thresholds
 from planner.engine.rules.shared import POWER
-from planner.engine.search.shortlists import MOST_UNPRICED
+from planner.engine.search.shortlists import MAX_UNPRICED
 from planner.engine.search.stock import Stock
 from planner.engine.workloads.workload import Workload
 from tests.engine import parts as made
@@ -244,7 +244,7 @@ def test_a_new_rule_may_judge_any_fact_that_the_power_figures_show():
 
 def test_nothing_is_proven_where_some_unpriced_parts_were_not_tried():
     add_rule(Wish(p.Psu, "length_mm", 99, None).is_broken, reads=[Facts(p.Psu, "length_mm")])
-    others = [made.a_psu(id=f"a-{n}", length_mm=100 + n, price=None) for n in range(MOST_UNPRICED)]
+    others = [made.a_psu(id=f"a-{n}", length_mm=100 + n, price=None) for n in range(MAX_UNPRICED)]
     repair = make_valid(BUILD, Stock([*others, made.a_psu(id="z", length_mm=99, price=None)]))
     assert (repair.build, repair.proven) == (None, False)
 

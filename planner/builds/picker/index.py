@@ -13,7 +13,7 @@ from catalog.search.words import words_of
 from catalog.services import state
 
 _PLATFORM = ("socket", "cpu_families", "memory_type", "memory_modules")
-COLUMNS = {
+PICKER_COLUMNS = {
     "gpu": ("form", "cooling", "slot_width", "length_mm", "tdp_w", "plugs_8pin"),
     "motherboard": (*_PLATFORM, "form_factor"),
     "server": (*_PLATFORM, "gpu_bays", "bay_form"),
@@ -75,7 +75,7 @@ def _index(kind: str, token: str) -> _Index:
 
 
 def _read(kind: str, stamps: dict[int, int]) -> dict[int, Any]:
-    columns = (*_COMMON, *COLUMNS.get(kind, ()))
+    columns = (*_COMMON, *PICKER_COLUMNS.get(kind, ()))
     entry: Any = namedtuple("PickerEntry", (*columns, *_DERIVED))  # type: ignore[misc]
     long_slots: Counter[int] = Counter()
     if kind == "motherboard" and stamps:

@@ -10,7 +10,7 @@ from planner.engine.advice.machines import MachineFinder
 from planner.engine.advice.values import MAX_ADVISED_CARDS, NO_LIMIT, FoundBuild
 
 _RUNG_FACTOR = 1.2
-_MOST_RUNGS = 10
+_MAX_RUNGS = 10
 
 
 def within(budget: Decimal | None) -> Decimal:
@@ -62,7 +62,7 @@ class CardSearch:
     def ladder(self, lowest: FoundBuild, under: Decimal) -> list[FoundBuild]:
         """From `lowest` up, each time the cheapest build with a fifth more VRAM."""
         rungs = [lowest]
-        while len(rungs) < _MOST_RUNGS:
+        while len(rungs) < _MAX_RUNGS:
             least_gb = _vram_gb(rungs[-1]) * _RUNG_FACTOR
             found = self.cheapest(under, (c for c in self.card_sets if _vram_gb(c) >= least_gb))
             if found is None:

@@ -18,7 +18,7 @@ from planner.engine.rules.margins import has_reference_tdp
 from planner.engine.rules.registry import derived_from_rules, rules_that_reach
 from planner.engine.rules.workload import vram_workload
 from planner.engine.search.constraints import reads_of
-from planner.engine.search.dominance import Comparison
+from planner.engine.search.dominance import FactComparison
 from planner.engine.search.stock import Stock
 from planner.engine.workloads.workload import Workload
 
@@ -43,14 +43,14 @@ class CardSet:
 
 
 @derived_from_rules
-def _comparison() -> Comparison:
+def _comparison() -> FactComparison:
     """A rule that only warns cannot decide whether a set of cards is valid."""
-    found = Comparison.of(Gpu, [*reads_of(rules_that_reach(Level.UNKNOWN)), _CHOSEN_BY])
+    found = FactComparison.of(Gpu, [*reads_of(rules_that_reach(Level.UNKNOWN)), _CHOSEN_BY])
     # Cards of a family differ only in the facts that a stand-in can have least of.
-    return Comparison(equal=found.equal + found.more, more=(), less=found.less)
+    return FactComparison(equal=found.equal + found.more, more=(), less=found.less)
 
 
-def _families(stock: Stock, comparison: Comparison) -> list[list[Gpu]]:
+def _families(stock: Stock, comparison: FactComparison) -> list[list[Gpu]]:
     """Priced cards that differ only in size, less each that is no smaller than a cheaper one."""
     kept: dict[object, dict[Gpu, list[float]]] = {}
     for gpu in stock.of(Gpu):
@@ -76,7 +76,7 @@ def stand_in_for(gpu: Gpu, stock: Stock) -> Gpu | None:
     return stock.derived(_stand_ins, _comparison()).get(gpu.id)
 
 
-def _stand_ins(stock: Stock, comparison: Comparison) -> dict[str, Gpu]:
+def _stand_ins(stock: Stock, comparison: FactComparison) -> dict[str, Gpu]:
     found = {}
     for family in stock.derived(_families, comparison):
         if len(family) >= _WORTH_A_STAND_IN:

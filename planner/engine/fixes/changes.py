@@ -13,19 +13,19 @@ from planner.engine.totals import bom_of, price_of
 
 
 @dataclass(frozen=True)
-class Change:
+class BuildChange:
     """One edit in words. `price_change` is `None` where a part has no price."""
 
     text: str
     price_change: Decimal | None = Decimal(0)
 
 
-def total_of(changes: Iterable[Change]) -> Decimal | None:
+def total_of(changes: Iterable[BuildChange]) -> Decimal | None:
     prices = [change.price_change for change in changes]
     return None if None in prices else sum(filter(None, prices), Decimal(0))
 
 
-def changes_between(before: Build, after: Build) -> tuple[Change, ...]:
+def changes_between(before: Build, after: Build) -> tuple[BuildChange, ...]:
     return (*_card_settings(before, after), *_parts(before, after), *_site(before, after))
 
 
@@ -44,7 +44,7 @@ def _named(lines: list[BomLine]) -> str:
     return ", ".join(times(line.count, line.part.full_name) for line in lines)
 
 
-def _parts(before: Build, after: Build) -> Iterator[Change]:
+def _parts(before: Build, after: Build) -> Iterator[BuildChange]:
     had, has = _units(before), _units(after)
     gone = [BomLine(part, count, owned) for (part, owned), count in (had - has).items()]
     come = [BomLine(part, count, owned) for (part, owned), count in (has - had).items()]
@@ -57,10 +57,10 @@ def _parts(before: Build, after: Build) -> Iterator[Change]:
             text = _("Add {new}", new=_named(new)) if new else _("Remove {old}", old=_named(old))
         # An unpriced part adds nothing to a build's total, so taking it out takes nothing off.
         spent, saved = price_of(new, after.currency), price_of(old, before.currency)
-        yield Change(text, None if spent.unpriced else spent.amount - saved.amount)
+        yield BuildChange(text, None if spent.unpriced else spent.amount - saved.amount)
 
 
-def _card_settings(before: Build, after: Build) -> Iterator[Change]:
+def _card_settings(before: Build, after: Build) -> Iterator[BuildChange]:
     def caps(build: Build) -> Counter[tuple[Gpu, int | None]]:
         return Counter((card.gpu, card.power_limit_w) for card in build.cards)
 
@@ -68,17 +68,17 @@ def _card_settings(before: Build, after: Build) -> Iterator[Change]:
     for (gpu, cap), count in (caps(after) - was).items():
         cards = times(count, gpu.name)
         if cap is not None:
-            yield Change(_("Cap {cards} at {watts} W", cards=cards, watts=cap))
+            yield BuildChange(_("Cap {cards} at {watts} W", cards=cards, watts=cap))
         elif any(old == gpu for old, _cap in was):
-            yield Change(_("Lift the power limit of {cards}", cards=cards))
+            yield BuildChange(_("Lift the power limit of {cards}", cards=cards))
     for card, count in (_mounted(after, risen=True) - _mounted(before, risen=True)).items():
         if _mounted(before, risen=False)[card]:
-            yield Change(_("Put {cards} on risers", cards=f"{count} × {card.name}"))
+            yield BuildChange(_("Put {cards} on risers", cards=f"{count} × {card.name}"))
     for card, count in (_mounted(after, risen=False) - _mounted(before, risen=False)).items():
         if _mounted(before, risen=True)[card]:
-            yield Change(_("Take {cards} off risers", cards=f"{count} × {card.name}"))
+            yield BuildChange(_("Take {cards} off risers", cards=f"{count} × {card.name}"))
     if _pins(after) < _pins(before) and len(after.cards) == len(before.cards):
-        yield Change(_("Unpin the cards, so that they are placed automatically"))
+        yield BuildChange(_("Unpin the cards, so that they are placed automatically"))
 
 
 def _mounted(build: Build, *, risen: bool) -> Counter[Part]:
@@ -90,10 +90,10 @@ def _pins(build: Build) -> int:
     return sum((item.slot is not None) + (item.mode is not None) for item in build.items)
 
 
-def _site(before: Build, after: Build) -> Iterator[Change]:
+def _site(before: Build, after: Build) -> Iterator[BuildChange]:
     if (site := after.site) and site != before.site:
         rating = _("{volts} V {amps} A", volts=site.volts, amps=site.amps)
         if site.circuits == 1:
-            yield Change(_("Use a {rating} circuit", rating=rating))
+            yield BuildChange(_("Use a {rating} circuit", rating=rating))
         else:
-            yield Change(_("Use {n} circuits of {rating}", n=site.circuits, rating=rating))
+            yield BuildChange(_("Use {n} circuits of {rating}", n=site.circuits, rating=rating))

@@ -26,9 +26,9 @@ from planner.engine.search.stock import Stock
 from planner.engine.text import one_language
 from planner.engine.time_limit import time_limit
 
-MOST_FIXES = 3
+MAX_FIXES = 3
 # Each fix carries a whole build, and hundreds of supplies can have the same fault.
-_MOST_REPEATS = 32
+_MAX_REPEATS = 32
 # Limits, in steps, on one kind of fix and on all the fixes of a build.
 _RECIPE_STEPS = 2_500
 _BUILD_STEPS = 40_000
@@ -61,9 +61,9 @@ def fixes_for(
             finder.add_fixes(fixes, *group, groups[group])
         fixes.sort(key=lambda fix: (fix.price_change is None, not fix.keeps_gpus))
         if fixes:
-            found.update(dict.fromkeys(groups[group][:_MOST_REPEATS], tuple(fixes[:MOST_FIXES])))
+            found.update(dict.fromkeys(groups[group][:_MAX_REPEATS], tuple(fixes[:MAX_FIXES])))
         if not limit.reached:
-            found.unfinished -= frozenset(groups.pop(group)[:_MOST_REPEATS])
+            found.unfinished -= frozenset(groups.pop(group)[:_MAX_REPEATS])
         return not limit.reached
 
     # Worst first, until one proves slow. Then the quickest kinds go first, and none may use up
@@ -194,14 +194,14 @@ def _attempts(
 
     keeping = [recipe for recipe in recipes if recipe.keeps_gpus]
     plain = [recipe for recipe in keeping if not recipe.last_resort]
-    yield from ((recipe, True, True) for recipe in plain if priced() < MOST_FIXES)
+    yield from ((recipe, True, True) for recipe in plain if priced() < MAX_FIXES)
     if is_error:
         drastic = [(recipe, True, True) for recipe in keeping if recipe.last_resort]
         drastic += [(recipe, gently, False) for gently in (True, False) for recipe in plain]
         for attempt in drastic:
             if not priced() and all(fix.kind != attempt[0].kind for fix in fixes):
                 yield attempt
-    enough = MOST_FIXES if is_error else 1
+    enough = MAX_FIXES if is_error else 1
     yield from (
         (recipe, True, True) for recipe in recipes if not recipe.keeps_gpus and priced() < enough
     )

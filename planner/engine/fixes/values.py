@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from planner.engine.build import Build
 from planner.engine.findings import Finding
-from planner.engine.fixes.changes import Change
+from planner.engine.fixes.changes import BuildChange
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +16,7 @@ class Fix:
     label: str
     price_change: Decimal | None  # None reads "price on request"
     build: Build
-    changes: tuple[Change, ...]
+    changes: tuple[BuildChange, ...]
     note: str = ""  # what it costs besides money, such as the speed that a cap loses
     keeps_gpus: bool = True
 
@@ -36,7 +36,7 @@ class Repair:
     """
 
     build: Build | None
-    changes: tuple[Change, ...] = ()
+    changes: tuple[BuildChange, ...] = ()
     price_change: Decimal | None = None
     proven: bool = True
     note: str = ""

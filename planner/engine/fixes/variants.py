@@ -13,9 +13,9 @@ from planner.engine.rules import RULES
 from planner.engine.search.shortlists import shortlist
 from planner.engine.search.stock import Stock
 
-_MOST_CANDIDATES = 6
-_MOST_REMOVALS = 16
-_MOST_MORE_CIRCUITS = 3
+_MAX_CANDIDATES = 6
+_MAX_REMOVALS = 16
+_MAX_MORE_CIRCUITS = 3
 # A card with much less memory bandwidth is no stand-in, however cheap.
 _LEAST_BANDWIDTH = 0.8
 
@@ -25,7 +25,7 @@ def other_circuits(build: Build, _findings: Sequence[Finding], _stock: Stock) ->
     if site := build.site:
         for outlet in larger_outlets(site):
             yield replace(build, site=outlet.site(site.circuits))
-        for more in range(1, _MOST_MORE_CIRCUITS + 1):
+        for more in range(1, _MAX_MORE_CIRCUITS + 1):
             yield replace(build, site=replace(site, circuits=site.circuits + more))
 
 
@@ -35,7 +35,7 @@ def fewer_cards(build: Build, findings: Sequence[Finding], _stock: Stock) -> Ite
     loose = [card for card in build.cards if not build.items[card.item].locked]
     loose.sort(key=lambda c: (c.number not in named, build.items[c.item].owned, -c.number))
     counts = [item.count for item in build.items]
-    for card in loose[: min(len(build.cards) - 1, _MOST_REMOVALS)]:
+    for card in loose[: min(len(build.cards) - 1, _MAX_REMOVALS)]:
         counts[card.item] -= 1
         items = (replace(item, count=n) for item, n in zip(build.items, counts, strict=True) if n)
         yield replace(build, items=tuple(items))
@@ -52,7 +52,7 @@ def other_cards(build: Build, findings: Sequence[Finding], stock: Stock) -> Iter
     builds = _with_each(gpus, blamed, build)
     if not (rule.better_card or rule.tuned):
         builds = (b for b in builds if all(f.level < findings[0].level for f in rule(Plan(b))))
-    yield from islice(builds, _MOST_CANDIDATES)
+    yield from islice(builds, _MAX_CANDIDATES)
 
 
 def other_named_cards(build: Build, findings: Sequence[Finding], stock: Stock) -> Iterator[Build]:
@@ -64,7 +64,7 @@ def matching_cards(build: Build, findings: Sequence[Finding], _stock: Stock) -> 
     """All cards of one model that the build has already, the largest first."""
     if blamed := _blamed(build, findings):
         gpus = sorted({card.gpu for card in build.cards}, key=lambda g: (-(g.vram_gb or 0), g.id))
-        yield from _with_each(gpus[:_MOST_CANDIDATES], blamed, build)
+        yield from _with_each(gpus[:_MAX_CANDIDATES], blamed, build)
 
 
 def _blamed(build: Build, findings: Sequence[Finding]) -> set[Gpu]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from planner.engine.build import Build
-from planner.engine.fixes.changes import Change
+from planner.engine.fixes.changes import BuildChange
 from planner.engine.parts import Cpu, Psu, Storage
 from planner.engine.power.caps import speed_range
 from planner.engine.rules.wording import counted
@@ -11,7 +11,7 @@ from planner.engine.text import _
 from planner.engine.totals import ram_of, vram_of
 
 
-def label_of(kind: str, before: Build, after: Build, changes: Sequence[Change]) -> str:
+def label_of(kind: str, before: Build, after: Build, changes: Sequence[BuildChange]) -> str:
     """The one change itself, or a headline for several."""
     if len(changes) == 1:
         return changes[0].text

@@ -8,7 +8,7 @@ from typing import Any
 from planner.engine.parts import Accessory, Gpu, Server
 from planner.engine.placement.bridges import bridges_per_pair, may_join, model_of
 from planner.engine.placement.layout import Seat
-from planner.engine.placement.links import UNLIMITED, Hop, Link
+from planner.engine.placement.links import UNLIMITED, Hop, PcieLink
 from planner.engine.placement.spacing import shape_of
 
 
@@ -58,7 +58,7 @@ def fill_bays(
         placed[index] = {"slot": name, "mount": "bay"}
         if name in bays:
             slot = Hop(server.bay_lanes, server.bay_gen)
-            link = Link(Hop(part.pcie_lanes, part.pcie_gen), slot, UNLIMITED, cpu)
+            link = PcieLink(Hop(part.pcie_lanes, part.pcie_gen), slot, UNLIMITED, cpu)
             placed[index].update(position=bays.index(name) + 1, link=link, source=source)
     row = sorted((found["position"], i) for i, found in placed.items() if "position" in found)
     for (position, index), (following, _next) in pairwise(row):

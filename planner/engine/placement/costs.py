@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from planner.engine.parts import SPLITTER_ROLES
 from planner.engine.placement.boards import Connector
-from planner.engine.placement.links import UNLIMITED, WIDEST, Link, narrowest
+from planner.engine.placement.links import UNLIMITED, WIDEST, PcieLink, narrowest
 from planner.engine.placement.problem import (
     Move,
     Piece,
@@ -46,7 +46,7 @@ def slot_options(problem: Problem, index: int, connector: Connector) -> list[Sea
     for number, piece in _candidates(problem, connector.name):
         if not _plugs_in(piece, connector):
             continue
-        link = Link(piece.hop, connector.hop, piece.riser, problem.cpu)
+        link = PcieLink(piece.hop, connector.hop, piece.riser, problem.cpu)
         move = Move(number, index, 0, "", link, _length_doubt(piece, connector))
         if piece.role not in SPLITTER_ROLES:
             options.append(_option(problem, piece, connector, move))
@@ -92,9 +92,9 @@ def branch_options(
     for number, piece in _candidates(problem, branch_name(connector.name, branch)):
         if piece.shape is None and piece.role not in SPLITTER_ROLES:
             if switched:
-                link = Link(piece.hop, hop, piece.riser, UNLIMITED)
+                link = PcieLink(piece.hop, hop, piece.riser, UNLIMITED)
             else:
-                link = Link(piece.hop, hop, behind_adapter(piece.riser, host.hop), problem.cpu)
+                link = PcieLink(piece.hop, hop, behind_adapter(piece.riser, host.hop), problem.cpu)
             move = Move(number, index, branch, mode, link, "")
             options.append(_option(problem, piece, connector, move)._replace(split=split))
     return options

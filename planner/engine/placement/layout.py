@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from planner.engine.parts import Accessory, Gpu, Other, SharingRule, Storage
-from planner.engine.placement.links import Link
+from planner.engine.placement.links import PcieLink
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +22,7 @@ class Seat:
     lanes: int | None = None
     gen: int | None = None
     source: str | None = None
-    link: Link | None = None  # the working behind lanes and gen
+    link: PcieLink | None = None  # the working behind lanes and gen
     mount: str = "slot"  # slot, bay, a riser mount's style, or riser where it found no mount
     mount_position: int | None = None  # the first position that it covers on that mount
     pinned: bool = False

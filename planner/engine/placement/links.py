@@ -38,7 +38,7 @@ def narrowest(*hops: Hop) -> tuple[int, int]:
     return lanes, gen
 
 
-class Link(NamedTuple):
+class PcieLink(NamedTuple):
     card: Hop
     slot: Hop  # after sharing and bifurcation
     riser: Hop  # and the bifurcation adapter that it plugs into
@@ -67,16 +67,16 @@ class LinkPolicy(NamedTuple):
     gen: int
     only_warns: bool  # inference moves little data between cards
 
-    def shortfall(self, link: Link) -> float:
+    def shortfall(self, link: PcieLink) -> float:
         """Lanes that the link lacks. Each generation too old halves what a lane is worth."""
         lanes, gen = narrowest(*link)
         return self.lanes - min(lanes, self.lanes) / (1 << max(0, self.gen - gen))
 
-    def is_weak_uplink(self, link: Link, source: str | None) -> bool:
+    def is_weak_uplink(self, link: PcieLink, source: str | None) -> bool:
         """Whether a switch board's slot holds back the cards behind it."""
         return link.narrower_than_card or self.shortfall(link) > 0 or source == "chipset"
 
-    def in_doubt(self, link: Link) -> bool:
+    def in_doubt(self, link: PcieLink) -> bool:
         """Whether a fact that is not on file could hide a shortfall."""
         if link.cpu.gen is None and self.gen > _OLDEST_CPU_GEN:
             return True

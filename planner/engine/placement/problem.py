@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from planner.engine.placement.boards import BoardState, Connector
-from planner.engine.placement.links import WIDEST, Hop, Link, LinkPolicy
+from planner.engine.placement.links import WIDEST, Hop, LinkPolicy, PcieLink
 from planner.engine.placement.spacing import Shape
 
 
@@ -60,7 +60,7 @@ class Move(NamedTuple):
     connector: int
     branch: int  # from 1 on a bifurcation adapter or a switch board, else 0
     mode: str  # of the adapter that it is, or is plugged into
-    link: Link
+    link: PcieLink
     doubt: str
     bridge: int | None = None  # joins it to the card above
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, inf
 
-_MOST_ARRANGEMENTS = 1024
+_MAX_ARRANGEMENTS = 1024
 
 
 def spread(wall_w: Sequence[float], circuits: int) -> tuple[int, ...]:
@@ -12,7 +12,7 @@ def spread(wall_w: Sequence[float], circuits: int) -> tuple[int, ...]:
         return tuple(range(len(wall_w)))
     if len(set(wall_w)) == 1 or circuits == 1:
         return tuple(index % circuits for index in range(len(wall_w)))
-    if circuits ** (len(wall_w) - 1) <= _MOST_ARRANGEMENTS:
+    if circuits ** (len(wall_w) - 1) <= _MAX_ARRANGEMENTS:
         return _best_arrangement(wall_w, circuits)
     carried = [0.0] * circuits
     placed = [0] * len(wall_w)

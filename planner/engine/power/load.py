@@ -31,7 +31,7 @@ _DRIVE_ALLOWANCE_W = {"m2_nvme": 12, "sata": 12, "sas": 15}
 _LARGEST_DRIVE_W = 25
 _ON_SLOT_POWER = ("network_card", "expansion_card", "pcie_switch")
 # The memory slots that one CPU is taken to have where the board's count is not on file.
-_MOST_UDIMM_SLOTS, _MOST_RDIMM_SLOTS = 8, 16
+_MAX_UDIMM_SLOTS, _MAX_RDIMM_SLOTS = 8, 16
 # Large ones leave the load unknown, within these bounds.
 _PLAUSIBLE_W = {"gpu": 1000, "cpu": 500, "memory": 8 * RDIMM_W, "server": 5000}
 _PLAUSIBLE_OTHER_W = 150
@@ -97,7 +97,7 @@ def _filled_slots_line(build: Build, slots: int | None) -> LoadLine:
     uncounted = [kit for kit in kits if _has_only_a_size(kit)]
     each_w = max(map(_module_w, uncounted))
     if slots is None:
-        per_cpu = _MOST_UDIMM_SLOTS if each_w == UDIMM_W else _MOST_RDIMM_SLOTS
+        per_cpu = _MAX_UDIMM_SLOTS if each_w == UDIMM_W else _MAX_RDIMM_SLOTS
         slots = per_cpu * max(1, len(build.units(Cpu)))
     modules = max(len(uncounted), slots - sum(kit.modules or 0 for kit in kits))
     label = _("Memory, as if it filled {count} slots (not on file; an allowance)", count=modules)

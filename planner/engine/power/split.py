@@ -23,7 +23,7 @@ from planner.engine.power.values import MAX_CIRCUIT_LOAD, MAX_SUPPLY_LOAD, Wirin
 from planner.engine.time_limit import checkpoint
 
 # Two supplies are split exactly for up to 11 unlike cards, or any number of like ones.
-_MOST_SPLITS = 4096
+_MAX_SPLITS = 4096
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ class _Splitter:
         places = sorted(range(len(order)), key=order.__getitem__)
         for board in boards:
             checkpoint(len(self.cards) * len(self.psus))
-            if ways * len(boards) > _MOST_SPLITS:
+            if ways * len(boards) > _MAX_SPLITS:
                 yield self._greedy(board)
                 continue
             choices = [

@@ -12,7 +12,7 @@ from planner.engine.questions.asking import Question
 from planner.engine.report import Report
 from planner.engine.rules.registry import rules_that_reach
 from planner.engine.rules.running import waived_findings
-from planner.engine.rules.what_if import MOST_CARDS_TRIED, Supposed, supposing
+from planner.engine.rules.what_if import MAX_CARDS_TRIED, Supposed, supposing
 from planner.engine.rules.wording import figure
 from planner.engine.text import _
 
@@ -79,7 +79,7 @@ def _suiting(build: Build, part: Part, fact: str) -> tuple[str, ...]:
 
 def _limit(report: Report, part: Part, fact: str) -> str:
     build = report.build
-    if (part.kind, fact) not in _LADDERS or len(build.cards) > MOST_CARDS_TRIED:
+    if (part.kind, fact) not in _LADDERS or len(build.cards) > MAX_CARDS_TRIED:
         return ""
     ladder, unit = _LADDERS[part.kind, fact]
 

@@ -18,7 +18,7 @@ from planner.engine.rules.margins import (
     has_reference_tdp,
     left_blank,
 )
-from planner.engine.rules.what_if import MOST_CARDS_TRIED, Supposed, supposing
+from planner.engine.rules.what_if import MAX_CARDS_TRIED, Supposed, supposing
 from planner.engine.rules.wording import fact_name, ids, listed
 from planner.engine.text import _
 
@@ -79,7 +79,7 @@ class Doubts:
         self, facts: list[Supposed], flips: Callable[[Sequence[Supposed]], bool]
     ) -> tuple[Ask, ...]:
         """The facts that tip the result, found by halving the list from either end."""
-        if len(facts) == 1 or len(self.plan.build.cards) > MOST_CARDS_TRIED:
+        if len(facts) == 1 or len(self.plan.build.cards) > MAX_CARDS_TRIED:
             return tuple(Ask(fact.part, fact.fact) for fact in facts)
 
         def tipping(ordered: list[Supposed]) -> Ask:

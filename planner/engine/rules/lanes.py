@@ -7,7 +7,7 @@ from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.partial import PartialBuild, Pretest
 from planner.engine.parts import Cpu, Gpu, Motherboard, Part, SharingRule
 from planner.engine.placement.layout import Seat
-from planner.engine.placement.links import MIN_LINK_GEN, MIN_LINK_LANES, WIDEST, Link, narrowest
+from planner.engine.placement.links import MIN_LINK_GEN, MIN_LINK_LANES, WIDEST, PcieLink, narrowest
 from planner.engine.placement.slots import link_policy
 from planner.engine.plan import Plan
 from planner.engine.rules.declarations import Display, Group, Resource, Strategy
@@ -106,7 +106,7 @@ def _narrows(rule: SharingRule) -> bool:
     return any(effect.slot for effect in rule.effects)
 
 
-def _links(plan: Plan, linked: list[tuple[Seat, Link]]) -> str:
+def _links(plan: Plan, linked: list[tuple[Seat, PcieLink]]) -> str:
     """GPUs 1 and 2: Gen 4 x16. GPU 3: Gen 4 x4 (PCIE2, shared with M2_1)."""
     alike: dict[str, list[Seat]] = {}
     for seat, link in linked:
@@ -117,13 +117,13 @@ def _links(plan: Plan, linked: list[tuple[Seat, Link]]) -> str:
     return " ".join(f"{labels(seats)}: {text}." for text, seats in alike.items())
 
 
-def _against_policy(plan: Plan, linked: list[tuple[Seat, Link]]) -> str:
+def _against_policy(plan: Plan, linked: list[tuple[Seat, PcieLink]]) -> str:
     policy = link_policy(plan.build)
     wanted = _("Policy asks for x{lanes} and Gen {gen}.", lanes=policy.lanes, gen=policy.gen)
     return f"{_links(plan, linked)} {wanted}"
 
 
-def _bottleneck(plan: Plan, seat: Seat, link: Link) -> str:
+def _bottleneck(plan: Plan, seat: Seat, link: PcieLink) -> str:
     lanes = narrowest(*link)[0]
     if link.slot.lanes != lanes:
         return _("the riser's width") if link.riser.lanes == lanes else _("all the CPU has")
@@ -139,7 +139,7 @@ def _bottleneck(plan: Plan, seat: Seat, link: Link) -> str:
     return _("the width of {slot}", slot=seat.slot)
 
 
-def _short_links(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]:
+def _short_links(plan: Plan, gpus: list[tuple[Seat, PcieLink]]) -> Iterator[Finding]:
     policy, platform = link_policy(plan.build), plan.build.platform
     short = [(seat, link) for seat, link in gpus if policy.shortfall(link)]
     if short:
@@ -167,7 +167,7 @@ def _short_links(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]
         yield about(behind, Level.WARNING, title, message, platform, rests_on=_basis(plan, behind))
 
 
-def _doubts(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]:
+def _doubts(plan: Plan, gpus: list[tuple[Seat, PcieLink]]) -> Iterator[Finding]:
     build, policy = plan.build, link_policy(plan.build)
     missing: dict[_MissingFact, list[Seat]] = {}
     for seat, link in gpus:
@@ -188,7 +188,7 @@ def _doubts(plan: Plan, gpus: list[tuple[Seat, Link]]) -> Iterator[Finding]:
             yield not_on_file(board, "sharing", _("lane-sharing rules"), question)
 
 
-def _missing_facts(plan: Plan, seat: Seat, link: Link) -> Iterator[_MissingFact]:
+def _missing_facts(plan: Plan, seat: Seat, link: PcieLink) -> Iterator[_MissingFact]:
     build = plan.build
     adapter = next((s.part for s in plan.layout.seats if s.mode and s.slot == seat.host_slot), None)
     for part in (seat.part, seat.riser):

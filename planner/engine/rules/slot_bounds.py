@@ -11,7 +11,7 @@ from planner.engine.placement.spacing import shape_of
 
 # `could_seat` can be asked with a case or without one.
 SEATING_ROLES = ((Role.HOST, Role.CARDS), (Role.HOST, Role.CARDS, Role.CASE))
-_MOST_BRANCHES = 4
+_MAX_BRANCHES = 4
 
 
 class CardCounts(NamedTuple):
@@ -53,7 +53,7 @@ def could_seat(partial: PartialBuild, *, lanes: int = 1, gap: int = 0) -> bool:
         return True
     counts, case = partial.chosen[Role.CARDS].facet(card_counts), partial.case
     wide = [slot for slot in board.slots or () if (slot.lanes or WIDEST) >= lanes]
-    branches = min(WIDEST // lanes, _MOST_BRANCHES)
+    branches = min(WIDEST // lanes, _MAX_BRANCHES)
     if len(counts.widths) + len(counts.risers) > len(wide) + counts.adapters * (branches - 1):
         return False
     return _could_space(counts, wide, case.expansion_slots if case else None, gap)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from planner.engine.findings import Finding, Level
 from planner.engine.placement.layout import Seat
-from planner.engine.placement.links import Link, narrowest
+from planner.engine.placement.links import PcieLink, narrowest
 from planner.engine.placement.slots import link_policy
 from planner.engine.plan import Plan
 from planner.engine.rules.seats import about, labels
 from planner.engine.text import _
 
 
-def link_speed(link: Link) -> str:
+def link_speed(link: PcieLink) -> str:
     lanes, gen = narrowest(*link)
     return f"x{lanes}" if link.gen is None else _("Gen {gen} x{lanes}", gen=gen, lanes=lanes)
 
@@ -36,7 +36,7 @@ def shared_uplinks(plan: Plan) -> Iterator[Finding]:
             yield from _switch_board(plan, host, host.link, behind)
 
 
-def _switch_board(plan: Plan, host: Seat, link: Link, behind: list[Seat]) -> Iterator[Finding]:
+def _switch_board(plan: Plan, host: Seat, link: PcieLink, behind: list[Seat]) -> Iterator[Finding]:
     uplink = link_speed(link)
     if link.lanes is None:
         uplink = _("{link} at most", link=uplink)

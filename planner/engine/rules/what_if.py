@@ -11,7 +11,7 @@ from planner.engine.parts import Part
 P = TypeVar("P", bound=Part)
 
 # Each trial places every card again, which takes too long for a larger machine.
-MOST_CARDS_TRIED = 10
+MAX_CARDS_TRIED = 10
 
 
 class Supposed(NamedTuple):

@@ -50,8 +50,8 @@ _PARTLY_TRIED = (Accessory, Other, Storage, Item)
 _LATE_MISSES = 3
 # Once the effort is spent, this share more goes on finding any answer at all.
 _RUSH_SHARE = 4
-_MOST_SAMPLED = 240
-_MOST_EXPLAINED = 80
+_MAX_SAMPLED = 240
+_MAX_EXPLAINED = 80
 
 
 class _StartAgain(Exception):
@@ -302,8 +302,8 @@ class BestFirstSearch:
         _progress, settled, role = self._dead_end
         chosen = dict(zip(Role, settled, strict=False))
         host = settled[0].build.platform if settled else None
-        options = list(islice(self.candidates.options(role, host), _MOST_SAMPLED))
-        attempts = [{role: o} for o in options[:: len(options) // _MOST_EXPLAINED + 1]]
+        options = list(islice(self.candidates.options(role, host), _MAX_SAMPLED))
+        attempts = [{role: o} for o in options[:: len(options) // _MAX_EXPLAINED + 1]]
         if role is Role.CARDS:
             # Placing cards is slow, and the cards as they are show what is short.
             cases = list(islice(self.candidates.options(Role.CASE, host), 2))

@@ -26,7 +26,7 @@ from planner.engine.rules.memory import RAM_PER_VRAM
 from planner.engine.rules.registry import derived_from_rules, rules_that_reach
 from planner.engine.rules.supply_choice import MIN_EFFICIENCY
 from planner.engine.search.lines import (
-    MOST_UNITS,
+    MAX_SEARCH_UNITS,
     UNCAPPED,
     Lines,
     capped,
@@ -44,7 +44,7 @@ from planner.engine.workloads.system_ram import ram_needed_gb
 
 _COST = attrgetter("cost")
 _IN_A_BAREBONE = (Role.CASE, Role.COOLER, Role.LOOP, Role.SUPPLY)
-_MOST_DRIVES = 8
+_MAX_DRIVES = 8
 # Each stream is in order of price.
 Streams = Iterator[Iterable[Lines]]
 
@@ -184,7 +184,7 @@ class Candidates:
         least = max(have * scope.no_downgrade, scope.least_ram_gb, 1)
         covering = (vram_of(build) or 0) * build.policy[RAM_PER_VRAM]
         amounts = {max(least, gb) for gb in (0, have, covering, ram_needed_gb(build))}
-        slots = (host and host.memory_slots) or MOST_UNITS
+        slots = (host and host.memory_slots) or MAX_SEARCH_UNITS
         any_number = _may_want_more(Memory)
         sockets = (host and host.sockets) or 1
 
@@ -238,7 +238,7 @@ class Candidates:
         sets = []
         for drive in drives:
             fewest = max(ceil(least / (drive.capacity_gb or 1)), 1)
-            most = _MOST_DRIVES if any_number else min(fewest, _MOST_DRIVES)
+            most = _MAX_DRIVES if any_number else min(fewest, _MAX_DRIVES)
             sets += [(drive, count) for count in range(fewest, most + 1)]
         yield _cheapest_first(sets)
 

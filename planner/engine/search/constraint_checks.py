@@ -43,7 +43,7 @@ _CHECK_STEPS = 60
 _NO_HOST = Build()
 # Gives a tuned rule the same errors as no site, without working out which outlets would do.
 _AMPLE_SITE = Site(ASSUMED_VOLTS, amps=10_000)
-_MOST_SHARED = 100_000
+_MAX_SHARED = 100_000
 _ROLES = tuple(Role)
 
 
@@ -236,7 +236,7 @@ class ConstraintChecker:
         memos = self.stock.derived(_stock_memos)
         # The judge knows a fault again by its title, which is in the reader's language.
         shared = memos.setdefault((build.policy, translator()), {})
-        return shared if len(shared) < _MOST_SHARED else self.memo
+        return shared if len(shared) < _MAX_SHARED else self.memo
 
     def _run(
         self, constraint: Constraint, chosen: Chosen, *, closest_attempt: bool = False

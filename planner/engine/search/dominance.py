@@ -15,7 +15,7 @@ from planner.engine.search.constraints import needs_whole_build, partial_checks_
 
 
 @dataclass(frozen=True)
-class Comparison:
+class FactComparison:
     """How the facts of a kind of part matter. Those that are not named make no difference."""
 
     equal: tuple[str, ...]
@@ -23,7 +23,7 @@ class Comparison:
     less: tuple[str, ...]
 
     @classmethod
-    def of(cls, kind: type[Part], reads: Iterable[Facts]) -> "Comparison":
+    def of(cls, kind: type[Part], reads: Iterable[Facts]) -> "FactComparison":
         """A fact has a better direction only if all who read it agree on one."""
         relevant = [facts for facts in reads if issubclass(kind, facts.kind)]
         equal = {name for facts in relevant for name in facts.equal}
@@ -99,7 +99,7 @@ def _is_unsettled(rule: Rule, role: Role, deferred: frozenset[PartialCheck]) -> 
 
 
 def _demand_by(kind: type[Part], reads: list[Facts]) -> Callable[[RoleOption], Demand | None]:
-    comparison = Comparison.of(kind, reads)
+    comparison = FactComparison.of(kind, reads)
     is_read = any(issubclass(kind, facts.kind) for facts in reads)
 
     def demand(option: RoleOption) -> Demand | None:

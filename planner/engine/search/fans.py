@@ -7,7 +7,7 @@ from planner.engine.build import Build, Policy
 from planner.engine.parts import Accessory, Case
 from planner.engine.power.load import FAN_W, load_of
 from planner.engine.rules.airflow import WATTS_PER_FAN, fan_places
-from planner.engine.search.lines import MOST_UNITS, plus
+from planner.engine.search.lines import MAX_SEARCH_UNITS, plus
 from planner.engine.search.shortlists import accessories
 from planner.engine.search.stock import Stock
 
@@ -31,7 +31,7 @@ def fans_to_add(case: Case, added: int, load_w: float, policy: Policy) -> int:
     more = ceil((load_w - fitted * policy[WATTS_PER_FAN]) / (policy[WATTS_PER_FAN] - FAN_W))
     if case.fan_mounts is not None:
         more = min(more, fan_places(case) - fitted)
-    return max(min(more, MOST_UNITS - added), 0)
+    return max(min(more, MAX_SEARCH_UNITS - added), 0)
 
 
 def fan_for(case: Case, stock: Stock) -> Accessory | None:

@@ -12,7 +12,7 @@ Lines = tuple[Item, ...]
 
 UNCAPPED = 10**6
 # The most that one line of a build file holds.
-MOST_UNITS = 64
+MAX_SEARCH_UNITS = 64
 
 
 def plus(lines: Lines, part: Part, count: int) -> Lines:

@@ -23,14 +23,14 @@ from planner.engine.search.options import Scope
 from planner.engine.search.shortlists import accessories
 from planner.engine.search.stock import Stock
 
-_MOST_RISERS = 24
-_MOST_ADAPTERS = 4
-_MOST_RADIATORS = 6
-_MOST_KINDS = 6
+_MAX_RISERS = 24
+_MAX_ADAPTERS = 4
+_MAX_RADIATORS = 6
+_MAX_KINDS = 6
 
 
 def _offered(stock: Stock, scope: Scope, purpose: str) -> list[Accessory]:
-    return list(filter(scope.takes, accessories(stock, purpose)))[:_MOST_KINDS]
+    return list(filter(scope.takes, accessories(stock, purpose)))[:_MAX_KINDS]
 
 
 def mounting_options(lines: Lines, stock: Stock, scope: Scope) -> list[Lines]:
@@ -59,11 +59,11 @@ def _mountings(lines: Lines, stock: Stock, scope: Scope) -> Iterator[Lines]:
     risers += [n.riser for n in lines if n.riser and n.riser not in risers][:1]
     for riser in risers:
         if scope.may(Role.CARDS, "risers"):
-            yield from (on_risers(lines, riser, n) for n in range(1, min(cards, _MOST_RISERS) + 1))
+            yield from (on_risers(lines, riser, n) for n in range(1, min(cards, _MAX_RISERS) + 1))
             yield all_on_risers(lines, riser)
-        if scope.may(Role.CARDS, "split") and cards <= _MOST_RISERS:
+        if scope.may(Role.CARDS, "split") and cards <= _MAX_RISERS:
             for adapter in _offered(stock, scope, "bifurcation_adapter"):
-                for count in range(1, min(cards // 2, _MOST_ADAPTERS) + 1):
+                for count in range(1, min(cards // 2, _MAX_ADAPTERS) + 1):
                     yield plus(on_risers(lines, riser, cards), adapter, count)
 
 
@@ -100,7 +100,7 @@ def loop_options(lines: Lines, build: Build, stock: Stock, scope: Scope) -> Iter
 
 
 def _just_enough(radiators: list[Accessory], heat_w: int) -> Iterator[tuple[Accessory, ...]]:
-    for count in range(_MOST_RADIATORS + 1):
+    for count in range(_MAX_RADIATORS + 1):
         for chosen in combinations_with_replacement(radiators, count):
             rated = [radiator.heat_removed_w or 0 for radiator in chosen]
             if sum(rated) >= heat_w and (not rated or sum(rated) - min(rated) < heat_w):

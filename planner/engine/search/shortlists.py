@@ -11,13 +11,13 @@ from planner.engine.findings import Level
 from planner.engine.rules.declarations import Facts
 from planner.engine.rules.registry import derived_from_rules, rules_that_reach
 from planner.engine.search.constraints import reads_of
-from planner.engine.search.dominance import Comparison
+from planner.engine.search.dominance import FactComparison
 from planner.engine.search.stock import Stock
 
 P = TypeVar("P", bound=p.Part)
 
 # Of each group. An unpriced part is a last resort, so only the best-described ones are tried.
-MOST_UNPRICED = 24
+MAX_UNPRICED = 24
 
 
 # Without these a part can only ever be "unknown".
@@ -52,7 +52,7 @@ def cut_short(stock: Stock) -> Iterator[type[p.Part]]:
     """The kinds of which there may be more unpriced parts than are tried."""
     for kind in _REQUIRED.keys() - {p.Gpu}:  # A search keeps its cards.
         unpriced = (part for part in shortlist(stock, kind) if part.price is None)
-        if MOST_UNPRICED in Counter(map(_group_of(kind), unpriced)).values():
+        if MAX_UNPRICED in Counter(map(_group_of(kind), unpriced)).values():
             yield kind
 
 
@@ -67,20 +67,20 @@ def cpus_of(stock: Stock, families: Iterable[str]) -> list[p.Cpu]:
 
 
 @derived_from_rules
-def _comparison(kind: type[p.Part]) -> Comparison:
-    return Comparison.of(kind, [*reads_of(rules_that_reach(Level.WARNING)), *_CHOSEN_BY])
+def _comparison(kind: type[p.Part]) -> FactComparison:
+    return FactComparison.of(kind, [*reads_of(rules_that_reach(Level.WARNING)), *_CHOSEN_BY])
 
 
-def _shortlist(stock: Stock, kind: type[P], comparison: Comparison) -> list[P]:
+def _shortlist(stock: Stock, kind: type[P], comparison: FactComparison) -> list[P]:
     return _undominated(kind, stock.of(kind), comparison)
 
 
-def _by_family(stock: Stock, comparison: Comparison) -> dict[str, list[p.Cpu]]:
+def _by_family(stock: Stock, comparison: FactComparison) -> dict[str, list[p.Cpu]]:
     cpus = stock.derived(_shortlist, p.Cpu, comparison)
     return _grouped(cpus, lambda cpu: (cpu.family or "").casefold())
 
 
-def _by_purpose(stock: Stock, comparison: Comparison) -> dict[str, list[p.Accessory]]:
+def _by_purpose(stock: Stock, comparison: FactComparison) -> dict[str, list[p.Accessory]]:
     groups = _grouped(stock.of(p.Accessory), lambda part: part.purpose)
     return {purpose: _undominated(p.Accessory, of, comparison) for purpose, of in groups.items()}
 
@@ -101,7 +101,7 @@ def _is_for_sale(part: p.Part) -> bool:
     return not (part.retired or (isinstance(part, p.Gpu) and part.generic))
 
 
-def _undominated(kind: type[P], parts: list[P], comparison: Comparison) -> list[P]:
+def _undominated(kind: type[P], parts: list[P], comparison: FactComparison) -> list[P]:
     common = {field.name for field in fields(p.Part)}
     every = attrgetter(*(field.name for field in fields(kind) if field.name not in common))
     needed, group = attrgetter("kind", "id", *_REQUIRED.get(kind, "").split()), _group_of(kind)
@@ -112,7 +112,7 @@ def _undominated(kind: type[P], parts: list[P], comparison: Comparison) -> list[
     fronts: dict[object, list[list[float]]] = {}
     unpriced_kept: Counter[object] = Counter()
     for part in [*(part for part in usable if part.price is not None), *unpriced]:
-        if part.price is None and unpriced_kept[group(part)] == MOST_UNPRICED:
+        if part.price is None and unpriced_kept[group(part)] == MAX_UNPRICED:
             continue
         equal, merits = comparison.rate(part)
         front = fronts.setdefault(equal, [])

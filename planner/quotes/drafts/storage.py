@@ -24,7 +24,7 @@ from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import DOCUMENT_JSON, Party, QuoteDocument
 from planner.quotes.schema.draft import DRAFT_JSON, Draft
 
-UNDO_STEPS = 30
+DRAFT_UNDO_STEPS = 30
 
 
 class StaleDraft(ValidationError):
@@ -196,7 +196,7 @@ def fill_totals(quotes: Iterable[Quote], *, today: date) -> list[Quote]:
 def add_step(quote: Quote, draft: Draft, *, builder_option: str = "") -> None:
     stored = DRAFT_JSON.dump_python(draft, mode="json")
     Step.objects.create(quote=quote, draft=stored, builder_option=builder_option)
-    old = quote.steps.order_by("-pk").values_list("pk", flat=True)[UNDO_STEPS + 1 :]
+    old = quote.steps.order_by("-pk").values_list("pk", flat=True)[DRAFT_UNDO_STEPS + 1 :]
     Step.objects.filter(pk__in=list(old)).delete()
     record_parts(quote, draft)
 

@@ -15,7 +15,7 @@ from planner.engine.fixes.repair import make_valid
 from planner.engine.parts import KINDS, RadiatorMount
 from planner.engine.rules import RULES
 from planner.engine.search.best_first import BestFirstSearch
-from planner.engine.search.shortlists import MOST_UNPRICED
+from planner.engine.search.shortlists import MAX_UNPRICED
 from planner.engine.search.stock import Stock
 from planner.engine.workloads.workload import Workload
 from tests.engine import parts as made
@@ -121,7 +121,7 @@ def test_make_it_valid_finishes_a_node_with_no_gpu_and_no_baseboard():
 def test_unpriced_cpus_of_other_families_do_not_crowd_out_the_one_that_fits():
     others = [
         made.a_cpu(id=f"a-{n}", family="other", cores=n + 1, tdp_w=100 + n, price=None)
-        for n in range(MOST_UNPRICED + 1)
+        for n in range(MAX_UNPRICED + 1)
     ]
     build = made.a_build(cpu=others[0])
     fix = fixes_of(build, "cpu-board", *others, made.a_cpu(price=None))["cpu"]
@@ -204,7 +204,7 @@ def test_it_is_not_proven_that_nothing_works_while_unpriced_parts_are_left_untri
     build = made.a_build(case=made.a_case(max_gpu_length_mm=200))
     too_short = [
         made.a_case(id=f"short-{n}", price=None, max_gpu_length_mm=200, fans_included=n)
-        for n in range(MOST_UNPRICED)
+        for n in range(MAX_UNPRICED)
     ]
     long_enough = made.a_case(id="very-long", price=None)
     assert make_valid(build, Stock([long_enough])).build.case == long_enough
