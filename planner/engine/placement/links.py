@@ -3,14 +3,17 @@
 from typing import NamedTuple
 
 from planner.engine.build import Threshold
+from planner.engine.text import gettext_noop
 
 MIN_LINK_LANES = Threshold(
     "min_link_lanes",
-    "fewest PCIe lanes for a GPU",
+    gettext_noop("fewest PCIe lanes for a GPU"),
     8,
     choices={lanes: f"x{lanes}" for lanes in (1, 2, 4, 8, 16)},
 )
-MIN_LINK_GEN = Threshold("min_link_gen", "lowest PCIe generation for a GPU", 3, between=(1, 6))
+MIN_LINK_GEN = Threshold(
+    "min_link_gen", gettext_noop("lowest PCIe generation for a GPU"), 3, between=(1, 6)
+)
 WIDEST = 16
 _NEWEST_GEN = 7
 # A CPU that fits a board with Gen 3 slots speaks Gen 3 itself.

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 from planner.engine.build import Threshold
 from planner.engine.parts import Part, Psu, Server
+from planner.engine.text import gettext_noop
 
 MAX_SUPPLY_LOAD = Threshold(
-    "max_supply_load_percent", "highest load on a supply (%)", 80, between=(30, 100)
+    "max_supply_load_percent", gettext_noop("highest load on a supply (%)"), 80, between=(30, 100)
 )
 MAX_CIRCUIT_LOAD = Threshold(
-    "max_circuit_load_percent", "highest load on a wall circuit (%)", 80, between=(30, 100)
+    "max_circuit_load_percent",
+    gettext_noop("highest load on a wall circuit (%)"),
+    80,
+    between=(30, 100),
 )
 # A part, and the name of one of its fields that is not on file.
 Gap = tuple[Part, str]

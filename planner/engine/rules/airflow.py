@@ -17,10 +17,10 @@ from planner.engine.rules.seats import about, by_part, labels, named, numbers_of
 from planner.engine.rules.shared import IN_THE_CASE, POWER, SEATING, WITH_CPU_AND_DRIVES
 from planner.engine.rules.slots import slot_fit
 from planner.engine.rules.wording import all_rest_on, figure, not_on_file, rests_on
-from planner.engine.text import _
+from planner.engine.text import _, gettext_noop
 
 WATTS_PER_FAN = Threshold(
-    "watts_per_fan", "load that one case fan cools (W)", 300, between=(50, 2000)
+    "watts_per_fan", gettext_noop("load that one case fan cools (W)"), 300, between=(50, 2000)
 )
 
 

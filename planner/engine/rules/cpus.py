@@ -10,10 +10,10 @@ from planner.engine.plan import Plan
 from planner.engine.rules.declarations import Concern, Facts, Group, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import all_rest_on, counted, ids, listed, not_on_file, rests_on
-from planner.engine.text import _
+from planner.engine.text import _, gettext_noop
 
 MIN_CPU_CORES = Threshold(
-    "min_cpu_cores", "fewest CPU cores with two or more GPUs", 16, between=(1, 256)
+    "min_cpu_cores", gettext_noop("fewest CPU cores with two or more GPUs"), 16, between=(1, 256)
 )
 # By socket, the TDP that every board takes. Boards for other sockets take all that they list.
 _SURE_TDP_W = {

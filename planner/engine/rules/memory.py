@@ -10,10 +10,12 @@ from planner.engine.plan import Plan
 from planner.engine.rules.declarations import Concern, Display, Facts, Group, Resource, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
-from planner.engine.text import _
+from planner.engine.text import _, gettext_noop
 from planner.engine.totals import ram_of, vram_of
 
-RAM_PER_VRAM = Threshold("ram_per_vram", "RAM as a multiple of total VRAM", 1.0, between=(0, 8))
+RAM_PER_VRAM = Threshold(
+    "ram_per_vram", gettext_noop("RAM as a multiple of total VRAM"), 1.0, between=(0, 8)
+)
 # Module sizes that any DDR4 or DDR5 platform takes in every slot, whatever its stated maximum.
 _ORDINARY_MODULE_GB = {"udimm": 16, "rdimm": 64, "lrdimm": 64}
 _KIT_SIZE = ("modules", "module_gb")

@@ -15,11 +15,11 @@ from planner.engine.power.values import MAX_SUPPLY_LOAD
 from planner.engine.rules.declarations import Concern, Display, Facts, Resource, Strategy
 from planner.engine.rules.shared import POWER, load_rule
 from planner.engine.rules.wording import fact_name, figure, not_on_file, rests_on
-from planner.engine.text import _
+from planner.engine.text import _, gettext_noop
 
 TRANSIENT_FACTOR = Threshold(
     "transient_factor",
-    "rating of an ATX 2.x supply, as a multiple of the load",
+    gettext_noop("rating of an ATX 2.x supply, as a multiple of the load"),
     1.5,
     between=(1, 3),
 )

@@ -13,11 +13,11 @@ from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import POWER, load_rule
 from planner.engine.rules.supply import load_not_on_file, output_not_on_file, output_rests_on
 from planner.engine.rules.wording import all_rest_on, figure, ids, listed, not_on_file, rests_on
-from planner.engine.text import _
+from planner.engine.text import _, gettext_noop
 
 MIN_EFFICIENCY = Threshold(
     "min_efficiency",
-    "lowest 80 PLUS rating",
+    gettext_noop("lowest 80 PLUS rating"),
     "gold",
     choices={tier: tier.title() for tier in TIERS},
 )

@@ -12,7 +12,7 @@ from planner.engine.rules.declarations import Facts, Group, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import GPUS_ALONE
 from planner.engine.rules.wording import all_rest_on, counted, figure, ids, not_on_file
-from planner.engine.text import _
+from planner.engine.text import _, gettext_noop
 from planner.engine.totals import ram_of
 from planner.engine.workloads.fit import Fit, best_fit
 from planner.engine.workloads.job import ModelJob, job_of
@@ -20,12 +20,15 @@ from planner.engine.workloads.system_ram import ram_needed_gb
 
 MIN_VRAM_COMPLEX = Threshold(
     "min_vram_complex_gb",
-    "least VRAM per card for language models and complex vision (GB)",
+    gettext_noop("least VRAM per card for language models and complex vision (GB)"),
     24,
     between=(0, 512),
 )
 MIN_VRAM_SIMPLE = Threshold(
-    "min_vram_simple_gb", "least VRAM per card for simple work (GB)", 12, between=(0, 512)
+    "min_vram_simple_gb",
+    gettext_noop("least VRAM per card for simple work (GB)"),
+    12,
+    between=(0, 512),
 )
 # Error correction takes a sixteenth of a GDDR6 card's memory.
 _TIGHT = 15 / 16
