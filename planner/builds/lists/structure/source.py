@@ -56,8 +56,9 @@ def rows_of(content: bytes | str, source: str, encoding: str = "") -> list[Table
 def _workbook_rows(path: Path, name: str, source: str) -> list[TableRow]:
     if zipfile.is_zipfile(path):
         with archive_errors(name), zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise error_at([source], _("This workbook is too large to be a parts list."))
+            unpacked_bytes = sum(member.file_size for member in archive.infolist())
+        if unpacked_bytes > MAX_UNPACKED_BYTES:
+            raise error_at([source], _("This workbook is too large to be a parts list."))
     with open_table(
         path, name, count_headings=count_headings, dialect=Dialect(), progress=lambda share: None
     ) as table:
