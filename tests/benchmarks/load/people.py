@@ -103,7 +103,7 @@ class Planner(Person):
             raise WrongAnswer(f"lost edit: {action} on version {self.version} of {self.url}")
         self.before.append(self.expected)
         self.version, self.expected, self.tab = page.version, expected, page.field("tab")
-        if fixes := page.find(r'id="problems" hx-get="([^"]+)"'):
+        if fixes := page.find(r'id="problems"\s+hx-get="([^"]+)"'):
             time.sleep(FIXES_DELAY)
             return self.timed("fixes", self.browser.get(fixes, headers=HTMX))
         return None
