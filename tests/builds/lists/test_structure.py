@@ -36,6 +36,7 @@ FORMS = {
     "french": "Carte graphique : 2 × RTX 4070 12 Go\nMémoire : 96 Go",
     "chinese": "显卡：华硕RTX4070*2\n内存：48G*2",
     "stars-as-times": "GPU: 1*RTX 4070 + 1*RTX 4070\nRAM: 2*48GB",
+    "angle-brackets": "GPU: <RTX 4070> x2\nRAM: <DDR5 96 GB>",
     "bold-without-a-space": "**GPU:**2x RTX 4070\n**RAM:**96 GB",
     "summary-and-table": "GPUs: 2x RTX 4070, RAM: 96 GB\n\n| Item | Qty |\n|---|---|\n"
     "| MSI RTX 4070 | 1 |\n| Zotac RTX 4070 | 1 |\n| 48 GB DDR5 | 2 |",

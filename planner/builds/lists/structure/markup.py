@@ -16,7 +16,8 @@ _BBCODE = pattern(
 )
 _NEXT_CELL = pattern(r"</t[dh]>\s*<t[dh][^<>]*>|\[/t[dh]\]\s*\[t[dh]\]")
 _BREAK = pattern(r"<br ?/?>")
-_TAG = pattern(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>")
+# Only attributes follow a tag's name, so <RTX 3090> is text.
+_TAG = pattern(r"</?(?:[a-z]+|h[1-6])(?:\s[^<>=]*=[^<>]*|\s*/?)>")
 _EMPHASIS = re.compile(
     r"\*\*+|__+|`+|(?<![\w)] )(?<![\w)])\*(?=\w)|(?<=\w)\*(?![\w ]*\d)|(?<!\w)_|_(?!\w)"
 )
