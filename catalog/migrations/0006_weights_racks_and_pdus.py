@@ -4,30 +4,29 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('catalog', '0005_facts_for_software_and_assembly'),
+        ("catalog", "0005_facts_for_software_and_assembly"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='case',
-            name='weight_kg',
+            model_name="case",
+            name="weight_kg",
             field=models.FloatField(null=True),
         ),
         migrations.AddField(
-            model_name='other',
-            name='max_load_kg',
+            model_name="other",
+            name="max_load_kg",
             field=models.FloatField(null=True),
         ),
         migrations.AddField(
-            model_name='other',
-            name='outlets',
+            model_name="other",
+            name="outlets",
             field=models.IntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='server',
-            name='weight_kg',
+            model_name="server",
+            name="weight_kg",
             field=models.FloatField(null=True),
         ),
     ]

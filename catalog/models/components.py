@@ -171,7 +171,7 @@ class Accessory(Part):
 
 
 class Other(Part):
-    """Everything else that is listed or sold: RAID cards, switches, racks, PDUs, UPSes, licences."""
+    """All else that is listed or sold: RAID cards, switches, racks, PDUs, UPSes, licences."""
 
     KIND = "other"
 
@@ -191,7 +191,9 @@ class Other(Part):
     )
     mains_volts = Integer(_("mains voltage of a UPS or PDU"), 100, 480)
     outlets = Integer(_("outlets of a PDU"), 1, 200)
-    rack_units = Integer(_("height"), 0, 60, "U", help_text=_("Of a rack, the units that it holds."))
+    rack_units = Integer(
+        _("height"), 0, 60, "U", help_text=_("Of a rack, the units that it holds.")
+    )
     weight_kg = Float(_("weight"), 0.01, 2000, "kg")
     max_load_kg = Float(_("weight that a rack bears"), 10, 5000, "kg")
 

@@ -16,7 +16,12 @@ class NewUserForm(UserCreationForm):
         model = User
         field_classes = {"username": UsernameField}
         fields = ("username", "email")
-        help_texts = {"username": "", "email": _("To reset a forgotten password. Sales also hear here of requests and answers.")}
+        help_texts = {
+            "username": "",
+            "email": _(
+                "To reset a forgotten password. Sales also hear here of requests and answers."
+            ),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -63,3 +68,11 @@ class TokenForm(forms.ModelForm):
         model = ApiToken
         fields = ["name"]
         labels = {"name": _("What will use it")}
+
+    def clean_name(self) -> str:
+        """Reloading the page that shows a new token sends its name again."""
+        name: str = self.cleaned_data["name"]
+        if self.instance.user.tokens.filter(name=name).exists():
+            message = _("You already have a token of this name. Revoke it, or choose another name.")
+            raise forms.ValidationError(message)
+        return name

@@ -50,7 +50,7 @@ def admin_sign_in(request: HttpRequest) -> HttpResponse:
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form, secret = TokenForm(request.POST or None), None
+    form, secret = TokenForm(request.POST or None, instance=ApiToken(user=user)), None
     if form.is_valid():
         form, secret = TokenForm(), create_token(user=user, name=form.cleaned_data["name"])
     context = {"form": form, "secret": secret, "roles": roles.roles_of(user)}

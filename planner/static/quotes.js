@@ -9,6 +9,22 @@
     if (submitted && event.detail.xhr.getResponseHeader("HX-Refresh")) event.preventDefault();
   });
 
+  // A date field changes with every digit of its year. It is saved once, when it is left.
+  let typingDate = null;
+  document.addEventListener("keydown", ({ target }) => {
+    if (target.matches(".saves[type=date]")) typingDate ??= { field: target, changed: false };
+  });
+  document.addEventListener("change", (event) => {
+    if (event.target !== typingDate?.field) return;
+    typingDate.changed = true;
+    event.stopPropagation();
+  }, { capture: true });
+  document.addEventListener("focusout", () => {
+    const left = typingDate;
+    typingDate = null;
+    if (left?.changed) left.field.dispatchEvent(new Event("change", { bubbles: true }));
+  });
+
   // "Saved" stands only while the server has everything that the fields hold.
   const status = document.getElementById("saved");
   let typedSinceSending = false;

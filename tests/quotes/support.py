@@ -126,7 +126,13 @@ def editor(client, quote, **headers):
     return Tab(client, quote.get_absolute_url(), **headers)
 
 
+def system_of(quote, option=0):
+    return options_of(quote)[option].systems[0]
+
+
 def field(quote, name, option=0, line=None):
-    """The input name of an option's field, or of one of its lines'."""
+    """The input name of an option's field, of its first system's units, or of a line's field."""
     chosen = options_of(quote)[option]
-    return f"{chosen.id}-{name}" if line is None else f"{chosen.id}-{chosen.lines[line].id}-{name}"
+    if line is None:
+        return f"{chosen.systems[0].id if name == 'units' else chosen.id}-{name}"
+    return [f"{group.id}-{each.id}-{name}" for group in chosen.groups for each in group.lines][line]

@@ -13,8 +13,8 @@ from planner.quotes.drafts.option_names import next_name, tier_names
 from planner.quotes.pricing.money import Discount
 from planner.quotes.schema.draft import Draft, DraftLine, DraftOption, DraftSystem, LineGroup
 from planner.quotes.schema.ids import new_id
-from planner.quotes.schema.requirements import Requirement
 from planner.quotes.schema.limits import NAME_LENGTH
+from planner.quotes.schema.requirements import Requirement
 
 
 def add_option(draft: Draft, build: Document | None, name: str = "") -> Draft:
@@ -79,7 +79,7 @@ def share_outlet(draft: Draft, system_id: str) -> Draft:
 
 
 def with_cost(draft: Draft, line: DraftLine, cost: Decimal | None) -> Draft:
-    """Set a line's cost, and that of the same line in each system or option where it was the same."""
+    """Set a line's cost, and that of the same line wherever else it was the same."""
 
     def costed(other: DraftLine) -> DraftLine:
         same = (other.id, other.description, other.cost) == (line.id, line.description, line.cost)

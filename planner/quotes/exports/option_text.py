@@ -95,13 +95,13 @@ def system_figure(system: DocumentSystem, amount: Decimal, currency: str) -> str
 
 def compliance_table(option: DocumentOption) -> TextTable:
     answers = {True: _("Yes"), False: _("No"), None: ""}
-    named = [(system.name, system) for system in option.systems]
+    named = [(system.name, system.compliance) for system in option.systems]
     return TextTable(
         heads=(_("For"), _("Requirement"), _("Offered"), _("Complies")),
         rows=tuple(
             (name, row.requirement, row.offered, answers[row.complies])
-            for name, group in (*named, (_("The whole order"), option))
-            for row in group.compliance
+            for name, rows in (*named, (_("The whole order"), option.compliance))
+            for row in rows
         ),
     )
 
@@ -200,7 +200,9 @@ def _optional_note(option: DocumentOption, currency: str) -> str:
 
 
 def _sheet_name(option: DocumentOption, system: DocumentSystem, is_alone: bool) -> str:
-    return system.name if is_alone or system.name == option.name else f"{option.name}: {system.name}"
+    return (
+        system.name if is_alone or system.name == option.name else f"{option.name}: {system.name}"
+    )
 
 
 def _data_sheet(sheet: DataSheet) -> DisplayText:

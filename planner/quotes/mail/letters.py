@@ -43,7 +43,10 @@ def tell_of_answer(*, quote: Quote, site: str) -> None:
     values = {"quote": quote, "customer": quote.customer_name, "name": quote.answered_by}
     if quote.state == QuoteStatus.ACCEPTED:
         option = accepted_option(quote)
-        values |= {"option": option.name, "total": format_money(option.totals.total, quote.currency)}
+        values |= {
+            "option": option.name,
+            "total": format_money(option.totals.total, quote.currency),
+        }
         subject = _("%(customer)s accepted %(quote)s") % values
         facts = [_("%(name)s accepted %(option)s, at a total of %(total)s.") % values]
         facts += [_("With: %s") % row.description for row in option.optional_rows if row.chosen]

@@ -7,118 +7,149 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('builds', '0007_shop_outlet'),
-        ('quotes', '0006_search_without_accents'),
+        ("builds", "0007_shop_outlet"),
+        ("quotes", "0006_search_without_accents"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='FrozenPack',
+            name="FrozenPack",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('system', models.CharField(max_length=32)),
-                ('zipped', models.BinaryField()),
-                ('obstacle', models.TextField(blank=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("system", models.CharField(max_length=32)),
+                ("zipped", models.BinaryField()),
+                ("obstacle", models.TextField(blank=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Mail',
+            name="Mail",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('for_customer', models.BooleanField(default=False)),
-                ('to', models.JSONField(default=list)),
-                ('reply_to', models.EmailField(blank=True, max_length=254)),
-                ('subject', models.TextField()),
-                ('body', models.TextField()),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('tried_at', models.DateTimeField(null=True)),
-                ('sent_at', models.DateTimeField(null=True)),
-                ('error', models.TextField(blank=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("for_customer", models.BooleanField(default=False)),
+                ("to", models.JSONField(default=list)),
+                ("reply_to", models.EmailField(blank=True, max_length=254)),
+                ("subject", models.TextField()),
+                ("body", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("tried_at", models.DateTimeField(null=True)),
+                ("sent_at", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.RemoveConstraint(
-            model_name='openbuild',
-            name='opened_once',
+            model_name="openbuild",
+            name="opened_once",
         ),
         migrations.RenameField(
-            model_name='openbuild',
-            old_name='option',
-            new_name='system',
+            model_name="openbuild",
+            old_name="option",
+            new_name="system",
         ),
         migrations.RenameField(
-            model_name='step',
-            old_name='builder_option',
-            new_name='builder_system',
+            model_name="step",
+            old_name="builder_option",
+            new_name="builder_system",
         ),
         migrations.AddField(
-            model_name='company',
-            name='payment_terms',
-            field=models.CharField(blank=True, max_length=200, verbose_name='usual payment terms'),
+            model_name="company",
+            name="payment_terms",
+            field=models.CharField(blank=True, max_length=200, verbose_name="usual payment terms"),
         ),
         migrations.AddField(
-            model_name='company',
-            name='sales_email',
-            field=models.EmailField(blank=True, help_text='If it is empty, mail goes to everyone in Sales who has an address.', max_length=254, verbose_name='address for requests and answers'),
+            model_name="company",
+            name="sales_email",
+            field=models.EmailField(
+                blank=True,
+                help_text="If it is empty, mail goes to everyone in Sales who has an address.",
+                max_length=254,
+                verbose_name="address for requests and answers",
+            ),
         ),
         migrations.AddField(
-            model_name='quote',
-            name='accepted_lines',
+            model_name="quote",
+            name="accepted_lines",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='quote',
-            name='accepted_totals',
+            model_name="quote",
+            name="accepted_totals",
             field=models.JSONField(null=True),
         ),
         migrations.AddField(
-            model_name='quote',
-            name='answer_is_new',
+            model_name="quote",
+            name="answer_is_new",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='quote',
-            name='order_number',
+            model_name="quote",
+            name="order_number",
             field=models.CharField(blank=True, max_length=200),
         ),
         migrations.AlterField(
-            model_name='service',
-            name='once',
-            field=models.BooleanField(default=False, verbose_name='once per order, not per machine'),
+            model_name="service",
+            name="once",
+            field=models.BooleanField(
+                default=False, verbose_name="once per order, not per machine"
+            ),
         ),
         migrations.AddIndex(
-            model_name='quote',
-            index=models.Index(condition=models.Q(('answer_is_new', True)), fields=['id'], name='new_answers'),
+            model_name="quote",
+            index=models.Index(
+                condition=models.Q(("answer_is_new", True)), fields=["id"], name="new_answers"
+            ),
         ),
         migrations.AddIndex(
-            model_name='quoterequest',
-            index=models.Index(condition=models.Q(('dismissed', False), ('quote', None)), fields=['id'], name='waiting_requests'),
+            model_name="quoterequest",
+            index=models.Index(
+                condition=models.Q(("dismissed", False), ("quote", None)),
+                fields=["id"],
+                name="waiting_requests",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='openbuild',
-            constraint=models.UniqueConstraint(fields=('quote', 'system'), name='opened_once'),
+            model_name="openbuild",
+            constraint=models.UniqueConstraint(fields=("quote", "system"), name="opened_once"),
         ),
         migrations.AddField(
-            model_name='frozenpack',
-            name='issue',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='packs', to='quotes.issue'),
+            model_name="frozenpack",
+            name="issue",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="packs", to="quotes.issue"
+            ),
         ),
         migrations.AddField(
-            model_name='mail',
-            name='quote',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='mails', to='quotes.quote'),
+            model_name="mail",
+            name="quote",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="mails",
+                to="quotes.quote",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='frozenpack',
-            constraint=models.UniqueConstraint(fields=('issue', 'system'), name='packed_once'),
+            model_name="frozenpack",
+            constraint=models.UniqueConstraint(fields=("issue", "system"), name="packed_once"),
         ),
         migrations.AddIndex(
-            model_name='mail',
-            index=models.Index(condition=models.Q(('sent_at', None)), fields=['id'], name='unsent_mail'),
+            model_name="mail",
+            index=models.Index(
+                condition=models.Q(("sent_at", None)), fields=["id"], name="unsent_mail"
+            ),
         ),
     ]

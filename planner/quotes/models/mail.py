@@ -22,7 +22,9 @@ class Mail(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["id"], condition=models.Q(sent_at=None), name="unsent_mail")]
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(sent_at=None), name="unsent_mail")
+        ]
 
     def __str__(self) -> str:
         return self.subject

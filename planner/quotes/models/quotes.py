@@ -259,7 +259,9 @@ class QuoteRequest(models.Model):
     class Meta:
         indexes = [
             models.Index(
-                fields=["id"], condition=models.Q(quote=None, dismissed=False), name="waiting_requests"
+                fields=["id"],
+                condition=models.Q(quote=None, dismissed=False),
+                name="waiting_requests",
             )
         ]
 

@@ -36,7 +36,9 @@ def stock_warnings(draft: Draft, *, today: date) -> Iterator[str]:
             stock = sum(offer.stock or 0 for offer in counted)
             if not counted or needed <= stock:
                 continue
-            text = _("%(option)s needs %(needed)s × %(part)s, and suppliers had %(stock)s on %(day)s.")
+            text = _(
+                "%(option)s needs %(needed)s × %(part)s, and suppliers had %(stock)s on %(day)s."
+            )
             text %= {
                 "option": option.name,
                 "needed": format_number(needed, 3),

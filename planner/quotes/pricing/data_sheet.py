@@ -75,10 +75,13 @@ def _conditions(report: Report) -> Iterator[str]:
         yield _("The site’s UPS delivers at least %s.") % amount(site.ups_w, "W")
     if caps := facilities_of(report).caps:
         values = {"caps": "; ".join(caps), "watts": amount(report.uncapped_wall_w, "W")}
-        yield _(
-            "These power caps must be set at every start: %(caps)s. Without them the machine "
-            "draws up to %(watts)s."
-        ) % values
+        yield (
+            _(
+                "These power caps must be set at every start: %(caps)s. Without them the machine "
+                "draws up to %(watts)s."
+            )
+            % values
+        )
     yield from stated_assumptions(report)
 
 

@@ -96,9 +96,7 @@ def with_chosen(
     return replace(option, totals=totals or _totals(option.all_rows, option.discount, currency))
 
 
-def ordered_lines(
-    option: DraftOption, quoted: DocumentOption
-) -> list[tuple[LineGroup, DraftLine]]:
+def ordered_lines(option: DraftOption, quoted: DocumentOption) -> list[tuple[LineGroup, DraftLine]]:
     """Those that are in the total: all but the optional lines that were not chosen."""
     chosen = {(group.id, row.id) for group in quoted.groups for row in group.rows if row.chosen}
     return [

@@ -96,9 +96,8 @@ def check_builds(draft: Draft, *, today: date, growth: bool = False) -> CheckedD
 
 def loose_line(part: EnginePart, **typed: Any) -> DraftLine:
     """A catalog part that is in no build. `check_builds` gives it its price and cost."""
-    return DraftLine(
-        **{"description": part.full_name, "mpn": part.mpn} | typed, part=part.id, loose=True
-    )
+    line = DraftLine(description=part.full_name, mpn=part.mpn, part=part.id, loose=True)
+    return replace(line, **typed)
 
 
 def _has_moved(kept: ListPrice, now: ListPrice | None, currency: str) -> bool:

@@ -74,7 +74,7 @@ class PricedDraft:
         report = self.checked.reports.get(system.id)
         return replace(
             priced,
-            sheet=report and data_sheet_of(report, system.units, self.draft.currency),
+            sheet=data_sheet_of(report, system.units, self.draft.currency) if report else None,
             compliance=compliance_rows(system, report),
         )
 

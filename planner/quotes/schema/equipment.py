@@ -31,7 +31,8 @@ class Equipment:
         if not isinstance(part, Other) or part.role != "external" or part.category == "licence":
             return None
         facts = {field.name: getattr(part, field.name) for field in fields(cls)}
-        return cls(**facts | {"category": part.category if part.category in _CATEGORIES else "other"})
+        facts["category"] = part.category if part.category in _CATEGORIES else "other"
+        return cls(**facts)
 
     @property
     def draws_power(self) -> bool:

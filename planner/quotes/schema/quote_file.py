@@ -48,8 +48,8 @@ from planner.quotes.schema.limits import (
     MAX_OPTION_LINES,
     MAX_OPTION_REQUIREMENTS,
     MAX_OPTION_SYSTEMS,
-    MAX_SYSTEM_UNITS,
     MAX_QUOTE_OPTIONS,
+    MAX_SYSTEM_UNITS,
     REASON_LENGTH,
     TEXT_LENGTH,
 )

@@ -155,7 +155,9 @@ def _pdus(pdus: Items, loads: Items) -> DocumentFinding:
     outlets, lacking = _sizes(pdus, "outlets")
     if found.level != "error" and not lacking and cords.total() > _sum(outlets):
         message = _("%(cords)d cords need an outlet, and the quote has %(outlets)d.")
-        return _finding("error", "PDU", message % {"cords": cords.total(), "outlets": _sum(outlets)})
+        return _finding(
+            "error", "PDU", message % {"cords": cords.total(), "outlets": _sum(outlets)}
+        )
     if found.level == "pass" and any(item.mission_critical for item in loads):
         room = _sizes(pdus, "output_w")[0]
         if not can_pack(cords, room - Counter([max(room)])):

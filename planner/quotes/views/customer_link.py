@@ -27,9 +27,9 @@ def document_context(document: QuoteDocument) -> dict[str, Any]:
     """What `quotes/document/quote.html` shows."""
     text = document_text(document)
     for option in text["options"]:
-        option["heads"] = [text["labels"][key] for key in option["columns"]]
+        option["heads"] = [(key, text["labels"][key]) for key in option["columns"]]
         for row in (*option["rows"], *option["optional"]):
-            row["cells"] = [(key, row[key]) for key in option["columns"]]
+            row["cells"] = [(key, head, row[key]) for key, head in option["heads"]]
         for sheet in option["sheets"]:
             sheet["drawing"] = data_address("image/svg+xml", sheet["drawing"].encode())
     return {"text": text, "logo": logo_address(document.logo), "language": document.language}

@@ -55,8 +55,10 @@ def retry(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("quotes:mail")
     if "drop" in request.POST:
         mail.delete()
-    elif mail.quote and mail.for_customer and (
-        reason := closed_reason(mail.quote, services.seller_today())
+    elif (
+        mail.quote
+        and mail.for_customer
+        and (reason := closed_reason(mail.quote, services.seller_today()))
     ):
         messages.error(request, reason)
     else:

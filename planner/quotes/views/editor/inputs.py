@@ -154,7 +154,7 @@ def _system_inputs(system: DraftSystem) -> Iterator[tuple[str, StoredInput]]:
     system_fields: dict[str, forms.Field] = {
         "name": fields.PlainTextField(label=_("System")),
         "units": fields.units_field(label=_("Units")),
-        "weight_kg": weight_field(_("Weight of one (kg)")),
+        "weight_kg": weight_field(_("Weight (kg)")),
     }
     return _group_inputs(system, system_fields)
 

@@ -65,7 +65,9 @@ def merge(
     posted = {name: request.POST.get(name, seen[name]) for name in seen}
     edited = [name for name in seen if posted[name] != seen[name] and name != dropped]
     if any(name not in inputs for name in edited):
-        form.errors[""] = _("Someone has removed a line, a system or an option that you were editing.")
+        form.errors[""] = _(
+            "Someone has removed a line, a system or an option that you were editing."
+        )
     for name in sorted(edited, key=lambda name: _MERGE_ORDER.get(name.rpartition("-")[2], 0)):
         stored = inputs.get(name)
         if stored is None or stored.reads_as_value(posted[name]):

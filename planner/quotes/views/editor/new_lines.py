@@ -41,7 +41,9 @@ class _NewLineForm(forms.Form):
         else:
             draft = draft if draft.options else edits.add_option(draft, None)
             options = draft.options
-        return edits.add_line(draft, line, edits.groups_for_line(options, once=target == WHOLE_ORDER))
+        return edits.add_line(
+            draft, line, edits.groups_for_line(options, once=target == WHOLE_ORDER)
+        )
 
 
 class LineForm(_NewLineForm):
