@@ -11,6 +11,7 @@ import planner
 from planner.accounts import roles
 from tests import clock, starter_rows
 from tests.factories import UserFactory
+from tests.mail_server import MailServer
 from tests.real_site import RealSite, scratch_database
 
 RealSite.base_environment = clock.CHILD_ENVIRONMENT
@@ -96,6 +97,16 @@ def real_site(tmp_path):
     """A site in separate processes, on the kind of database that the suite is running on."""
     with scratch_database() as url:
         yield RealSite(tmp_path / "site", url)
+
+
+@pytest.fixture
+def smtp(settings):
+    """Mail is set up, and goes to a server of the test's own."""
+    with MailServer() as server:
+        settings.MAIL_IS_SET_UP = True
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = server.address
+        yield server
 
 
 @pytest.fixture(autouse=True)

@@ -157,8 +157,13 @@ BUILDS = [
 
 QUOTE_EDITOR_BUTTONS = [
     *("undo", "reprice", "preview", "review", "copy", "discard", "options/add", "lines/add"),
-    *(f"options/{{option}}/{button}" for button in ("copy", "remove", "earlier", "outlet")),
-    *("options/{option}/build", "options/{option}/lines", "lines/{option}/{line}/remove"),
+    *(
+        f"options/{{option}}/{each}"
+        for each in ("copy", "remove", "earlier", "lines", "systems/add")
+    ),
+    *(f"systems/{{system}}/{button}" for button in ("remove", "outlet", "build")),
+    *(f"lines/{{system}}/{{line}}/{button}" for button in ("remove", "optional", "included")),
+    *("requirements/add", "requirements/{system}/none/remove"),
     *("clashes/title/mine/0", "clashes/title/theirs", "services/{quotes_service}/add"),
 ]
 QUOTES = [
@@ -177,6 +182,13 @@ QUOTES = [
     Row("/quotes/{issued}/answer/", post=SALES),
     Row("/quotes/{issued}/new-link/", post=SALES),
     Row("/quotes/{issued}/quote.pdf", SALES),
+    Row("/quotes/{issued}/send/", post=SALES),
+    Row("/quotes/{accepted}/order/", SALES),
+    Row("/quotes/{accepted}/order.csv", SALES),
+    Row("/quotes/{accepted}/purchase-list.csv", SALES),
+    Row("/quotes/{accepted}/handover/1.zip", SALES),
+    Row("/quotes/mail/", SALES),
+    Row("/quotes/mail/1/", post=SALES),
     Row("/quotes/customers/", SALES),
     Row("/quotes/customers/new/", SALES, SALES),
     Row("/quotes/customers/{customer}/", SALES, SALES),
@@ -186,6 +198,7 @@ QUOTES = [
     Row("/quotes/requests/{request}/", post=SALES),
     Row("/quotes/link/{link}/", ANYONE, ANYONE, limit="compute", stays_open=True),
     Row("/quotes/link/{link}/quote.pdf", ANYONE, limit="compute", stays_open=True),
+    Row("/quotes/link/{accepted_link}/order.csv", ANYONE, limit="compute", stays_open=True),
 ]
 
 JOB_ACTIONS = ["settings", "encoding", "decide", "link", "again", "apply", "undo", "discard"]
@@ -262,6 +275,10 @@ API = [
     Row("/api/v1/quotes/{issued}/withdraw", post=SALES),
     Row("/api/v1/quotes/{issued}/issue", post=SALES),
     Row("/api/v1/quotes/{issued}/export/pdf", SALES),
+    Row("/api/v1/quotes/{accepted}/confirmation/csv", SALES),
+    Row("/api/v1/quotes/{accepted}/purchase-list", SALES),
+    Row("/api/v1/quotes/{accepted}/purchase-list/csv", SALES),
+    Row("/api/v1/quotes/{accepted}/handover/1", SALES),
 ]
 
 OPERATIONS = [replace(row, methods=("GET", "POST", "PUT", "DELETE")) for row in API]

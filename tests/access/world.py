@@ -30,7 +30,7 @@ from planner.quotes.models import Font, QuoteRequest, Service
 from tests.access.table import ASKING, BUILD
 from tests.catalog.factories import a_record
 from tests.factories import UserFactory
-from tests.quotes.support import a_draft, an_issued, line, option, options_of
+from tests.quotes.support import a_draft, accept, an_issued, line, option, options_of
 
 ROLES = {
     "member": None,
@@ -144,7 +144,8 @@ def _unlisted_part():
 
 def _quotes():
     issued = an_issued(option(line("450.00")))
-    draft = a_draft(option(line("450.00")))
+    accept(accepted := an_issued(option(build=BUILD, lines=[line("450.00")])))
+    draft = a_draft(option(line("450.00"), units=1))
     (only,) = options_of(draft)
     return {
         "issued": issued.pk,
@@ -152,7 +153,10 @@ def _quotes():
         "customer": issued.customer_id,
         "draft": draft.pk,
         "option": only.id,
-        "line": only.lines[0].id,
+        "system": only.systems[0].id,
+        "line": only.all_lines[0].id,
+        "accepted": accepted.pk,
+        "accepted_link": accepted.link_key,
         "request": QuoteRequest.objects.create(document=BUILD, **ASKING).pk,
         "quotes_company": 1,
         "quotes_service": Service.objects.create(description="Assembly").pk,

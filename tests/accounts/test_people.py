@@ -48,6 +48,7 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable(client, sales):
     [secret] = re.findall(r"rigplan_[\w-]+", client.post("/accounts/", {"name": "Shop"}).text)
     assert secret not in client.get("/accounts/").text + str(list(ApiToken.objects.values()))
     assert user_of(secret) == sales
+    assert "already have a token" in client.post("/accounts/", {"name": "Shop"}).text
     client.post(f"/accounts/tokens/{ApiToken.objects.get().pk}/revoke/")
     assert user_of(secret) is None
 

@@ -16,6 +16,7 @@ from planner.builds.buildfile import normalise
 from planner.builds.services import create_build
 from planner.quotes.from_file import issue_quote_file, read_quote, store_quote_file
 from planner.quotes.services import seller_today
+from tests.quotes.support import accept, an_issued, option
 
 JSON = "application/json"
 CHECKS = [
@@ -62,6 +63,10 @@ def test_no_server_error_or_mismatch(schema, sales, method, path, request):
         file = read_quote(QUOTE_EXAMPLE, today=seller_today())
         store = issue_quote_file if path.endswith("/withdraw") else store_quote_file
         existing = {"id": store(priced=file, user=sales).pk}
+    if any(word in path for word in ("/confirmation", "/purchase-list", "/handover")):
+        request.getfixturevalue("starter")
+        accept(order := an_issued(option(build=BUILD_EXAMPLE), confirm_prices=True))
+        existing = {"id": order.pk} | ({"system": 1} if "{system}" in path else {})
     statuses = []
 
     def send(case):

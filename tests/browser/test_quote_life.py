@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from planner.quotes.drafts import storage
+from planner.quotes.models import Quote
 from planner.quotes.services import seller_today
 from tests.browser.driver import (
     PHONE,
@@ -12,7 +14,7 @@ from tests.browser.driver import (
     sign_in,
 )
 from tests.browser.test_quoting import press
-from tests.quotes.support import a_draft, accept, an_issued, line, option, options_of
+from tests.quotes.support import a_draft, accept, an_issued, line, option, system_of
 
 
 def type_into(field, text):
@@ -23,7 +25,7 @@ def type_into(field, text):
 
 
 def test_a_clash_stays_open_while_other_fields_are_saved(new_page, sales):
-    draft = a_draft(option(line("100")))
+    draft = a_draft(option(line("100"), units=1))
     mine, theirs = new_page(viewport=PHONE), new_page()
     for page in (mine, theirs):
         sign_in(page, sales)
@@ -33,10 +35,25 @@ def test_a_clash_stays_open_while_other_fields_are_saved(new_page, sales):
     type_into(mine.get_by_label("Subject"), "Mine")
 
     expect(mine.get_by_text("Someone else has changed this to “3”")).to_be_visible()
-    assert (options_of(draft)[0].units, draft.title) == (3, "Mine")
+    assert (system_of(draft).units, draft.title) == (3, "Mine")
     assert not scrolls_sideways(mine)
     press(mine, "Use mine")
-    assert options_of(draft)[0].units == 4
+    assert system_of(draft).units == 4
+
+
+def test_a_typed_date_is_one_step_to_undo(page, sales):
+    draft = a_draft(option(line("100")), valid_until="2030-01-20")
+    sign_in(page, sales)
+    page.goto(draft.get_absolute_url())
+    last_day = page.get_by_label("Valid until")
+    last_day.focus()
+    page.keyboard.type("02152031", delay=30)
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        page.get_by_label("Subject").focus()
+    settle(page)
+    assert str(storage.current_draft(Quote.objects.get()).valid_until) == "2031-02-15"
+    press(page, "Undo")
+    expect(last_day).to_have_value("2030-01-20")
 
 
 def test_an_order_stops_the_issue_then_the_revision_is_withdrawn_and_copied(new_page, sales):

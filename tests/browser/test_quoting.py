@@ -79,7 +79,9 @@ def test_from_a_visitors_request_to_the_accepted_revision(new_page, starter, sal
     for_all.get_by_label("Units").fill("3")
     for_all.get_by_label("Discount").fill("5%")
     press(page, "Apply to all")
-    new_line = page.get_by_role("region", name="Add a line to every option")
+    new_line = page.get_by_role("region", name="Add a line").get_by_role(
+        "group", name="A typed line"
+    )
     for service, price in (("Assembly and burn-in", "450"), ("Three-year warranty", "900")):
         new_line.get_by_label("Service or free text").fill(service)
         new_line.get_by_label("Unit price").fill(price)
@@ -107,7 +109,7 @@ def test_from_a_visitors_request_to_the_accepted_revision(new_page, starter, sal
     second.get_by_label("Units").fill("4")
     page.keyboard.press("Tab")
     expect(second).to_contain_text(total_of(better, 4))
-    expect(second.get_by_label("Discount")).to_be_focused()
+    expect(second.get_by_label("Weight")).to_be_focused()
     press(page, "Review and issue")
     press(page, "Issue quote")
     expect(page.get_by_role("heading", level=1)).to_have_text(re.compile("0001, revision 2"))
@@ -124,7 +126,7 @@ def test_from_a_visitors_request_to_the_accepted_revision(new_page, starter, sal
         visitor.get_by_role("link", name="Download the PDF").click()
     text = pdf_text(download.value.path().read_bytes())
     assert all(wanted in text for wanted in (total_of(better, 4), "4 × NVIDIA L40S"))
-    visitor.get_by_label("Better, 4 units").check()
+    visitor.get_by_role("radio", name="Better").check()
     visitor.get_by_label("Name of the person who decides").fill("Lab manager")
     press(visitor, "Accept")
     expect(visitor.get_by_text("Lab manager has accepted Better")).to_be_visible()
@@ -143,6 +145,8 @@ def test_no_amount_and_no_price_to_confirm_is_hidden(page, starter, sales):
 
     page.goto(quote.get_absolute_url())
     lines = page.get_by_role("region", name="Lines", exact=True)
+    page.set_viewport_size(sizes[0])
+    assert len({card.bounding_box()["y"] for card in page.locator(".option").all()}) == 1
     for size in sizes:
         page.set_viewport_size(size)
         assert lines.evaluate("box => box.scrollWidth - box.clientWidth") == 0, size
@@ -155,3 +159,7 @@ def test_no_amount_and_no_price_to_confirm_is_hidden(page, starter, sales):
         last, tick = prices.last.bounding_box(), page.get_by_label("I confirm").bounding_box()
         assert last["y"] + last["height"] <= tick["y"], size
         assert not scrolls_sideways(page)
+
+    page.goto("/quotes/")
+    listed = page.get_by_role("region", name="Quotes")
+    assert listed.evaluate("box => box.scrollWidth - box.clientWidth") == 0

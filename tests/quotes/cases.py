@@ -9,6 +9,15 @@ THREE_TIERS = [
     option(line(price, description="System"), name=name, units=3, discount="5%")
     for name, price in (("Good", "18500"), ("Better", "27900"), ("Best", "38750"))
 ]
+LOT = option(
+    line("9000.00", description="Switch"),
+    line("900.00", 8, description="Warranty", optional=True),
+    systems=[
+        {"name": "Server", "units": 3, "lines": [line("20000.00"), line("450.00")]},
+        {"name": "Workstation", "units": 5, "lines": [line("8000.00")]},
+    ],
+    discount="5%",
+)
 CONVERTED = {
     "name": "Cards",
     "parts": [{"part": "card", "count": 3, "override": {"price": 1249.5}}],
@@ -58,6 +67,12 @@ MONEY_CASES = {
         {"currency": "EUR", "exchange_rate": "0.9234"},
         [("3461.37", ["726.89"], "4188.26")],
     ),
+    # 3 × 20,450 + 5 × 8,000 + 9,000 is 110,350, less 5%. The warranty is outside.
+    "systems-are-summed-and-optional-lines-are-not": (
+        [LOT],
+        {},
+        [("104832.50", ["22014.83"], "126847.33")],
+    ),
     "options-are-never-summed": (
         THREE_TIERS,
         {},
@@ -77,30 +92,45 @@ def random_option(dice, places):
         units = dice.randrange(1, dice.choice([30, 10**4, 10**7]))
         return f"{units // 100}.{units % 100:02d}" if places else str(units)
 
-    lines = [
-        line(
-            amount(),
-            dice.choice([1, 1, 2, 7, "0.5", "2.25"]),
-            discount=dice.choice([None, None, "10%", "12.5%", "33.333%", "100%"]),
-            tax=dice.choice(["21", "9", "0", "5 + 9.975", "5", "50"]),
-            once=dice.random() < 0.2,
-        )
-        for _ in range(dice.randint(1, 6))
-    ]
-    chosen = option(*lines, units=dice.choice([1, 3, 40]))
+    def lines(fewest, most):
+        return [
+            line(
+                amount(),
+                dice.choice([1, 1, 2, 7, "0.5", "2.25"]),
+                discount=dice.choice([None, None, "10%", "12.5%", "33.333%", "100%"]),
+                tax=dice.choice(["21", "9", "0", "5 + 9.975", "5", "50"]),
+                once=dice.random() < 0.2,
+                optional=place > 0 and dice.random() < 0.25,
+            )
+            for place in range(dice.randint(fewest, most))
+        ]
+
+    def system():
+        return {"units": dice.choice([1, 3, 40]), "lines": lines(1, 4)}
+
+    if dice.random() < 0.3:
+        chosen = option() | system()
+    else:
+        chosen = option(*lines(0, 3), systems=[system() for _ in range(dice.randint(1, 3))])
     subtotal = in_fractions(chosen, places)[0]
-    # A small credit, which the option can still bear after any of the discounts below.
-    if subtotal > 1000 and dice.random() < 0.5:
-        credit = dice.randint(1, 500)
-        tax = dice.choice([lines[0]["tax"], "0"])
-        chosen["lines"].append(line(str(-credit), discount=None, tax=tax, once=True))
-        subtotal -= credit
+    # Small credits, which the option can still bear after any of the discounts below.
+    for optional in (False, True):
+        if subtotal > 1000 and dice.random() < 0.5:
+            credit, tax = dice.randint(1, 400), dice.choice(["21", "0"])
+            more = {"discount": None, "tax": tax, "once": True, "optional": optional}
+            dice.choice(groups_of(chosen))["lines"].append(line(str(-credit), **more))
+            subtotal -= credit
     some = dice.randint(0, int(subtotal * 10**places))
     off = f"{some // 100}.{some % 100:02d}" if places else str(some)
     return chosen | {"discount": dice.choice([None, "5%", "7.5%", off, off])}
 
 
-def in_fractions(option, places):
+def groups_of(option):
+    return [*option.get("systems", ()), option]
+
+
+def in_fractions(option, places, ticked=()):
+    """`ticked` holds the optional lines that count, by identity."""
     unit = Fraction(1, 10**places)
 
     def nearest(value):
@@ -111,8 +141,16 @@ def in_fractions(option, places):
         return Fraction(text[:-1]) / 100 if text else 0
 
     nets, charges = {}, {}
-    for item in option["lines"]:
-        count = Fraction(item["quantity"]) * (1 if item["once"] else option["units"])
+    # Rates are listed, and their ties settled, in the order printed: optional lines come last.
+    printed = [
+        (group, item)
+        for group in groups_of(option)
+        for item in sorted(group["lines"], key=lambda each: each["optional"])
+    ]
+    for group, item in printed:
+        if item["optional"] and not any(item is each for each in ticked):
+            continue
+        count = Fraction(item["quantity"]) * (1 if item["once"] else group.get("units", 1))
         net = nearest(count * Fraction(item["unit_price"]) * (1 - share(item["discount"])))
         nets[item["tax"]] = nets.get(item["tax"], 0) + net
         charges[item["tax"]] = charges.get(item["tax"], 0) + max(net, 0)

@@ -32,6 +32,10 @@ def pdf_text(content):
     return " ".join(" ".join(page.extract_text() for page in pages).split())
 
 
+def pdf_pages(content):
+    return len(pypdf.PdfReader(io.BytesIO(content)).pages)
+
+
 def in_text(text, count):
     return [
         figures(net, re.findall(rf"%(?: on \S+)? {MONEY}", taxes), total)

@@ -35,9 +35,10 @@ def a_draft(*options, **more):
     return store_quote_file(priced=a_file(*options, **more), user=None)
 
 
-def an_issued(*options, **more):
+def an_issued(*options, confirm_prices=False, **more):
+    priced = a_file(*options, **more)
     return issue_quote_file(
-        priced=a_file(*options, **more), user=None, override_reason="Spare cards"
+        priced=priced, user=None, confirm_prices=confirm_prices, override_reason="Spare cards"
     )
 
 
@@ -79,7 +80,7 @@ class _Controls(HTMLParser):
         attrs = dict(attrs)
         if tag == "button" and "formaction" in attrs:
             route = resolve(attrs["formaction"])
-            _pk, *ids = route.kwargs.values()
+            _pk, *ids = route.captured_kwargs.values()
             name = f"{route.url_name}:{ids[-1]}" if ids else route.url_name
             self.actions[name] = attrs["formaction"]
         if tag == "input" and "name" in attrs and attrs.get("type") not in ("checkbox", "radio"):

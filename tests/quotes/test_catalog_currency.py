@@ -20,8 +20,8 @@ from tests.quotes.support import (
     line,
     listed,
     option,
-    options_of,
     revision_of,
+    system_of,
 )
 
 pytestmark = pytest.mark.django_db
@@ -76,7 +76,7 @@ def test_a_price_in_the_build_is_converted_once_and_its_line_keeps_its_discount(
     draft = a_draft(option(build={"parts": [{"part": "card", "override": {"price": "1000"}}]}))
     page = editor(desk, draft).press(typed={field(draft, "discount", line=0): "10%"})
     if opened:
-        page.press(f"edit-build:{options_of(draft)[0].id}")
+        page.press(f"edit-build:{system_of(draft).id}")
     change("USD", "EUR", "0.5")
     page = editor(desk, draft)
     assert "Net $900.00" in page.text

@@ -168,3 +168,12 @@ def test_a_clash_on_a_customer_is_shown_before_either_value_is_lost(desk, collea
 
     mine.press()
     assert Customer.objects.values_list("phone", "contact").get() == ("3", "Ada")
+
+
+def test_a_second_customer_of_the_same_name_and_contact_is_questioned(desk):
+    url, typed = reverse("quotes:new-customer"), {"name": "Müller Lab", "contact": "Buyer"}
+    desk.post(url, typed)
+    assert "is on file already" in desk.post(url, typed | {"name": "muller  lab"}).text
+    assert Customer.objects.count() == 1
+    desk.post(url, typed | {"is_another": "on"})
+    assert Customer.objects.count() == 2

@@ -23,6 +23,7 @@ from tests.quotes.support import (
     line,
     option,
     options_of,
+    system_of,
     words_of,
 )
 
@@ -31,7 +32,7 @@ LIVE = {"HX-Request": "true"}
 
 
 def test_two_people_editing_different_fields_both_keep_their_work(desk, colleague):
-    draft = a_draft(option(line("100")))
+    draft = a_draft(option(line("100"), units=1))
     mine, theirs = editor(desk, draft), editor(colleague, draft)
     theirs.press(typed={field(draft, "units"): "3", "title": "Theirs"})
     assert "Total $326.70" in mine.press(typed={field(draft, "discount"): "10%"}).text
@@ -69,7 +70,7 @@ def test_an_edit_that_arrives_after_the_issue_changes_nothing(desk):
     ],
 )
 def test_a_bad_field_is_named_and_the_rest_is_saved(desk, name, on_line, typed, cause):
-    draft = a_draft(option(line("100")))
+    draft = a_draft(option(line("100"), units=1))
     key = field(draft, name, line=on_line)
     page = editor(desk, draft).press("review", {key: typed, "title": "Kept", "line-price": "7"})
     assert cause in page.text
@@ -84,7 +85,8 @@ def test_settings_and_services_reach_every_option(card, desk):
     page.press("save", {"all-units": "3", "all-discount": "5%"})
     assembly = {"line-description": "Assembly", "line-price": "450", "line-remember": "on"}
     page.press("add-line", assembly)
-    page.press("add-line", {"line-description": "Delivery", "line-price": "150", "line-once": "on"})
+    delivery = {"line-description": "Delivery", "line-price": "150", "line-target": "order"}
+    page.press("add-line", delivery)
     # (3 × (8,000 + 450) + 150) × 0.95 × 1.21
     assert page.text.count("Total $29,312.25") == 2
     other = a_draft(option(line("50")))
@@ -105,14 +107,16 @@ def test_a_double_click_adds_one_option_and_one_line(desk):
 def test_every_button_but_undo_and_discard_saves_what_was_typed(card, desk):
     Service.objects.create(description="Assembly")
     site = {"site": {"volts": 230, "amps": 16}, "parts": [{"part": "card"}]}
-    options = option(line("100"), build=site), option(line("5"), name="Second")
+    first = option(line("100"), line("7", optional=True), build=site, requirements=["Quiet"])
+    options = first, option(line("5"), name="Second", units=1)
     pressed = set()
     for place in range(len(editor(desk, a_draft(*options)).actions)):
         draft = a_draft(*options)
         page = editor(desk, draft)
         button, url = list(page.actions.items())[place]
         if button not in ("undo", "discard"):
-            assert desk.post(url, page.values | {"title": button}).status_code == 302
+            typed = {"title": button, **{f"system-{o.id}": "none" for o in options_of(draft)}}
+            assert desk.post(url, page.values | typed).status_code == 302
             assert Quote.objects.get(pk=draft.pk).title == button
         pressed.add(button.partition(":")[0])
     # The other two appear only in a clash.
@@ -127,9 +131,10 @@ def test_the_address_of_a_button_leads_back_to_the_editor(desk):
 
 @pytest.mark.parametrize("button", ["edit-build", "copy-option", "move-option"])
 def test_a_button_of_an_option_that_someone_removed_says_so(desk, colleague, button):
-    draft = a_draft(option(line("100")), option(line("5"), name="Second"))
-    page, gone = editor(desk, draft), options_of(draft)[1].id
-    editor(colleague, draft).press(f"remove-option:{gone}")
+    draft = a_draft(option(line("100")), option(line("5"), name="Second", units=1))
+    page, second = editor(desk, draft), options_of(draft)[1]
+    editor(colleague, draft).press(f"remove-option:{second.id}")
+    gone = second.systems[0].id if button == "edit-build" else second.id
     assert "no longer on this quote" in page.press(f"{button}:{gone}", {"title": "Kept"}).text
     assert Quote.objects.get().title == "Kept"
 
@@ -147,7 +152,10 @@ def test_removing_and_undoing(desk):
     for _ in range(4):
         page.press("undo")
     assert options_of(draft) == (first, second)
-    page.press("discard")
+    url = page.actions["discard"]
+    assert "cannot be undone" in page.press("discard").text
+    assert Quote.objects.exists()
+    desk.post(url, {"confirmed": ""})
     assert not Quote.objects.exists()
 
 
@@ -173,7 +181,7 @@ def test_a_new_currency_drops_the_old_rate_and_questions_typed_prices(card, desk
 
 
 def test_a_live_save_returns_figures_and_others_changes_but_not_what_was_typed(desk, colleague):
-    draft = a_draft(option(line("100")))
+    draft = a_draft(option(line("100"), units=1))
     page, units = editor(desk, draft), field(draft, "units")
     editor(colleague, draft).press(typed={"title": "Theirs"})
     response = desk.post(page.url, page.values | {units: "2"}, headers=LIVE)
@@ -217,7 +225,10 @@ def test_customers_are_added_found_and_deleted(desk):
     listed = words_of(desk.get(reverse("quotes:customers"), {"q": "ŠKODA"}))
     assert "Škoda Lab" in listed
     assert "Spare" not in listed
-    desk.post(reverse("quotes:remove-customer", args=[Customer.objects.get(name="Spare").pk]))
+    url = reverse("quotes:remove-customer", args=[Customer.objects.get(name="Spare").pk])
+    desk.post(url)
+    assert Customer.objects.count() == 2
+    desk.post(url, {"confirmed": ""})
     assert Customer.objects.count() == 1
 
 
@@ -236,13 +247,13 @@ def test_a_typed_cost_keeps_its_currency(desk):
 def test_a_cost_is_typed_once_for_every_option_that_has_not_its_own(card, desk):
     draft = a_draft(cards(1), cards(2), option(line("5")))
     editor(desk, draft).press(typed={field(draft, "cost", line=0): "6000"})
-    assert [o.lines[0].cost for o in options_of(draft)] == [6000, 6000, None]
+    assert [o.all_lines[0].cost for o in options_of(draft)] == [6000, 6000, None]
     content = storage.current_draft(draft)
-    second = content.options[1]
+    second = content.systems[1]
     own = replace(second, lines=(replace(second.lines[0], cost=Decimal(5500)),))
-    storage.save_draft(quote=draft, draft=content.with_option(own), today=TODAY)
+    storage.save_draft(quote=draft, draft=content.with_group(own), today=TODAY)
     editor(desk, draft).press(typed={field(draft, "cost", line=0): "6100"})
-    assert [o.lines[0].cost for o in options_of(draft)] == [6100, 5500, None]
+    assert [o.all_lines[0].cost for o in options_of(draft)] == [6100, 5500, None]
 
 
 def test_a_cheaper_option_moved_earlier_becomes_the_good_one(desk):
@@ -250,7 +261,10 @@ def test_a_cheaper_option_moved_earlier_becomes_the_good_one(desk):
     page = editor(desk, draft)
     assert "Better is cheaper than Good" in page.text
     assert "is cheaper" not in page.press(f"move-option:{options_of(draft)[1].id}").text
-    assert [(o.name, o.units) for o in options_of(draft)] == [("Good", 2), ("Better", 1)]
+    assert [(o.name, o.all_lines[0].price) for o in options_of(draft)] == [
+        ("Good", 60),
+        ("Better", 100),
+    ]
 
 
 def test_options_checked_for_different_mains_are_flagged_and_can_share_an_outlet(card, desk):
@@ -260,8 +274,8 @@ def test_options_checked_for_different_mains_are_flagged_and_can_share_an_outlet
     draft = a_draft(on("Here", volts=120, amps=20), on("There", volts=230, amps=16, circuits=2))
     page = editor(desk, draft)
     assert "different mains voltages: Here 120 V, There 230 V." in page.text
-    assert "different mains" not in page.press(f"share-outlet:{options_of(draft)[0].id}").text
-    assert options_of(draft)[1].build["site"] == {"volts": 120, "amps": 20, "circuits": 2}
+    assert "different mains" not in page.press(f"share-outlet:{system_of(draft).id}").text
+    assert system_of(draft, 1).build["site"] == {"volts": 120, "amps": 20, "circuits": 2}
 
 
 def test_a_customer_who_is_too_old_for_the_list_is_found_by_name(desk):

@@ -125,4 +125,4 @@ def test_a_long_list_is_paged_without_being_counted(desk, asked, rows, links):
     assert page.text.count(">Lab ") == rows
     assert re.findall('rel="(prev|next)"', page.text) == links
     assert f"Page {asked} of" not in words_of(page)
-    assert not any("COUNT(" in query["sql"] for query in queries)
+    assert not any("COUNT(" in q["sql"] and "quotes_customer" in q["sql"] for q in queries)

@@ -133,7 +133,7 @@ def test_numbers_start_again_each_year():
 
 
 def test_only_the_quote_that_was_reviewed_is_issued(desk):
-    draft = a_draft(option(line("10")))
+    draft = a_draft(option(line("10"), units=1))
     page = review_page(desk, draft)
     editor(desk, draft).press(typed={field(draft, "units"): "2"})
     assert "has just been changed elsewhere" in page.press().text
@@ -194,20 +194,21 @@ def test_a_price_that_came_with_a_visitors_build_must_be_confirmed(card):
 
 def test_a_zero_rate_needs_its_reason_in_the_browser(desk):
     draft = a_draft(option(line("10")), tax="0")
-    assert "Give the reason for the zero rate" in review_page(desk, draft).press().text
+    assert "give the reason for the zero rate" in review_page(desk, draft).press().text
     editor(desk, draft).press(typed={"zero_rate_reason": "Export"})
     assert "Zero rate of tax: Export" in review_page(desk, draft).press().text
     assert Issue.objects.exists()
 
 
-def test_a_valid_build_prints_its_checks_drawing_and_the_circuits_of_all_units(starter):
+def test_a_valid_build_prints_its_drawing_and_the_circuits_of_all_units(starter):
     (example,) = (e for e in examples() if e.slug == "workstation-384")
     build = example.document | {"site": {"volts": 230, "amps": 16, "circuits": 1}}
     quote = issue(a_draft(option(build=build, units=3)), confirm_prices=True, override_reason="No")
     text = outputs.pdf_text(outputs.download(quote, "pdf"))
-    for wanted in ("for all units: 3 × 230 V 16 A", "Checks passed", "BTU/h", "GPU 4", "384 GB"):
+    for wanted in ("Circuits needed: 3 × 230 V 16 A", "Data sheet", "BTU/h", "GPU 4", "384 GB"):
         assert wanted in text
-    assert "without validation" not in text
+    for unwanted in ("without validation", "Checks passed", "Cannot tell"):
+        assert unwanted not in text
 
 
 @pytest.mark.parametrize(("currency", "rate", "other"), [("USD", None, "€"), ("EUR", "0.9", "$")])

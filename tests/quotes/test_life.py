@@ -41,6 +41,7 @@ from tests.quotes.support import (
     link_of,
     option,
     options_of,
+    system_of,
     words_of,
 )
 
@@ -79,7 +80,7 @@ def test_later_edits_never_reach_an_issued_quote(card, administrator):
     page = outputs.customer_page(quote)
     assert all(text in page for text in ("Old Street 1", "Old Lane 2", "Card X"))
     assert services.document_of(quote, today=TODAY).logo == old_logo != Company.current().logo_id
-    assert quote.issue.reports[options_of(quote)[0].id]["totals"]["price"] == "16000.00"
+    assert quote.issue.reports[system_of(quote).id]["totals"]["price"] == "16000.00"
     new = an_issued(cards(), tax=None)
     outputs.assert_every_output_shows(new, ("19000.00", ["4370.00"], "23370.00"))
 
@@ -88,9 +89,7 @@ def test_a_typed_price_survives_other_edits_and_repricing(card, desk, sales, rig
     draft = a_draft(cards())
     page = editor(desk, draft).press(typed={field(draft, "price", line=0): "7600.00"})
     draft.refresh_from_db()
-    build = builder_edits.open_in_builder(
-        quote=draft, option_id=options_of(draft)[0].id, today=TODAY
-    )
+    build = builder_edits.open_in_builder(quote=draft, system_id=system_of(draft).id, today=TODAY)
     three = {"name": "Cards", "parts": [{"part": "card", "count": 3}]}
     builds.update_build(build=build, document=three, version=build.version, label="More")
     other = Customer.objects.create(name="Other Lab")
@@ -162,7 +161,7 @@ def test_nothing_that_a_quote_names_can_be_deleted(card, desk, administrator):
 
 def test_a_retired_part_is_flagged_and_can_be_replaced(card, desk, sales):
     draft = a_draft(cards())
-    shared = builds.create_build(document=options_of(draft)[0].build, owner=sales)
+    shared = builds.create_build(document=system_of(draft).build, owner=sales)
     builds.share(shared)
     GpuFactory(slug="newer", name="Card Z", price="9000.00")
     catalog.retire(slugs=["card"], successor="newer")
@@ -175,7 +174,7 @@ def test_a_retired_part_is_flagged_and_can_be_replaced(card, desk, sales):
     assert "Acme Card X is retired" in page.text
     newer = {"name": "Newer", "parts": [{"part": "newer", "count": 2}]}
     replacement = builds.create_build(document=newer, owner=sales)
-    page.press(typed={f"build-{options_of(draft)[0].id}": f"build:{replacement.key}"})
+    page.press(typed={f"build-{system_of(draft).id}": f"build:{replacement.key}"})
     assert "retired" not in page.text
     assert "Total $21,780.00" in page.text
 
@@ -230,7 +229,7 @@ def test_the_customer_accepts_one_option_once(desk):
     quote = an_issued(*THREE_TIERS)
     good, better, _ = (o.id for o in options_of(quote))
     visitor = Client()
-    assert "This field is required" in visitor.post(link_of(quote), {"name": "Buyer"}).text
+    assert "Choose one of the options" in visitor.post(link_of(quote), {"name": "Buyer"}).text
     for _ in range(2):
         page = visitor.post(link_of(quote), {"option": better, "name": "Buyer"}, follow=True)
         assert "Buyer has accepted Better" in page.text
@@ -245,9 +244,15 @@ def test_the_customer_accepts_one_option_once(desk):
 def test_sales_record_a_refusal_and_revoke_the_link(desk):
     quote = an_issued(option(line("10")))
     answer = {"decline": "", "name": "Buyer", "note": "Budget moved"}
-    page = desk.post(reverse("quotes:answer", args=[quote.pk]), answer, follow=True)
+    question = Tab(desk, quote.get_absolute_url())
+    question.actions["save"] = reverse("quotes:answer", args=[quote.pk])
+    assert f"Decline {quote}?" in question.press(typed=answer).text
+    assert Quote.objects.get().state == "issued"
+    page = question.client.post(
+        reverse("quotes:answer", args=[quote.pk]), question.values | {"confirmed": ""}, follow=True
+    )
     assert f"Buyer declined on {as_on_pages(TODAY)}. Budget moved" in words_of(page)
-    desk.post(reverse("quotes:renew-link", args=[quote.pk]))
+    desk.post(reverse("quotes:renew-link", args=[quote.pk]), {"confirmed": ""})
     assert Client().get(link_of(quote)).status_code == 404
     assert "was declined" in outputs.customer_page(Quote.objects.get())
 
@@ -257,7 +262,7 @@ def test_the_list_finds_quotes_by_status_and_words(desk, django_assert_max_num_q
     issued = an_issued(option(line("10")))
 
     def found(**query):
-        with django_assert_max_num_queries(8):
+        with django_assert_max_num_queries(10):
             return [
                 row["quote"] for row in desk.get(reverse("quotes:index"), query).context["rows"]
             ]

@@ -1,7 +1,9 @@
 import io
 import random
 import subprocess
+from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 
 import openpyxl
 import pytest
@@ -11,11 +13,12 @@ from planner.common.rounding import rounded
 from planner.quotes.exports.xlsx import quote_xlsx
 from planner.quotes.issuing.issue import issue_quote
 from planner.quotes.models import Counter
+from planner.quotes.pricing.options import with_chosen
 from planner.quotes.schema.responses import PricedQuoteSchema
 from tests.clock import TODAY
 from tests.programs import find_program
 from tests.quotes import outputs
-from tests.quotes.cases import MONEY_CASES, THREE_TIERS, in_fractions, random_option
+from tests.quotes.cases import MONEY_CASES, THREE_TIERS, groups_of, in_fractions, random_option
 from tests.quotes.support import (
     a_draft,
     a_file,
@@ -32,6 +35,20 @@ pytestmark = pytest.mark.django_db
 
 def totals_of(*options, **more):
     return [offer.totals for offer in a_file(*options, **more).document.options]
+
+
+def exact(totals):
+    return totals.net, [tax.amount for tax in totals.taxes], totals.total
+
+
+def with_random_ticks(dice, typed, quoted, currency):
+    """Some optional lines as they were typed, and the option with those in its total."""
+    offered = [item for group in groups_of(typed) for item in group["lines"] if item["optional"]]
+    pairs = [
+        pair for pair in zip(offered, quoted.optional_rows, strict=True) if dice.random() < 0.6
+    ]
+    numbers = [row.number for _, row in pairs]
+    return [item for item, _ in pairs], with_chosen(quoted, numbers, currency)
 
 
 @pytest.mark.parametrize("case", MONEY_CASES)
@@ -91,32 +108,47 @@ def test_random_options_agree_with_exact_fractions(currency, places):
     dice = random.Random(places)
     for _ in range(25):
         options = [random_option(dice, places) for _ in range(8)]
-        found = totals_of(*options, currency=currency)
-        assert [(t.net, [tax.amount for tax in t.taxes], t.total) for t in found] == [
-            in_fractions(option, places) for option in options
-        ]
+        document = a_file(*options, currency=currency).document
+        for typed, quoted in zip(options, document.options, strict=True):
+            assert exact(quoted.totals) == in_fractions(typed, places)
+            ticked, chosen = with_random_ticks(dice, typed, quoted, currency)
+            assert exact(chosen.totals) == in_fractions(typed, places, ticked)
+            for system, priced in zip(typed.get("systems", ()), quoted.systems, strict=False):
+                each = [item for item in system["lines"] if not item["once"]]
+                assert priced.net == in_fractions(system, places)[0]
+                multiplied = in_fractions(system | {"lines": each}, places)[0]
+                assert abs(Fraction(priced.unit_net) - multiplied / system["units"]) < 1e-12
 
 
 def test_libreoffice_recalculates_every_workbook_to_the_same_totals(card, tmp_path):
     soffice, dice = find_program("soffice", "libreoffice"), random.Random(7)
-    cases = dict(MONEY_CASES)
-    for currency, places, count in (("USD", 2, 3), ("JPY", 0, 1)):
+    cases = {
+        name: (a_file(*options, **more).document, expected)
+        for name, (options, more, expected) in MONEY_CASES.items()
+    }
+    for currency, places, count in (("USD", 2, 2), ("JPY", 0, 1)):
         for n in range(count):
             options = [random_option(dice, places) for _ in range(8)]
-            expected = [in_fractions(option, places) for option in options]
-            cases[f"{currency}{n}"] = options, {"currency": currency}, expected
-    for name, (options, more, _) in cases.items():
-        content = quote_xlsx(a_file(*options, **more).document)
+            document = a_file(*options, currency=currency).document
+            cases[f"{currency}{n}"] = document, [in_fractions(each, places) for each in options]
+            pairs = zip(options, document.options, strict=True)
+            ticks, chosen = zip(
+                *(with_random_ticks(dice, *p, currency) for p in pairs), strict=True
+            )
+            expected = [in_fractions(o, places, t) for o, t in zip(options, ticks, strict=True)]
+            cases[f"{currency}{n}-ticked"] = replace(document, options=chosen), expected
+    for name, (document, _) in cases.items():
+        content = quote_xlsx(document)
         # Saving through openpyxl keeps the formulas and drops their stored results.
         openpyxl.load_workbook(io.BytesIO(content)).save(tmp_path / f"{name}.xlsx")
     assert (
-        openpyxl.load_workbook(tmp_path / "USD0.xlsx", data_only=True).worksheets[1]["G5"].value
+        openpyxl.load_workbook(tmp_path / "USD0.xlsx", data_only=True).worksheets[1]["G6"].value
         is None
     )
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = [soffice, profile, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "out"]
     subprocess.run([*command, *tmp_path.glob("*.xlsx")], check=True, timeout=600)
-    for name, (_, _, expected) in cases.items():
+    for name, (_, expected) in cases.items():
         content = (tmp_path / "out" / f"{name}.xlsx").read_bytes()
         wanted = [outputs.figures(*o) for o in expected] if name in MONEY_CASES else expected
         assert outputs.in_workbook(content) == wanted, name

@@ -25,6 +25,7 @@ from tests.quotes.support import (
     listed,
     option,
     options_of,
+    system_of,
     words_of,
 )
 
@@ -39,7 +40,7 @@ def draft(card):
 
 @pytest.fixture
 def build(draft, desk):
-    editor(desk, draft).press(f"edit-build:{options_of(draft)[0].id}")
+    editor(desk, draft).press(f"edit-build:{system_of(draft).id}")
     return SavedBuild.objects.get()
 
 
@@ -61,7 +62,7 @@ def issue(draft):
 def test_colleagues_edit_the_same_build_and_the_list_follows(draft, build, desk, colleague, api):
     edit(desk, build, "more")
     assert TWO in listed(desk)
-    editor(colleague, draft).press(f"edit-build:{options_of(draft)[0].id}")
+    editor(colleague, draft).press(f"edit-build:{system_of(draft).id}")
     assert SavedBuild.objects.get() == build
     assert (
         "Back to the quote"
@@ -95,7 +96,7 @@ def test_undo_on_the_quote_takes_back_a_run_of_edits_in_the_builder_too(draft, b
     edit(desk, build, "more")
     edit(desk, build, "more")
     assert f"Total {ONE}" in editor(desk, draft).press("undo").text
-    assert SavedBuild.objects.get().document == options_of(draft)[0].build
+    assert SavedBuild.objects.get().document == system_of(draft).build
     edit(desk, build, "more")
     assert TWO in listed(desk)
 
@@ -103,7 +104,7 @@ def test_undo_on_the_quote_takes_back_a_run_of_edits_in_the_builder_too(draft, b
 def test_another_build_reaches_a_builder_that_is_open(draft, build, desk, sales):
     three = {"name": "Three", "parts": [{"part": "card", "count": 3}]}
     other = builds.create_build(document=three, owner=sales)
-    editor(desk, draft).press("save", {f"build-{options_of(draft)[0].id}": f"build:{other.key}"})
+    editor(desk, draft).press("save", {f"build-{system_of(draft).id}": f"build:{other.key}"})
     with pytest.raises(builds.StaleBuild):
         store(build)
     edit(desk, build, "fewer")
@@ -113,14 +114,14 @@ def test_another_build_reaches_a_builder_that_is_open(draft, build, desk, sales)
 def test_a_part_taken_out_and_put_back_keeps_its_typed_price(draft, build, desk):
     editor(desk, draft).press(typed={field(draft, "price", line=0): "7000"})
     edit(desk, build, "remove")
-    assert options_of(draft)[0].lines == ()
+    assert system_of(draft).lines == ()
     edit(desk, build, "undo")
     assert "$8,470.00" in listed(desk)
 
 
 def test_an_option_without_a_build_gets_one(card, desk):
-    draft = a_draft(option(line("100")))
-    editor(desk, draft).press(f"edit-build:{options_of(draft)[0].id}")
+    draft = a_draft(option(line("100"), units=1))
+    editor(desk, draft).press(f"edit-build:{system_of(draft).id}")
     store(SavedBuild.objects.get(), {"part": "card"})
     assert "$9,801.00" in listed(desk)
 
@@ -181,4 +182,4 @@ def test_a_part_deleted_while_the_builder_adds_it_is_refused(draft, build):
     catalog.delete_part(slug="gone")
     with pytest.raises(ValidationError, match="“gone” has been deleted"):
         store(build, {"part": "gone"})
-    assert [each.part for each in options_of(draft)[0].lines] == ["card"]
+    assert [each.part for each in system_of(draft).lines] == ["card"]

@@ -133,5 +133,5 @@ def test_a_customer_on_file_lends_their_address():
 def test_more_than_the_stated_limits_is_refused():
     with pytest.raises(ValidationError, match="options: holds more than 8"):
         a_file(*[option(line("1"))] * 9)
-    with pytest.raises(ValidationError, match="lines: holds more than 150"):
-        a_file(option(*[line("1")] * 151))
+    with pytest.raises(ValidationError, match="lines: holds more than 250"):
+        a_file(option(*[line("1")] * 251))

@@ -18,10 +18,10 @@ def words_in(document):
     return " ".join(outputs.pdf_text(quote_pdf(document)).split()).casefold()
 
 
-def test_the_technical_sheet_gives_the_speed_as_an_estimate():
+def test_the_data_sheet_gives_the_speed_as_an_estimate():
     priced = a_file(running("llama-3.3-70b"))
     document = priced.document
-    (label, value), _prompt = document.options[0].system.speeds
+    (label, value), _prompt = document.options[0].systems[0].sheet.speeds
     assert label == "Generation"
     for words in ("estimated speed", value, "an estimate and no guarantee", "tensor parallel"):
         assert words in words_in(document)
@@ -35,7 +35,8 @@ def test_no_speed_is_quoted_for_a_model_that_does_not_fit():
 
 def test_a_document_that_was_stored_without_speeds_opens():
     stored = DOCUMENT_JSON.dump_python(a_file(running("llama-3.3-70b")).document, mode="json")
-    del stored["options"][0]["system"]["speeds"], stored["options"][0]["system"]["speed_basis"]
+    sheet = stored["options"][0]["systems"][0]["sheet"]
+    del sheet["speeds"], sheet["speed_basis"]
     words = words_in(DOCUMENT_JSON.validate_python(stored))
-    assert "technical sheet" in words
+    assert "data sheet" in words
     assert "estimated speed" not in words

@@ -321,7 +321,9 @@
   ))
   part(labels.drawing)
   let drawing(..size) = image("drawing-" + sheet.id + ".svg", alt: labels.drawing, ..size)
-  context if measure(drawing(width: 170mm)).height > 92mm { drawing(height: 92mm) } else { drawing(width: 170mm) }
+  // It leaves room for what follows it on the page.
+  let tallest = if sheet.speeds.len() + sheet.conditions.len() + sheet.remarks.len() > 3 { 92mm } else { 120mm }
+  align(center, context if measure(drawing(width: 170mm)).height > tallest { drawing(height: tallest) } else { drawing(width: 170mm) })
   if sheet.circuits.rows.len() > 0 {
     block(breakable: false, text-table(sheet.circuits, (auto,) * 4 + (1fr,), inset: (left: 5pt, right: 14pt, y: 3.9pt)))
   }

@@ -65,12 +65,12 @@ def _binds_customer(finding: Finding) -> bool:
 
 def _conditions(report: Report) -> Iterator[str]:
     site = report.build.site
-    if circuits := circuits_needed([(report, 1)]):
-        yield _("Each machine needs these circuits: %s.") % circuits
-    if site and site.other_load_w:
-        yield _("Other loads take at most %s from each.") % amount(site.other_load_w, "W")
+    circuits = circuits_needed([(report, 1)])
+    if circuits and site and site.other_load_w:
+        sentence = _("Each machine needs %(circuits)s, with other loads of at most %(load)s each.")
+        yield sentence % {"circuits": circuits, "load": amount(site.other_load_w, "W")}
     elif circuits:
-        yield _("Nothing else may draw from them.")
+        yield _("Each machine needs circuits of its own: %s.") % circuits
     if site and site.ups_w:
         yield _("The site’s UPS delivers at least %s.") % amount(site.ups_w, "W")
     if caps := facilities_of(report).caps:

@@ -25,8 +25,8 @@ def site_sheet_of(items: Sequence[SiteItem], circuits: str) -> SiteSheet | None:
         checks=tuple(check for check in site_checks(items) if check.level != "unknown"),
         basis=_(
             "Only the items listed are counted, and optional ones are not in the totals. Power is "
-            "a ceiling for sustained work, and all of it becomes heat. No machine is assumed to "
-            "share a circuit."
+            "a ceiling for sustained work, and all of it becomes heat. Circuits are counted as if "
+            "each machine had its own, with no PDU or UPS between."
         ),
     )
 

@@ -20,7 +20,6 @@ from planner.quotes import services
 from planner.quotes.drafts import storage
 from planner.quotes.models import Company, Customer, OpenBuild, Quote, QuoteStatus
 from planner.quotes.search import find_quotes
-from planner.quotes.views.news import News
 
 TONES = {
     QuoteStatus.ISSUED: "note",
@@ -70,7 +69,6 @@ def index(request: SignedInRequest) -> HttpResponse:
         "status": status,
         "statuses": QuoteStatus.choices,
         "company": company,
-        "news": News(),
     }
     return render(request, "quotes/index.html", context)
 

@@ -9,7 +9,7 @@ from planner.accounts.roles import is_sales
 from planner.quotes.mail.outbox import failed_mail
 from planner.quotes.models import Quote, QuoteRequest
 
-ANSWERS_LISTED = 10
+ANSWERS_LISTED = 50
 
 
 class News:
@@ -27,10 +27,10 @@ class News:
 
     @property
     def count(self) -> int:
-        return self.requests + self.failed_mails + Quote.objects.filter(answer_is_new=True).count()
+        return self.requests + self.failed_mails + len(self.answers)
 
 
-def navigation(request: HttpRequest) -> dict[str, Callable[[], int]]:
-    """The number beside "Quotes". Only a page with a header asks for it."""
+def navigation(request: HttpRequest) -> dict[str, Callable[[], News | None]]:
+    """Only sales have news, and nothing is looked up until a page shows it."""
     user = getattr(request, "user", None)
-    return {"quote_news": cache(lambda: News().count if user and is_sales(user) else 0)}
+    return {"quote_news": cache(lambda: News() if user and is_sales(user) else None)}
