@@ -1,5 +1,6 @@
 """Searching, filtering and sorting a kind's parts."""
 
+from decimal import Decimal
 from typing import Any
 
 import django_filters
@@ -11,15 +12,22 @@ from django.utils.translation import gettext as _
 
 from catalog.kinds import Kind
 from catalog.models.columns import OneOf
+from catalog.pages.display import is_length
 from catalog.pages.list_columns import PER_GB, PRICE_LABELS, list_columns_of, parts_of
 from catalog.records.inheritance import effective
 from catalog.search.results import found_parts
 from planner.common.fields import MoneyField, QuantityField
-from planner.common.units import unit_symbol
+from planner.common.units import convert, unit_symbol
 
 
 class _QuantityFilter(django_filters.Filter):
     field_class = QuantityField
+
+
+class _InchFilter(_QuantityFilter):
+    def filter(self, qs: QuerySet[Any], value: float | None) -> Any:
+        mm = None if value is None else float(convert(Decimal(str(value)), "inch", "mm"))
+        return super().filter(qs, mm)
 
 
 class _MoneyFilter(django_filters.Filter):
@@ -53,7 +61,8 @@ def _choices(kind: Kind, column: Any) -> list[tuple[str, Any]]:
     return [(value, value) for value in known.values_list(column.name, flat=True).distinct()]
 
 
-def part_filter(kind: Kind, query: QueryDict) -> django_filters.FilterSet:
+def part_filter(kind: Kind, query: QueryDict, *, inches: bool = False) -> django_filters.FilterSet:
+    """A length in inches has a name of its own, so that an address means the same to everyone."""
     table = list_columns_of(kind)
     column: Any = kind.model._meta.get_field
     filters = {
@@ -73,12 +82,17 @@ def part_filter(kind: Kind, query: QueryDict) -> django_filters.FilterSet:
     bounds = [(name, "min", "gte", _("%s, at least")) for name in table.at_least]
     bounds += [(name, "max", "lte", _("%s, at most")) for name in table.at_most]
     for name, prefix, lookup, label in bounds:
-        unit = column(name).unit
-        filters[f"{prefix}_{name}"] = _QuantityFilter(
+        key, unit, filter_class = f"{prefix}_{name}", column(name).unit, _QuantityFilter
+        in_inches = key.removesuffix("_mm") + "_in"
+        if is_length(column(name)) and not query.get(key) and (inches or query.get(in_inches)):
+            key, unit, filter_class = in_inches, "inch", _InchFilter
+        filters[key] = filter_class(
             f"effective_{name}",
             lookup,
             label=label % kind.label_of(name),
             unit=unit,
+            whole=not unit,
+            on_page=True,
             widget=forms.TextInput({"placeholder": unit_symbol(unit)}),
         )
     filters["max_price"] = _MoneyFilter("price", "lte", label=_("Price, at most"))

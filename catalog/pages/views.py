@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Count, F
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -25,6 +26,7 @@ from planner.common.paging import page_of
 
 PARTS_PER_PAGE = 50
 MAX_COMPARED = 6
+MAX_TICKED = 50
 MAX_CARDS_LISTED = 200
 
 
@@ -62,7 +64,7 @@ def index(request: HtmxRequest) -> HttpResponse:
 @vary_on_headers("HX-Target")
 def kind_list(request: HtmxRequest, kind: str) -> HttpResponse:
     chosen, reading = _kind_or_404(kind), _reading(request)
-    found = part_filter(chosen, request.GET)
+    found = part_filter(chosen, request.GET, inches=reading["inches"])
     page = page_of(request, filtered_parts(found), PARTS_PER_PAGE)
     columns, sort = sortable(chosen), request.GET.get("sort")
     headings = [
@@ -75,19 +77,38 @@ def kind_list(request: HtmxRequest, kind: str) -> HttpResponse:
         for name, label in columns.items()
     ]
     fill_inherited(page)
+    shown = list(columns.items())[1:]
     rows = [
-        (part, [facts.cell(part, name, **reading) for name in list(columns)[1:]]) for part in page
+        (part, [(name, label, facts.cell(part, name, **reading)) for name, label in shown])
+        for part in page
     ]
-    context = {"kind": chosen, "form": found.form, "page": page, "headings": headings, "rows": rows}
+    ticked = _ticked(request, chosen)
+    context = {
+        "kind": chosen,
+        "form": found.form,
+        "is_filtered": bool(set(found.form.changed_data) - {"q", "sort"}),
+        "page": page,
+        "headings": headings,
+        "rows": rows,
+        "ticked": ticked,
+        "ticked_elsewhere": [part for part in ticked if part not in page],
+        "cleared": urlencode({"part": [part.slug for part in ticked]}, doseq=True),
+    }
     return _render(request, "kind", context)
+
+
+def _ticked(request: HtmxRequest, kind: Kind) -> list[Any]:
+    """The parts to compare, in the order of the address."""
+    slugs = request.GET.getlist("part")[:MAX_TICKED]
+    found = parts_of(kind).exclude(state="draft").filter(slug__in=slugs)
+    return sorted(found, key=lambda part: slugs.index(part.slug))
 
 
 @require_safe
 def compare(request: HtmxRequest, kind: str) -> HttpResponse:
-    chosen, asked = _kind_or_404(kind), request.GET.getlist("part")
-    slugs = asked[:MAX_COMPARED]
-    found = parts_of(chosen).exclude(state="draft").filter(slug__in=slugs)
-    parts = sorted(found, key=lambda part: slugs.index(part.slug))
+    chosen = _kind_or_404(kind)
+    ticked = _ticked(request, chosen)
+    parts = ticked[:MAX_COMPARED]
     fill_inherited(parts)
     labels = {name: label for name, label in PRICE_LABELS.items() if name in sortable(chosen)}
     labels |= {name: chosen.label_of(name) for name in facts.shown_columns(chosen)}
@@ -96,7 +117,7 @@ def compare(request: HtmxRequest, kind: str) -> HttpResponse:
         "parts": parts,
         "rows": list(facts.side_by_side(parts, labels, **_reading(request))),
         "boards": [board_svg(record_of(part)) for part in parts if kind == "motherboard"],
-        "cut_to": MAX_COMPARED if len(asked) > MAX_COMPARED else None,
+        "cut_to": MAX_COMPARED if len(ticked) > MAX_COMPARED else None,
     }
     return _render(request, "compare", context)
 

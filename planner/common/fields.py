@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -219,18 +220,29 @@ def _digits(number: Decimal) -> str:
 
 
 class QuantityField(NumberField):
-    """A count or a measurement: an int if `whole`, else a float."""
+    """A count or a measurement: an int if `whole`, else a float.
 
-    def __init__(self, *, whole: bool = False, **kwargs: Any) -> None:
+    Typed `on_page`, `10,000` is 10000 if the reader's language groups thousands that way.
+    """
+
+    def __init__(self, *, whole: bool = False, on_page: bool = False, **kwargs: Any) -> None:
+        self.on_page = on_page
         super().__init__(places=0 if whole else None, **kwargs)
 
     def prepare_value(self, value: Any) -> Any:
         return int(value) if isinstance(value, float) and value.is_integer() else value
 
     def to_python(self, value: Any) -> int | float | None:
-        if (number := super().to_python(value)) is None:
+        if (number := self._number(value)) is None:
             return None
         return int(number) if self.places == 0 else round(float(number), 4)
+
+    def _number(self, value: Any) -> Any:
+        # Pages fill in 1.125 with a point in every language, and must read it back the same.
+        if self.on_page and (self.places == 0 or "," in str(value)):
+            with suppress(ValidationError):
+                return super().to_python(ungrouped(value))
+        return super().to_python(value)
 
 
 class MoneyField(forms.Field):

@@ -34,6 +34,7 @@ _ACCEPTED = {
     "": {},
     "%": {"%": "%"},
     "mm": {"mm": _MILLIMETRES, "cm": "cm", "m": "m", "inch": _INCHES},
+    "inch": {"inch": _INCHES, "mm": _MILLIMETRES, "cm": "cm", "m": "m"},
     "slots": {"slots": "slots slot -slot", "mm": _MILLIMETRES, "cm": "cm", "inch": _INCHES},
     "W": {"W": "W watt watts", "kW": "kW kilowatt kilowatts"},
     "V": {"V": "V volt volts VAC"},

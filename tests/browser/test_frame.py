@@ -12,17 +12,25 @@ from tests.factories import PASSWORD
 def test_search_sort_and_compare_in_the_catalog(page, starter):
     response = page.goto("/catalog/gpu/")
     assert "default-src 'self'" in response.headers["content-security-policy"]
+    page.get_by_label("Compare NVIDIA H200 NVL").check()
     page.get_by_label("Search").fill("l40")
     expect(page).to_have_url(re.compile("q=l40"))
     settle(page)
     expect(page.get_by_label("Search")).to_be_focused()
+    page.get_by_label("Compare NVIDIA L40S").check()
     page.get_by_role("link", name="TDP").click()
     expect(page.locator("[aria-sort=ascending]")).to_have_text("TDP")
     expect(page.get_by_role("rowheader").filter(has_not_text="L40")).to_have_count(0)
     assert serious_axe_findings(page) == []
-    page.get_by_label("Compare NVIDIA L40S").check()
+    page.set_viewport_size(PHONE)
+    page.reload()
+    expect(page.locator("td.price").first).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Compare the ticked parts").click()
-    expect(page.get_by_role("row", name="VRAM 48 GB", exact=True)).to_be_visible()
+    expect(page.get_by_role("row", name="VRAM 141 GB 48 GB", exact=True)).to_be_visible()
+    expect(page.get_by_role("columnheader", name="L40S")).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name="Back to the list").click()
+    expect(page.get_by_label("Search")).to_have_value("l40")
+    expect(page.get_by_label("Compare NVIDIA L40S")).to_be_checked()
 
 
 def test_a_failed_request_tells_the_user(page, starter, console_errors):

@@ -1,4 +1,5 @@
 import re
+from html import escape
 
 import pytest
 
@@ -56,8 +57,8 @@ def test_a_draft_is_for_editors_alone(client, cards, editor):
 
 def test_a_comparison_marks_what_differs(client, cards):
     page = compact(client.get("/catalog/gpu/compare/?part=small&part=large").text)
-    assert '<tr class="differs"><th scope="row">VRAM</th>' in page
-    assert '<tr><th scope="row">Form</th>' in page
+    assert '<tr class="differs"><th scope="row"><span>VRAM</span></th>' in page
+    assert '<tr><th scope="row"><span>Form</span></th>' in page
     assert "$25.21" in page
 
 
@@ -79,3 +80,34 @@ def test_every_kind_lists_shows_and_compares(client, starter, kind):
     assert f"<code>{first.slug}</code>" in client.get(f"/catalog/parts/{first.slug}/").text
     both = f"part={second.slug}&part={first.slug}"
     assert listed(client, both, f"/catalog/{kind}/compare/") == [second.slug, first.slug]
+
+
+def test_ticks_outlast_a_search_and_a_comparison_leads_back_to_it(client, cards):
+    query = "q=small&part=large&part=small&part=hidden"
+    page = compact(client.get(f"/catalog/gpu/?{query}").text)
+    assert re.findall(r'name="part" value="(\w+)" checked', page) == ["large", "small"]
+    assert "data-fold-when-narrow" in page
+    assert "data-fold-when-narrow" not in client.get("/catalog/gpu/?min_vram_gb=8").text
+    assert '<a href="?part=large&amp;part=small">Clear' in page
+    comparison = client.get(f"/catalog/gpu/compare/?{query}").text
+    assert f'href="/catalog/gpu/?{escape(query)}"' in comparison
+
+
+@pytest.mark.parametrize(("language", "typed"), [("en", "10,000"), ("de", "10.000")])
+def test_a_filter_takes_the_readers_thousands_mark(client, language, typed):
+    GpuFactory(slug="enough", cuda_cores=10_000)
+    GpuFactory(slug="one-short", cuda_cores=9_999)
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = language
+    assert listed(client, f"min_cuda_cores={typed}") == ["enough"]
+
+
+@pytest.mark.parametrize(("cookies", "offered"), [({}, "mm"), ({"inches": "1"}, "in")])
+def test_the_length_filter_is_in_the_readers_unit_unless_the_address_has_one(
+    client, cookies, offered
+):
+    GpuFactory(slug="foot", length_mm=304.8)
+    GpuFactory(slug="longer", length_mm=305)
+    client.cookies.load(cookies)
+    page = client.get("/catalog/gpu/").text
+    assert f'name="max_length_{offered}" placeholder="{offered}"' in page
+    assert listed(client, "max_length_in=12") == listed(client, "max_length_mm=304.8") == ["foot"]
