@@ -4,6 +4,7 @@ from django.apps import AppConfig
 from django.utils import translation
 
 from planner.engine.text import Translate, use_translator
+from planner.ops import translations
 
 
 @cache
@@ -21,4 +22,5 @@ class OpsConfig(AppConfig):
     name = "planner.ops"
 
     def ready(self) -> None:
+        translations.install()
         use_translator(lambda: _translator(translation.get_language()))
