@@ -47,6 +47,38 @@
     for (const details of document.querySelectorAll("[data-fold-when-narrow]")) details.open = false;
   }
 
+  // A double click sends a form once. Scripts that send a form themselves have their own rules.
+  const REPEAT_WITHIN_MS = 5000;
+  let sent = {};
+  window.addEventListener("submit", (event) => {
+    const { target: form, submitter, timeStamp } = event;
+    if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+    const values = String(new URLSearchParams(new FormData(form)));
+    const same = form === sent.form && submitter === sent.submitter && values === sent.values;
+    if (same && timeStamp - sent.timeStamp < REPEAT_WITHIN_MS) event.preventDefault();
+    else sent = { form, submitter, values, timeStamp };
+  });
+
+  const copyStatus = document.getElementById("copy-status");
+  let copyTimer;
+  const copyFor = async (button) => {
+    const source = document.getElementById(button.dataset.copy);
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
+    clearTimeout(copyTimer);
+    copyStatus.textContent = "";
+    button.after(copyStatus);
+    let done = true;
+    try {
+      await navigator.clipboard.writeText(source.value ?? source.textContent);
+    } catch {
+      // A site on plain HTTP has no clipboard API.
+      done = document.execCommand("copy");
+    }
+    copyStatus.textContent = done ? copyStatus.dataset.done : copyStatus.dataset.failed;
+    if (done) copyTimer = setTimeout(() => { copyStatus.textContent = ""; }, 4000);
+  };
+
   const closeMenus = (except) => {
     for (const menu of document.querySelectorAll("details.menu[open]")) {
       if (!menu.contains(except)) menu.open = false;
@@ -56,11 +88,7 @@
     closeMenus(event.target);
     if (event.target.closest("[data-print]")) window.print();
     const copy = event.target.closest("[data-copy]");
-    if (copy) {
-      const source = document.getElementById(copy.dataset.copy);
-      source.select?.();
-      navigator.clipboard?.writeText(source.value ?? source.textContent).catch(() => {});
-    }
+    if (copy) copyFor(copy);
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;

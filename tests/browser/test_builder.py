@@ -186,3 +186,24 @@ def test_after_an_edit_the_passed_checks_fetch_their_unconfirmed_facts(page, sta
     builder.edit(builder.control("fewer", "samsung-990-pro-2tb").click)
     passed.scroll_into_view_if_needed()
     expect(passed).to_contain_text(fact)
+
+
+def test_a_double_click_makes_one_build_and_a_copied_link_says_so(new_page, starter):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/builds/")
+    sent = []
+    # An answer of 204 leaves the page in place, as a slow one does.
+    page.route("**/builds/new/", lambda route: (sent.append(route), route.fulfill(status=204)))
+    button = page.get_by_role("button", name="New build")
+    button.click()
+    button.click()
+    page.reload()
+    assert len(sent) == 1
+    page.unroute("**/builds/new/")
+    follow(button)
+    page.locator("#share").click()
+    page.get_by_role("button", name="Create a link").click()
+    page.get_by_role("button", name="Copy the link").click()
+    expect(page.locator("#dialog").get_by_role("status")).to_have_text("Copied")
+    link = page.get_by_label("Read-only link").input_value()
+    assert page.evaluate("navigator.clipboard.readText()") == link
