@@ -1,11 +1,13 @@
 """Fixes and “Make it valid”, as the builder offers and applies them."""
 
+from decimal import Decimal
+
 import pytest
 
 from planner.builds import checking
 from planner.builds.checking import check_document
 from planner.engine.report import Verdict
-from tests.builds.tab import CARD, MEMORY, text_of
+from tests.builds.tab import CARD, MEMORY, Tab, text_of
 
 
 @pytest.fixture
@@ -81,3 +83,19 @@ def test_make_it_valid_says_what_stands_in_the_way(tab):
     response = tab.get("make-valid/")
     assert "stands in the way" in text_of(response)
     assert "cpu-board" in {finding.rule for finding in response.context["repair"].obstacles}
+
+
+def test_too_little_ram_offers_the_cheaper_kit_and_repeats_no_fix(starter):
+    tab = Tab.opening(example="two-card-desktop")
+    assert 'meter error" id="meter-vram"' not in tab.get().text
+    tab.edit("workload", task="inference", model="qwen3-32b")
+    assert 'meter error" id="meter-vram"' in tab.get().text
+    _too_large, ram = tab.get("fixes/", version=tab.version).context["checks"].problems
+    # The 96 GB kit at $1,545.00 takes the place of the 64 GB one at $1,029.99.
+    assert [offer.fix.price_change for offer in ram.offers] == [Decimal("515.01")]
+    assert ram.fixed_above
+
+
+def test_make_it_valid_says_what_to_do_about_a_missing_fact(starter):
+    tab = Tab.opening(document="parts: [geforce-rtx-3090]")
+    assert "then “Correct its facts”" in text_of(tab.get("make-valid/"))

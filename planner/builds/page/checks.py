@@ -41,7 +41,7 @@ class ShownProblem:
     finding: Finding
     offers: list[FixButton]
     searched_fully: bool
-    fixed_above: bool = False  # all its fixes stand under earlier problems
+    fixed_above: bool = False  # some of its fixes stand under earlier problems
 
     @property
     def waivable(self) -> bool:
@@ -78,10 +78,9 @@ def document_json(build: Build) -> str:
 def _without_repeats(problems: Iterable[ShownProblem]) -> Iterator[ShownProblem]:
     shown: set[str] = set()
     for problem in problems:
-        documents = {offer.document for offer in problem.offers}
-        is_repeat = bool(documents) and documents <= shown
-        yield replace(problem, offers=[], fixed_above=True) if is_repeat else problem
-        shown |= documents
+        new = [offer for offer in problem.offers if offer.document not in shown]
+        yield replace(problem, offers=new, fixed_above=len(new) < len(problem.offers))
+        shown.update(offer.document for offer in new)
 
 
 def checks_of(report: Report, fixes: FoundFixes | None = None) -> Checks:

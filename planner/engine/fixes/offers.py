@@ -111,7 +111,7 @@ class _Finder:
             aims = dict.fromkeys(related, Level.UNKNOWN) | targets
             fix = self.fix_by(recipe, aims, findings, gently=gently)
             if fix and not any(_is_covered(fix, other) for other in fixes):
-                fixes.append(fix)
+                fixes.insert(_place_for(fix, fixes), fix)
 
     def successors(self) -> Iterator[tuple[Finding, tuple[Fix, ...]]]:
         parts = (part for line in self.build.items for part in (line.part, line.riser))
@@ -200,6 +200,14 @@ def _is_covered(fix: Fix, earlier: Fix) -> bool:
     return fix.changes == earlier.changes
 
 
+def _place_for(fix: Fix, fixes: list[Fix]) -> int:
+    """Last, but a kit that is cheaper than adding memory goes before that in a full list."""
+    kinds = [other.kind for other in fixes]
+    if fix.kind == "memory" and "more-memory" in kinds and len(fixes) >= MAX_FIXES:
+        return kinds.index("more-memory")
+    return len(fixes)
+
+
 def _attempts(
     recipes: list[Recipe], fixes: list[Fix], *, is_error: bool
 ) -> Iterator[tuple[Recipe, bool, bool]]:
@@ -212,9 +220,13 @@ def _attempts(
     def priced() -> int:
         return sum(fix.price_change is not None for fix in fixes)
 
+    def is_wanted(recipe: Recipe) -> bool:
+        may_be_cheaper = recipe.kind == "memory" and any(f.kind == "more-memory" for f in fixes)
+        return priced() < MAX_FIXES or may_be_cheaper
+
     keeping = [recipe for recipe in recipes if recipe.keeps_gpus]
     plain = [recipe for recipe in keeping if not recipe.last_resort]
-    yield from ((recipe, True, True) for recipe in plain if priced() < MAX_FIXES)
+    yield from ((recipe, True, True) for recipe in plain if is_wanted(recipe))
     if is_error:
         drastic = [(recipe, True, True) for recipe in keeping if recipe.last_resort]
         drastic += [(recipe, gently, False) for gently in (True, False) for recipe in plain]

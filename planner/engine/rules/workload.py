@@ -9,7 +9,7 @@ from planner.engine.findings import Finding, Level, Numbers
 from planner.engine.partial import PartialCheck, Role
 from planner.engine.parts import Gpu, Memory
 from planner.engine.plan import Plan
-from planner.engine.rules.declarations import Facts, Group, Strategy
+from planner.engine.rules.declarations import Display, Facts, Group, Strategy
 from planner.engine.rules.registry import rule
 from planner.engine.rules.shared import GPUS_ALONE
 from planner.engine.rules.wording import counted, figure, ids, not_on_file
@@ -65,6 +65,7 @@ def _offloads(build: Build) -> bool:
         GPUS_ALONE,
         PartialCheck((Role.MEMORY,), with_gpus=True, can_skip=lambda p: not _offloads(p.original)),
     ],
+    shown_on=[Display.VRAM_METER],
     tuned=True,
 )
 def vram_workload(plan: Plan) -> Iterator[Finding]:
