@@ -67,3 +67,12 @@ def test_supplies_are_ranked_by_their_output_at_the_sites_voltage(db, volts, fir
 def test_a_cooler_shows_the_builds_socket_first():
     cooler = a_cooler(sockets=("AM4", "AM5", "LGA1700", "LGA1851", "SP3"))
     assert spec_line(cooler, a_build()).endswith("SP3,\xa0AM4,\xa0AM5,\xa0LGA1700…")
+
+
+def test_a_supply_too_small_at_any_voltage_comes_after_one_that_may_do(db):
+    unknown = {"output_100v_w": None, "output_208v_w": None}
+    f.PsuFactory(slug="a-small", output_115v_w=300, output_230v_w=300, **unknown)
+    f.PsuFactory(slug="b-large", output_115v_w=1000, output_230v_w=1000, **unknown)
+    site = {"volts": 100, "amps": 15}
+    build = to_build({"parts": [{"part": f.GpuFactory(tdp_w=450).slug}], "site": site})
+    assert ranked_slugs(build, "psu", "", count=1, first=1)[0] == ["b-large"]

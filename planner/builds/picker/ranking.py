@@ -180,7 +180,10 @@ def _psu(build: Build, count: int) -> Iterator[ColumnTest]:
     power = workers.run_if_slow(power_of, build)
     column = _output_column(power.volts)
     needed = (power.load_w or 0) * 100 / build.policy[MAX_SUPPLY_LOAD]
-    yield column, ge, max(1, (needed - (power.capacity_w or 0)) / count)
+    each = max(1, (needed - (power.capacity_w or 0)) / count)
+    yield column, ge, each
+    # Of those whose output at this voltage is not on file, only these could be large enough.
+    yield "output_230v_w", ge, each
     yield column, ge, ((power.load_w or 0) - (power.capacity_w or 0)) / count
 
 

@@ -36,6 +36,16 @@ class PickerRow:
     def fits(self) -> bool:
         return self.problem is None or self.problem.level <= Level.WARNING
 
+    @property
+    def explanation(self) -> str:
+        """Empty where the problem's title says all: that a fact of this part is not on file."""
+        if (problem := self.problem) is None:
+            return ""
+        own = all(ask.part.key == self.line.part.key for ask in problem.asks)
+        blank = all(getattr(ask.part, ask.fact, "") is None for ask in problem.asks)
+        said = problem.asks and own and blank and not problem.likely_error
+        return "" if said else problem.message
+
 
 def search(
     *, build: Build, kind: str, query: str, replacing: int | None, page: int
