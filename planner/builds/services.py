@@ -16,7 +16,7 @@ from catalog.services.editing import hold_parts
 from planner.builds import signals
 from planner.builds.access import VISITOR, builds_for, builds_of
 from planner.builds.adapter import described_id, parts_by_slug
-from planner.builds.buildfile import Document
+from planner.builds.buildfile import MAX_BUILD_NAME, Document
 from planner.builds.catalog_hooks import missing_products
 from planner.builds.editing.renumbering import renumberings_after
 from planner.builds.models import NAME_LENGTH, PartUse, Revision, SavedBuild, new_key
@@ -25,6 +25,7 @@ from planner.engine.parts import DESCRIBED
 
 UNDO_STEPS = 100
 VISITOR_BUILDS_LAST = timedelta(days=30)
+_NUMBER_ROOM = len(" (99999)")
 
 
 class StaleBuild(ValidationError):
@@ -71,8 +72,9 @@ def create_for(request: HttpRequest, document: Document) -> SavedBuild:
 
 def free_name(request: HttpRequest, name: str) -> str:
     """The name, with a number if this person already has a build of that name."""
-    taken = set(builds_for(request).filter(name__startswith=name).values_list("name", flat=True))
-    names = chain([name], (f"{name} {number}" for number in count(2)))
+    name, stem = name[:MAX_BUILD_NAME].strip(), name[: MAX_BUILD_NAME - _NUMBER_ROOM].strip()
+    taken = set(builds_for(request).filter(name__startswith=stem).values_list("name", flat=True))
+    names = chain([name], (f"{stem} ({number})" for number in count(2)))
     return next(name for name in names if name not in taken)
 
 

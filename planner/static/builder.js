@@ -95,6 +95,8 @@
     return true;
   };
 
+  // The field that a link is about, which takes the focus when its dialog opens.
+  let firstField;
   document.addEventListener("click", (event) => {
     if (event.target.closest("[data-close]")) dialog.close();
     const link = event.target.closest("a[data-dialog]");
@@ -103,6 +105,7 @@
     if (link.hasAttribute("aria-busy")) return;
     link.setAttribute("aria-busy", "true");
     rememberFocus(link);
+    firstField = link.dataset.field;
     closeMenuOf(link);
     send("get", link.getAttribute("href"));
   });
@@ -168,8 +171,8 @@
   document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     if (target === dialogBody) {
       if (!dialog.open) dialog.showModal();
-      const first = ["[aria-invalid]", FIELDS, ".primary"]
-        .map((selector) => dialogBody.querySelector(selector))
+      const first = ["[aria-invalid]", firstField && `[name=${firstField}]`, FIELDS, ".primary"]
+        .map((selector) => selector && dialogBody.querySelector(selector))
         .find(Boolean);
       first?.focus();
       first?.select?.();

@@ -116,5 +116,70 @@ def test_inches(text, expected):
 
 def test_empty_builds_get_names_that_tell_them_apart(client, db):
     names = [Tab.opening(client).saved.name for _ in range(3)]
-    assert names == ["New build", "New build 2", "New build 3"]
+    assert names == ["New build", "New build (2)", "New build (3)"]
     assert Tab.opening().saved.name == "New build"
+
+
+def test_examples_and_copies_get_names_that_tell_them_apart(tab):
+    again = Tab.opening(tab.client, example="workstation-384")
+    assert again.document["name"] == "384 GB workstation (2)"
+    for _ in range(2):
+        tab.client.post(tab.url + "copy/")
+    assert SavedBuild.objects.latest("pk").name == "Copy of 384 GB workstation (2)"
+
+
+def test_copies_of_the_longest_name_differ_and_stay_within_the_limit(client, db):
+    tab = Tab.opening(client, document=f"{{name: {'x' * 200}, parts: []}}")
+    for _ in range(3):
+        client.post(tab.url + "copy/")
+    names = {saved.document["name"] for saved in SavedBuild.objects.all()}
+    assert (len(names), max(map(len, names))) == (4, 200)
+
+
+def test_the_parts_list_reads_in_inches_too(tab):
+    tab.client.cookies["inches"] = "1"
+    page = text_of(tab.client.get(tab.url + "parts-list/"))
+    assert re.search(r"\d in to spare", page)
+    assert "10.5 in" in page
+    assert "266.7 mm" not in page
+
+
+def test_the_wall_meter_gives_watts_and_amps(starter):
+    # 601 W is 60% of a 1,000 W Gold supply, where it is 89.4% efficient at 115 V.
+    page = text_of(Tab.opening(example="two-card-desktop").get())
+    assert "At the wall 673 W 5.6 A of 15 A at 120 V" in page
+
+
+def test_a_workload_takes_a_context_with_its_thousands_grouped(tab):
+    tab.edit("workload", task="inference", model="qwen3-32b", context="32,000")
+    assert tab.document["workload"]["context"] == 32_000
+
+
+@pytest.mark.parametrize(
+    ("facts", "limits"),
+    [
+        pytest.param("tdp_w: 300, min_power_limit_w: 210", [270, 240, 210], id="to-its-floor"),
+        pytest.param("tdp_w: 300, chip_maker: nvidia", [270], id="floor-not-on-file"),
+        pytest.param("tdp_w: 300, chip_maker: amd", [], id="may-take-no-limit"),
+    ],
+)
+def test_only_limits_that_the_card_is_sure_to_take_are_suggested(client, db, facts, limits):
+    line = f"{{part: described/gpu, override: {{name: Card, {facts}}}}}"
+    tab = Tab.opening(client, document=f"parts: [{line}]")
+    page = text_of(tab.get("edit/options/", line="described/gpu.1"))
+    assert [int(watts) for watts in re.findall(r"(\d+) W \d+% \d+%", page)] == limits
+
+
+def test_the_move_menu_says_what_is_in_each_slot(tab):
+    """Four two-slot cards fill the odd slots of seven."""
+    menu = text_of(tab.get()).split("Place automatically")[1]
+    assert re.split(r" ?PCIEX16\(G5\)_\d ?", menu)[1:7] == [
+        "current",
+        "",
+        "holds GPU 2",
+        "covered by GPU 2",
+        "holds GPU 3",
+        "covered by GPU 3",
+    ]
+    options = text_of(tab.get("edit/options/", line=f"{CARD}.1"))
+    assert "PCIEX16(G5)_4 (covered by GPU 2)" in options

@@ -16,6 +16,7 @@ from planner.builds.checking import layout_of
 from planner.builds.editing import lines
 from planner.builds.editing.base import LineEdit
 from planner.builds.picker.index import entries
+from planner.builds.slot_choices import slot_choices
 from planner.common.fields import QuantityField
 from planner.engine.build import Item
 from planner.engine.parts import CARD_ROLES, SPLITTER_ROLES, Gpu
@@ -31,7 +32,13 @@ class LineOptions(LineEdit):
 
     count = forms.IntegerField(label=gettext_lazy("Count"), min_value=1, max_value=MAX_LINE_COUNT)
     power_limit = QuantityField(
-        unit="W", label=gettext_lazy("Power limit"), required=False, whole=True, low=1, high=5000
+        unit="W",
+        label=gettext_lazy("Power limit"),
+        required=False,
+        whole=True,
+        low=1,
+        high=5000,
+        on_page=True,
     )
     riser = forms.ChoiceField(label=gettext_lazy("Riser"), required=False)
     slot = forms.ChoiceField(label=gettext_lazy("Slot"), required=False)
@@ -68,13 +75,7 @@ class LineOptions(LineEdit):
             del self.fields["power_limit"]
         takes_riser = part.role in CARD_ROLES and not self.build.server
         self._offer("riser", self._riser_choices() if takes_riser or item.riser else [])
-        slots: tuple[str, ...] = ()
-        if part.role in CARD_ROLES + SPLITTER_ROLES:
-            slots = (*layout_of(self.build).connectors, *([item.slot] if item.slot else []))
-        elif may_be_m2(part) or item.slot:
-            slots = (*layout_of(self.build).m2_sockets, *([item.slot] if item.slot else []))
-            self.fields["slot"].label = _("M.2 socket")
-        self._offer("slot", [automatic, *{name: name for name in slots}.items()])
+        self._offer("slot", [automatic, *self._slot_labels().items()])
         modes = getattr(part, "modes", None) or ()
         self._offer("mode", [automatic, *((mode, mode) for mode in modes)])
         if "slot" in self.fields and item.count > 1:
@@ -86,6 +87,19 @@ class LineOptions(LineEdit):
         field.choices = choices
         if len(choices) < 2:
             del self.fields[name]
+
+    def _slot_labels(self) -> dict[str, str]:
+        item, labels = self.item, {}
+        if item.part.role in CARD_ROLES + SPLITTER_ROLES:
+            layout = layout_of(self.build)
+            first = next((seat for seat in layout.seats if seat.item == self.index), None)
+            labels = {slot.name: slot.label for slot in slot_choices(self.build, layout, first)}
+        elif may_be_m2(item.part) or item.slot:
+            labels = {name: name for name in layout_of(self.build).m2_sockets}
+            self.fields["slot"].label = _("M.2 socket")
+        if item.slot:
+            labels.setdefault(item.slot, item.slot)
+        return labels
 
     def _riser_choices(self) -> list[tuple[str, str]]:
         slugs = [entry.slug for entry in entries("accessory", "") if entry.purpose == "riser"]

@@ -50,6 +50,7 @@ class SiteSettings(OutletForm, Edit):
         whole=True,
         low=0,
         high=100_000,
+        on_page=True,
     )
     ups_w = QuantityField(
         unit="W",
@@ -95,7 +96,12 @@ class WorkloadSettings(Edit):
     model = forms.ChoiceField(label=gettext_lazy("Language model"), required=False)
     precision = forms.ChoiceField(label=gettext_lazy("Precision"), required=False)
     context = QuantityField(
-        label=gettext_lazy("Context (tokens)"), required=False, whole=True, low=1, high=100_000_000
+        label=gettext_lazy("Context (tokens)"),
+        required=False,
+        whole=True,
+        low=1,
+        high=100_000_000,
+        on_page=True,
     )
     batch = QuantityField(
         label=gettext_lazy("Concurrent users, or batch size"),
@@ -103,6 +109,7 @@ class WorkloadSettings(Edit):
         whole=True,
         low=1,
         high=workload.MAX_BATCH,
+        on_page=True,
     )
     runtime = workload_fields.runtime_field()
     split = workload_fields.split_field()
@@ -113,6 +120,7 @@ class WorkloadSettings(Edit):
         required=False,
         low=1,
         high=100_000,
+        on_page=True,
     )
     vram_gb = QuantityField(
         unit="GB",
@@ -121,6 +129,7 @@ class WorkloadSettings(Edit):
         whole=True,
         low=1,
         high=100_000,
+        on_page=True,
     )
 
     def prepare(self) -> None:

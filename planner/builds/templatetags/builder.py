@@ -9,6 +9,7 @@ from django.utils.safestring import SafeData, mark_safe
 from planner.builds.editing import waivers
 from planner.builds.page import checks
 from planner.builds.sheets import wording
+from planner.builds.slot_choices import slot_choices
 from planner.common.locales import format_number
 
 register = template.Library()
@@ -16,6 +17,7 @@ register.filter("headline", checks.headline)
 register.filter("verdict_word", checks.verdict_word)
 register.filter("finding_ref", waivers.finding_ref)
 register.filter("waiver_ref", waivers.waiver_ref)
+register.simple_tag(slot_choices)
 for _word in ("card_label", "level_word", "link_text", "price_caveats", "total_text", "where_text"):
     register.filter(_word, getattr(wording, _word))
 

@@ -16,7 +16,6 @@ from planner import workers
 from planner.accounts.limits import limited
 from planner.builds import services
 from planner.builds.access import editable_build_or_404, readable_build_or_404
-from planner.builds.buildfile import MAX_BUILD_NAME
 from planner.builds.checking import check_document, is_large
 from planner.builds.drawing import drawing_svg
 from planner.builds.models import SavedBuild
@@ -31,7 +30,7 @@ show_or_do = require_http_methods(["GET", "HEAD", "POST"])
 @limited("create")
 def copy(request: HtmxRequest, key: str) -> HttpResponse:
     original = readable_build_or_404(request, key)
-    name = (_("Copy of %s") % original)[:MAX_BUILD_NAME].strip()
+    name = services.free_name(request, _("Copy of %s") % original)
     try:
         return redirect(services.create_for(request, {**original.document, "name": name}))
     except ValidationError as error:

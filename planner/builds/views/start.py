@@ -64,6 +64,7 @@ def mine(request: HttpRequest) -> HttpResponse:
         "page": page,
         "builds": listed(page),
         "query": query,
+        "can_compare": len(page) > 1 or "with" in request.GET,
         "first": readable_build_or_404(request, key) if (key := request.GET.get("with")) else None,
         "days": services.VISITOR_BUILDS_LAST.days,
     }
@@ -81,7 +82,8 @@ def new(request: HttpRequest) -> HttpResponse:
     documents = {example.slug: example.document for example in examples()}
     if slug not in documents:
         raise Http404
-    return redirect(services.create_for(request, documents[slug]))
+    name = services.free_name(request, documents[slug]["name"])
+    return redirect(services.create_for(request, {**documents[slug], "name": name}))
 
 
 @require_POST

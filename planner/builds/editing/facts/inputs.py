@@ -52,6 +52,7 @@ def optional_copy(column: forms.Field, label: str = "") -> forms.Field:
     field: Any = deepcopy(column)
     field.required, field.label = False, label or field.label
     if isinstance(field, QuantityField):
+        field.on_page = True
         field.widget.attrs["inputmode"] = "decimal"
         if field.unit not in ("", "slots"):
             field.label = f"{field.label} ({unit_symbol(field.unit)})"
