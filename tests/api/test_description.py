@@ -15,8 +15,9 @@ from planner.api.urls import api as description
 from planner.builds.buildfile import normalise
 from planner.builds.services import create_build
 from planner.quotes.from_file import issue_quote_file, read_quote, store_quote_file
+from planner.quotes.issuing.acceptance import accept_quote
 from planner.quotes.services import seller_today
-from tests.quotes.support import accept, an_issued, option
+from tests.quotes.support import an_issued, option
 
 JSON = "application/json"
 CHECKS = [
@@ -65,7 +66,10 @@ def test_no_server_error_or_mismatch(schema, sales, method, path, request):
         existing = {"id": store(priced=file, user=sales).pk}
     if any(word in path for word in ("/confirmation", "/purchase-list", "/handover")):
         request.getfixturevalue("starter")
-        accept(order := an_issued(option(build=BUILD_EXAMPLE), confirm_prices=True))
+        order = an_issued(option(build=BUILD_EXAMPLE), confirm_prices=True)
+        accept_quote(
+            quote=order, option_id=next(iter(order.totals)), name="B", today=seller_today()
+        )
         existing = {"id": order.pk} | ({"system": 1} if "{system}" in path else {})
     statuses = []
 

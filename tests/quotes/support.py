@@ -80,7 +80,7 @@ class _Controls(HTMLParser):
         attrs = dict(attrs)
         if tag == "button" and "formaction" in attrs:
             route = resolve(attrs["formaction"])
-            _pk, *ids = route.captured_kwargs.values()
+            ids = [value for key, value in route.captured_kwargs.items() if key != "pk"]
             name = f"{route.url_name}:{ids[-1]}" if ids else route.url_name
             self.actions[name] = attrs["formaction"]
         if tag == "input" and "name" in attrs and attrs.get("type") not in ("checkbox", "radio"):
