@@ -1,0 +1,147 @@
+"""Turns a buyer's selection into a valid build, with whatever else has to change.
+
+The answer depends on the selection alone, so that an address means the same machine to everyone.
+A page asks about every neighbouring selection too. That is quick because most of them can use the
+supply that was found for their cards, and so take one check and no search.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from planner.engine.build import Build
+from planner.engine.configuring.menu import Menu, Selection, Support
+from planner.engine.configuring.support import (
+    findings_to_mend,
+    is_fault,
+    may_clear,
+    strategies_for,
+    supported,
+)
+from planner.engine.findings import Finding
+from planner.engine.plan import Plan
+from planner.engine.report import Price
+from planner.engine.rules.declarations import Strategy
+from planner.engine.rules.running import findings_of
+from planner.engine.search.stock import Stock
+from planner.engine.text import one_language
+from planner.engine.totals import bom_of, price_of
+
+_REMEMBERED = 2048
+_OTHER_MEMORY = {Strategy.MORE_MEMORY, Strategy.OTHER_MEMORY}
+
+
+@dataclass(frozen=True)
+class Configuration:
+    """`build` is valid unless there is a `fault`. `selection` may differ from the one asked for."""
+
+    selection: Selection
+    build: Build
+    fault: Finding | None = None
+    overcome: Finding | None = None  # why the selection was changed
+
+    @cached_property
+    def price(self) -> Price:
+        return price_of(bom_of(self.build), self.build.currency)
+
+    def obstacle(self, group: str, key: str) -> Finding | None:
+        """Why this cannot be had with that alternative, which it was asked to have."""
+        return self.fault or (None if getattr(self.selection, group) == key else self.overcome)
+
+
+class Configurator:
+    def __init__(self, menu: Menu, stock: Callable[[], Stock]) -> None:
+        """`stock` gives the supplies, coolers and accessories, if any are ever needed."""
+        self.menu, self._stock = menu, stock
+        self.configure = lru_cache(_REMEMBERED)(self._configure)
+        self._mended = lru_cache(_REMEMBERED)(self._mend)
+
+    @one_language()
+    def _configure(self, selection: Selection) -> Configuration:
+        found = self._mended(selection)
+        cards = self._only_cards(selection)
+        if found.fault is None or (fault := self._mended(cards).fault) is None:
+            return found
+        # So many of these cards fail in the standard machine too, which words it best.
+        counts = self.menu.keys["count"]
+        for count in reversed(counts[: counts.index(selection.count)] if counts else ()):
+            if not self._mended(cards._replace(count=count)).fault:
+                fewer = self._mended(selection._replace(count=count))
+                return fewer if fewer.fault else replace(fewer, overcome=fault)
+        return replace(found, fault=fault)
+
+    def _only_cards(self, selection: Selection) -> Selection:
+        return self.menu.standard._replace(gpu=selection.gpu, count=selection.count)
+
+    def _mend(self, selection: Selection) -> Configuration:
+        menu, cards = self.menu, self._only_cards(selection)
+        if selection == menu.standard:
+            fault = next(filter(is_fault, findings_to_mend(menu.base, closest_attempt=True)), None)
+            return Configuration(selection, menu.base, fault)
+        simpler = dict.fromkeys((cards, cards._replace(cpu=selection.cpu)))
+        for earlier in (self._mended(each) for each in simpler if each != selection):
+            if earlier.fault is None:
+                found = self._in(selection, earlier, search=False)
+                if not (found.fault and may_clear(found.fault, found.build)):
+                    return found
+        return self._in(selection, None, search=True)
+
+    def _in(self, selection: Selection, like: Configuration | None, *, search: bool) -> Configuration:
+        """With the support of a simpler configuration, or else of the standard one."""
+        menu, is_cards = self.menu, selection == self._only_cards(selection)
+        build = self._built(selection, like)
+        findings, overcome = _findings(build, closest_attempt=is_cards), None
+        if short := [f for f in findings if is_fault(f) and _may_be_memory(f, build)]:
+            others = (selection._replace(memory=key) for key in menu.keys["memory"])
+            for other in others:
+                if not _has_faults(changed := self._built(other, like), short):
+                    selection, build, overcome = other, changed, short[0]
+                    findings = _findings(build, closest_attempt=is_cards)
+                    break
+        faults = [finding for finding in findings if is_fault(finding)]
+        if hopeless := [fault for fault in faults if not may_clear(fault, build)]:
+            return Configuration(selection, build, hopeless[0])
+        # Other cards also get the fans and the supply that spare them a warning.
+        warnings = [f for f in findings if is_cards and f not in faults and may_clear(f, build)]
+        for wanted in _attempts(faults, warnings) if search else ():
+            if found := supported(build, self._stock(), wanted):
+                return Configuration(selection, found, overcome=overcome)
+        return Configuration(selection, build, next(iter(faults), None), overcome)
+
+    def _built(self, selection: Selection, like: Configuration | None) -> Build:
+        if like is None:
+            return self.menu.build(selection, self.menu.standard_support(selection))
+        build = self.menu.build(selection, self.support_of(like))
+        # The cards keep any cap that a barebone's bays call for.
+        cards = (line for line in like.build.items if line.part.kind == "gpu")
+        others = (line for line in build.items if line.part.kind != "gpu")
+        return replace(build, items=(*cards, *others))
+
+    def support_of(self, configuration: Configuration) -> Support:
+        return self.menu.support_of(configuration.build, configuration.selection)
+
+
+def _findings(build: Build, *, closest_attempt: bool) -> list[Finding]:
+    """Up to the first fault that neither memory nor support can clear."""
+    found = []
+    for finding in findings_to_mend(build, closest_attempt=closest_attempt):
+        found.append(finding)
+        if is_fault(finding) and not (may_clear(finding, build) or _may_be_memory(finding, build)):
+            return [finding]
+    return found
+
+
+def _may_be_memory(finding: Finding, build: Build) -> bool:
+    return not _OTHER_MEMORY.isdisjoint(strategies_for(finding, build))
+
+
+def _has_faults(build: Build, like: Sequence[Finding]) -> bool:
+    rules = dict.fromkeys(finding.rule for finding in like)
+    return any(map(is_fault, findings_of(Plan(build, closest_attempt=False), rules)))
+
+
+def _attempts(faults: list[Finding], warnings: list[Finding]) -> Iterator[list[Finding]]:
+    if warnings:
+        yield [*faults, *warnings]
+    if faults:
+        yield faults

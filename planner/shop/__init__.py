@@ -1,0 +1,1 @@
+"""What the shop shows to visitors, and which other sites may embed its products."""
