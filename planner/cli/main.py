@@ -17,6 +17,7 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 from planner import __version__
+from planner.cli.terminal import print_nearest_letters
 from planner.ops.write_gate import writing
 
 COMMANDS = {
@@ -83,6 +84,8 @@ def _run(words: list[str]) -> int:
             _prepare_site()
         execute_from_command_line(["rigplan manage", *words[1:]])
         return 0
+    # Not for Django's commands, since `dumpdata` must fail rather than alter a letter.
+    print_nearest_letters()
     parser = argparse.ArgumentParser(
         prog="rigplan", description="Plan, check and quote multi-GPU workstations and servers."
     )

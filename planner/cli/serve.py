@@ -16,7 +16,7 @@ from waitress.server import BaseWSGIServer, create_server
 from planner import workers
 from planner.accounts.first_administrator import setup_path
 from planner.ops.housekeeping import tidy_hourly
-from planner.ops.http_channel import LimitingChannel
+from planner.ops.own_address import OwnAddressChannel
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -63,7 +63,7 @@ def run(args: Namespace) -> int:
         max_request_body_size=sys.maxsize,  # The channel has a limit for each request.
     )
     assert isinstance(server, BaseWSGIServer)  # It has one socket.
-    server.channel_class = LimitingChannel
+    server.channel_class = OwnAddressChannel
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     workers.warm_up()
     url = settings.SITE_URL or f"http://{name}:{listener.getsockname()[1]}"

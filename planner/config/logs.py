@@ -1,4 +1,4 @@
-"""Keeps the keys in addresses out of the log: whoever reads one could use it."""
+"""Rewords the log: without the keys in addresses, and with this product's names for settings."""
 
 import logging
 import re
@@ -19,7 +19,16 @@ _SECRETS = re.compile(
 
 
 class RedactingFormatter(logging.Formatter):
-    """Works on the finished text, so that it covers every library's messages and tracebacks."""
+    """Whoever reads a key could use it. The finished text covers every library's messages."""
 
     def format(self, record: logging.LogRecord) -> str:
         return _SECRETS.sub("[hidden]", super().format(record))
+
+
+class HostSettingFilter(logging.Filter):
+    """Django tells the reader to change a setting that only the environment can reach here."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.msg = record.getMessage().replace("ALLOWED_HOSTS", "RIGPLAN_HOSTS")
+        record.args = record.exc_info = None
+        return True

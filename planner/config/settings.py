@@ -184,11 +184,13 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"redacted": {"class": "planner.config.logs.RedactingFormatter"}},
+    "filters": {"host_setting": {"()": "planner.config.logs.HostSettingFilter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Django gives these two handlers of their own, which would print addresses whole.
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.server": {"handlers": [], "level": "INFO", "propagate": True},
+        "django.security.DisallowedHost": {"filters": ["host_setting"]},
     },
 }

@@ -1,3 +1,4 @@
+import io
 import json
 from decimal import Decimal
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from planner.builds import buildfile
+from planner.cli.main import main
 from tests.builds import machines
 
 pytestmark = pytest.mark.usefixtures("starter")
@@ -95,3 +97,14 @@ def test_the_manuals_example_is_valid(rigplan, tmp_path):
     (tmp_path / "rig.yaml").write_text(manual.split("```yaml")[1].split("```")[0])
     status, out, _err = rigplan("check", tmp_path / "rig.yaml", "--no-fixes")
     assert (status, "Valid, with 1 error waived." in out) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "printed"),
+    [("ascii", b"Cafe 2 x ?: valid"), ("latin-1", b"Caf\xe9 2 \xd7 ?: valid")],
+)
+def test_a_terminal_gets_the_nearest_letters_that_it_has(saved, monkeypatch, encoding, printed):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    monkeypatch.setattr("sys.stdout", terminal)
+    assert main(["check", str(saved(machines.blowers() | {"name": "Café 2 × 北"}))]) == 0
+    assert terminal.buffer.getvalue().splitlines()[0] == printed
