@@ -1,27 +1,36 @@
 """The history, and the page that shows one change and takes it back."""
 
 import json
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from catalog.admin.differences import Difference, differences
 from catalog.kinds import KINDS
 from catalog.models import Change, Part
+from catalog.models.choices import STATES
+from catalog.pages.differences import Difference, differences
 from catalog.records.loading import record_of
 from catalog.records.prices import PRICE_COLUMNS
+from catalog.records.spellings import full_name
+from catalog.search import search
+from catalog.search.results import among_hits
 from catalog.services import history, state
+from planner.common.text import MAX_QUERY_WORDS
 
 _SUMMARY_LENGTH = 140
+_NAMING_COLUMNS = ("maker", "name", "mpn", "barcode")
 
 
 class ChangeAdmin(admin.ModelAdmin):
-    list_display = ["at", "slug", "action", "summary", "who", "batch"]
+    list_display = ["at", "part", "action", "summary", "who", "batch"]
     list_filter = ["action"]
     list_per_page = 50
     search_fields = ["slug", "who", "batch"]
@@ -40,10 +49,39 @@ class ChangeAdmin(admin.ModelAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": _("History")})
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Change]:
+        part = Part.objects.filter(slug=OuterRef("slug"))
+        names = {f"part_{name}": Subquery(part.values(name)) for name in ("maker", "name")}
+        return super().get_queryset(request).annotate(**names)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Change], search_term: str
+    ) -> tuple[QuerySet[Change], bool]:
+        """Also the parts that the catalog's search finds, and deleted ones by their last record."""
+        found, _repeats = super().get_search_results(request, queryset, search_term)
+        if not (words := search_term.split()[:MAX_QUERY_WORDS]):
+            return found, False
+        hits = [hit for hit in search(None, search_term, states=STATES) if hit.has_every_word]
+        parts = among_hits(Part.objects.all(), hits)
+        deleted = Change.objects.filter(action="deleted")
+        for word in words:
+            either = (Q(**{f"before__{name}__icontains": word}) for name in _NAMING_COLUMNS)
+            deleted = deleted.filter(reduce(or_, either))
+        named = Q(slug__in=parts.values("slug")) | Q(slug__in=deleted.values("slug"))
+        return found | queryset.filter(named), False
+
+    @admin.display(description=_("part"), ordering="slug")
+    def part(self, change: Any) -> str:
+        """Its name today. A deleted part has only its id, except where it is recorded whole."""
+        if change.part_name:
+            return full_name(change.part_maker, change.part_name)
+        whole = {} if change.before and change.after else change.before or change.after
+        return full_name(whole.get("maker", ""), whole["name"]) if whole else str(change.slug)
+
     @admin.display(description=_("what changed"))
     def summary(self, change: Change) -> str:
         if change.before is None or change.after is None:
-            return (change.before or change.after or {}).get("name", "")
+            return ""
         found = _differences(change)
         if "price" in change.after and set(change.after) <= set(PRICE_COLUMNS):
             # The price's date, basis and method follow it, and are on the change's own page.
@@ -63,13 +101,13 @@ class ChangeAdmin(admin.ModelAdmin):
             except ValidationError as error:
                 messages.error(request, " ".join(error.messages))
             else:
-                messages.success(request, _("The change to %s is taken back.") % change.slug)
+                messages.success(request, _("The change to %s is taken back.") % self.part(change))
                 return redirect("admin:catalog_change_changelist")
         part = Part.objects.filter(slug=change.slug).first()
         now = record_of(part) if part else None
         obstacle = history.obstacle(change, now, state.current().currency)
         context = {
-            "title": str(change),
+            "title": f"{change.get_action_display()}: {self.part(change)}",
             "change": change,
             "part": part,
             "differences": _differences(change),

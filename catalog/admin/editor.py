@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.messages.storage.base import Message
 from django.core import signing
 from django.core.exceptions import BadRequest, ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -16,17 +17,20 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
 from catalog.admin import form_data, form_layout
-from catalog.admin.differences import differences
 from catalog.forms.base import Record
 from catalog.kinds import KINDS, Kind
 from catalog.models import Change, Part
 from catalog.pages.board_drawing import board_svg
-from catalog.records.loading import copy_of, record_of
-from catalog.records.prices import PRICE_COLUMNS, restamped
+from catalog.pages.differences import differences
+from catalog.records.loading import copy_of, record_of, records
+from catalog.records.merging import merged
+from catalog.records.prices import new_date_fault, restamped
 from catalog.records.spellings import full_name
 from catalog.records.validation import FieldProblems, examine
 from catalog.services import editing, state
 from catalog.services.batch_write import StalePart
+from catalog.services.duplicates import duplicate_warnings
+from catalog.services.successors import stored_successor_fault
 from planner.common.money import parse_money
 from planner.common.numbers import ungrouped
 
@@ -103,31 +107,52 @@ class _Editor:
         record, problems = self._examined(entered)
         if problems:
             return self.show(entered, problems)
+        if self._is_saved_already(record):
+            return self._saved(record["slug"])
         if self.base and self.stored and self.base != self.stored:
             return self._reconcile(self.base, record, self.stored)
         if self.part and record == self.stored:
             messages.info(self.request, _("Nothing has changed."))
             return self._done(self.part)
         digest = hashlib.sha256(json.dumps(record).encode()).hexdigest()
-        unreviewed = self.part and self.request.POST.get("reviewed") != digest
-        if unreviewed and editing.in_use([record["slug"]]):
-            review = {
-                "digest": digest,
-                "record": json.dumps(record),
-                "differences": self._differences(self.stored, record),
-            }
-            return self.show(entered, review=review)
+        if self.request.POST.get("reviewed") != digest and (review := self._review(record)):
+            return self.show(entered, review=review | {"digest": digest})
         try:
             version = self.part.version if self.part else 0
-            part = editing.save_record(record=record, user=self.request.user, version=version)
+            editing.save_record(record=record, user=self.request.user, version=version)
         except StalePart:
+            if self._is_saved_already(record):
+                return self._saved(record["slug"])
             raced = _("Someone else has just changed this part. Save again.")
             cause = raced if self.part else _("Another part has the id %s.") % record["slug"]
             return self.show(entered, [(("slug",), cause)])
         except ValidationError as error:
             causes = error.message_dict.items()
             return self.show(entered, [((key,), " ".join(cause)) for key, cause in causes])
-        messages.success(self.request, _("Saved %s.") % part)
+        return self._saved(record["slug"])
+
+    def _is_saved_already(self, record: Record) -> bool:
+        """Whether the catalog has this very edit, as it does when a form is sent twice."""
+        now = next(iter(records([record["slug"]])), None)
+        if not (self.base and now):
+            return now == record
+        return record != self.base and merged(base=self.base, mine=record, theirs=now)[0] == now
+
+    def _review(self, record: Record) -> dict[str, Any]:
+        """What the editor should see before this is saved; empty if there is nothing."""
+        review: dict[str, Any] = {}
+        if warnings := duplicate_warnings(self.stored, record):
+            review["warnings"] = warnings
+        if self.part and editing.in_use([record["slug"]]):
+            review["record"] = json.dumps(record)
+            review["differences"] = self._differences(self.stored, record)
+        return review
+
+    def _saved(self, slug: str) -> HttpResponse:
+        part = get_object_or_404(Part, slug=slug)
+        text = _("Saved %s.") % part
+        if Message(messages.SUCCESS, text) not in messages.get_messages(self.request):
+            messages.success(self.request, text)
         return self._done(part)
 
     def _examined(self, entered: Record) -> tuple[Record, FieldProblems]:
@@ -142,6 +167,7 @@ class _Editor:
                 problems.append((("slug",), _("Type an id: the name has no Latin letters.")))
         if record["price"] is not None:
             problems += self._currency_problems(entered["price"], record["price"])
+        problems += self._slips(record)
         if problems:
             return record, problems
         if self.base:
@@ -149,6 +175,13 @@ class _Editor:
             same = set(record["unconfirmed"]) == set(self.base["unconfirmed"])
             record["unconfirmed"] = (self.base if same else record)["unconfirmed"]
         return restamped(self.base, record, timezone.localdate()), problems
+
+    def _slips(self, record: Record) -> FieldProblems:
+        """Only in what this edit changes, so that an old one does not stop other edits."""
+        causes = {"price_date": new_date_fault(self.base, record, timezone.localdate())}
+        if record["successor"] != (self.base or {}).get("successor"):
+            causes["successor"] = stored_successor_fault(record["successor"])
+        return [((key,), cause) for key, cause in causes.items() if cause]
 
     def _currency_problems(self, text: str, price: str) -> FieldProblems:
         was, self.base_currency = self.base_currency, self.currency
@@ -163,12 +196,12 @@ class _Editor:
 
     def _reconcile(self, base: Record, mine: Record, theirs: Record) -> HttpResponse:
         """Show what someone else saved meanwhile, and offer both edits together. Saves nothing."""
-        record, contested = _merged(base=base, mine=mine, theirs=theirs)
+        record, contested = merged(base=base, mine=mine, theirs=theirs)
         last = Change.objects.filter(slug=record["slug"]).first()
         conflict = {"last": last, "differences": self._differences(base, theirs)}
-        cause = _("You both changed this. Saving again keeps your value.")
+        cause = _("You both changed this. Saving again keeps yours.")
         self.base = theirs
-        return self.show(record, [((key,), cause) for key in contested], conflict=conflict)
+        return self.show(record, [(place, cause) for place in contested], conflict=conflict)
 
     def _differences(self, before: Record | None, after: Record) -> Any:
         return differences(self.kind, before, after, (self.currency, self.currency))
@@ -194,7 +227,7 @@ class _Editor:
             "part": self.part,
             "layout": page,
             "base": signing.dumps([self.base, self.base_currency], salt=_SALT, compress=True),
-            "successors": form_layout.suggestions(self.kind.key),
+            "successors": form_layout.successors(self.kind.key, [entered.get("slug", "")]),
             **extra,
         }
         if self.kind is _BOARD:
@@ -202,20 +235,6 @@ class _Editor:
             context["gpus"] = form_layout.suggestions("gpu", gpu__form="pcie")
             context["cases"] = form_layout.suggestions("case")
         return render(self.request, "admin/catalog/editor.html", context)
-
-
-def _merged(*, base: Record, mine: Record, theirs: Record) -> tuple[Record, list[str]]:
-    """Their record with my changes on top, and the fields that we changed in different ways."""
-    changed = [key for key in mine if mine[key] != base.get(key)]
-    if "price" in changed:
-        # A price keeps its own date and basis.
-        changed += PRICE_COLUMNS
-    contested = [
-        key
-        for key in dict.fromkeys(changed)
-        if theirs[key] not in (base.get(key), mine[key]) and key not in PRICE_COLUMNS[1:]
-    ]
-    return {**theirs, **{key: mine[key] for key in changed}}, contested
 
 
 def _slug_for(entered: Record) -> str:

@@ -47,6 +47,10 @@ def suggestions(kind: str, **filters: Any) -> list[tuple[str, str]]:
     return [(part.slug, part.full_name) for part in first]
 
 
+def successors(kind: str, retiring: list[str]) -> list[tuple[str, str]]:
+    return [(slug, name) for slug, name in suggestions(kind) if slug not in retiring]
+
+
 def faults_of(kind: Kind, problems: FieldProblems) -> list[tuple[str, str, str]]:
     faults = []
     for place, cause in problems:

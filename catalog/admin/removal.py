@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.admin.form_layout import suggestions
+from catalog.admin.form_layout import successors
 from catalog.forms.base import PartForm
 from catalog.models import Part
 from catalog.records.loading import records
@@ -27,13 +27,13 @@ def retire(request: HttpRequest) -> HttpResponse:
     parts = records(request.GET.getlist("part")[:MAX_RETIRED])
     if not parts:
         raise Http404
+    slugs = [part["slug"] for part in parts]
     kinds = {part["kind"] for part in parts}
     initial = {"successor": parts[0]["successor"] if len(parts) == 1 else None}
     form = RetireForm(request.POST if request.method == "POST" else None, initial=initial)
     form.fields["successor"].widget.attrs["list"] = "successors"
     if form.is_valid():
         try:
-            slugs = [part["slug"] for part in parts]
             retired = editing.retire(slugs=slugs, user=request.user, **form.cleaned_data).changed
         except ValidationError as error:
             form.add_error("successor", error.messages)
@@ -46,7 +46,7 @@ def retire(request: HttpRequest) -> HttpResponse:
         "parts": parts,
         "record": json.dumps([part | {"state": "retired"} for part in parts]),
         "form": form,
-        "successors": suggestions(*kinds) if len(kinds) == 1 else None,
+        "successors": successors(parts[0]["kind"], slugs) if len(kinds) == 1 else None,
     }
     return render(request, "admin/catalog/retire.html", context)
 

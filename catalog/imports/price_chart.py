@@ -39,16 +39,16 @@ def price_history(part: Part, currency: str) -> list[tuple[date, Decimal]]:
 
 
 def price_chart(part: Part) -> SafeString:
-    """SVG, or nothing for a part that has never had a price."""
+    """SVG, or nothing for a part that has had fewer than two dated prices."""
     currency = state.current().currency
     points = price_history(part, currency)
-    if not points:
+    if len(points) < 2:
         return SafeString()
     first, last = points[0][0], points[-1][0]
     low, high = min(price for _, price in points), max(price for _, price in points)
 
     def x_of(day: date) -> int:
-        share = (day - first) / (last - first) if last > first else 0
+        share = (day - first) / (last - first)
         return round(LEFT + 8 + share * (WIDTH - LEFT - RIGHT - 32))
 
     def y_of(price: Decimal) -> int:

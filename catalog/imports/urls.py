@@ -28,6 +28,7 @@ urlpatterns = [
     _path("<int:pk>/encoding/", actions.change_encoding, "encoding"),
     _path("<int:pk>/decide/", actions.decide, "decide"),
     _path("<int:pk>/link/", actions.link, "link"),
+    _path("<int:pk>/unlink/", actions.unlink, "unlink"),
     _path("<int:pk>/again/", actions.again, "again"),
     _path("<int:pk>/apply/", actions.apply, "apply"),
     _path("<int:pk>/undo/", actions.undo, "undo"),

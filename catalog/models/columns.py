@@ -47,6 +47,8 @@ class TypedColumn(models.Field):
 
 
 class _Quantity(TypedColumn):
+    wording = ""
+
     def __init__(self, label: Any, low: float, high: float, unit: str = "", **kwargs: Any) -> None:
         self.low, self.high, self.unit = low, high, unit
         super().__init__(label, **kwargs)
@@ -54,12 +56,29 @@ class _Quantity(TypedColumn):
     def form_field(self, **common: Any) -> forms.Field:
         whole = isinstance(self, models.IntegerField)
         return fields.QuantityField(
-            unit=self.unit, whole=whole, low=self.low, high=self.high, **common
+            unit=self.unit,
+            whole=whole,
+            low=self.low,
+            high=self.high,
+            wording=self.wording,
+            **common,
         )
 
 
 class Integer(_Quantity, models.IntegerField):
     pass
+
+
+class Lanes(Integer):
+    """Also `x16` and `16 lanes`."""
+
+    wording = r"(?:[x×] ?)?([0-9]+) ?(?:[x×]|lanes?)?"
+
+
+class Generation(Integer):
+    """Also `Gen4` and `PCIe 4.0`."""
+
+    wording = r"(?:pci-?e ?)?(?:gen ?)?([0-9])(?:\.0)?"
 
 
 class Float(_Quantity, models.FloatField):

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from catalog.models import choices
-from catalog.models.columns import Boolean, Float, Integer, ListOf, OneOf, Text
+from catalog.models.columns import Boolean, Float, Generation, Integer, Lanes, ListOf, OneOf, Text
 from catalog.models.part import Part
 from catalog.records import spellings
 
@@ -25,8 +25,8 @@ class Cpu(Part):
     peak_power_w = Integer(_("peak power"), 5, 1500, "W")
     integrated_graphics = Boolean(_("integrated graphics"))
 
-    pcie_lanes = Integer(_("PCIe lanes"), 1, 256, help_text=_("Without the chipset link."))
-    pcie_gen = Integer(_("PCIe generation"), 1, 7)
+    pcie_lanes = Lanes(_("PCIe lanes"), 1, 256, help_text=_("Without the chipset link."))
+    pcie_gen = Generation(_("PCIe generation"), 1, 7)
     memory_type = OneOf(_("memory type"), choices.MEMORY_TYPES)
     second_memory_type = OneOf(
         _("second memory type"), choices.MEMORY_TYPES, help_text=_("For a CPU that runs two.")
@@ -84,8 +84,8 @@ class Storage(Part):
     medium = OneOf(_("medium"), choices.DRIVE_MEDIA)
     interface = OneOf(_("interface"), choices.DRIVE_INTERFACES)
     form_factor = Text(_("form factor"), 24, default="")
-    pcie_gen = Integer(_("PCIe generation"), 1, 7)
-    pcie_lanes = Integer(_("PCIe lanes"), 0, 16)
+    pcie_gen = Generation(_("PCIe generation"), 1, 7)
+    pcie_lanes = Lanes(_("PCIe lanes"), 0, 16)
     capacity_gb = Integer(_("capacity"), 8, 500_000, "disk_GB")
     power_w = Float(_("power"), 0.01, 100, "W")
 
@@ -132,8 +132,8 @@ class Accessory(Part):
     plugs_6pin = Integer(_("6-pin plugs that it takes"), 0, 8)
     plugs_8pin = Integer(_("8-pin plugs that it takes"), 0, 8)
 
-    pcie_gen = Integer(_("PCIe generation"), 1, 7)
-    pcie_lanes = Integer(_("PCIe lanes"), 1, 16)
+    pcie_gen = Generation(_("PCIe generation"), 1, 7)
+    pcie_lanes = Lanes(_("PCIe lanes"), 1, 16)
     length_mm = Float(_("length"), 20, 2000, "mm")
     slot_width = Float(_("slot width"), 0.5, 5, "slots")
     modes = ListOf(
@@ -179,8 +179,8 @@ class Other(Part):
     slot_width = Float(
         _("slot width"), 0.5, 5, "slots", help_text=_("For a card that takes a PCIe slot.")
     )
-    pcie_gen = Integer(_("PCIe generation"), 1, 7)
-    pcie_lanes = Integer(_("PCIe lanes"), 1, 16)
+    pcie_gen = Generation(_("PCIe generation"), 1, 7)
+    pcie_lanes = Lanes(_("PCIe lanes"), 1, 16)
     power_w = Float(_("power"), 0, 20_000, "W", help_text=_("What it draws itself."))
     output_w = Integer(
         _("output of a UPS"),

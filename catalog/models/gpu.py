@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from catalog.models import choices
-from catalog.models.columns import Boolean, Float, Integer, ListOf, OneOf, Text
+from catalog.models.columns import Boolean, Float, Generation, Integer, Lanes, ListOf, OneOf, Text
 from catalog.models.part import Part
 from catalog.records import spellings
 
@@ -66,8 +66,8 @@ class Gpu(Part):
     plug_position = OneOf(_("power plugs sit on its"), choices.PLUG_POSITIONS)
     adapter_8pin_count = Integer(_("8-pin plugs on its adapter"), 0, 8)
 
-    pcie_gen = Integer(_("PCIe generation"), 1, 7)
-    pcie_lanes = Integer(_("PCIe lanes"), 1, 16)
+    pcie_gen = Generation(_("PCIe generation"), 1, 7)
+    pcie_lanes = Lanes(_("PCIe lanes"), 1, 16)
     pcie_p2p = Boolean(_("peer-to-peer over PCIe"), help_text=_("With the maker's own driver."))
     nvlink = OneOf(_("NVLink"), choices.NVLINK)
     nvlink_bridge_slots = ListOf(_("bridge spacings"), Integer("", 1, 6))

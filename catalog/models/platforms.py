@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from catalog.models import choices
 from catalog.models.child_row import ChildRow
-from catalog.models.columns import Boolean, Float, Integer, ListOf, OneOf, Text
+from catalog.models.columns import Boolean, Float, Generation, Integer, Lanes, ListOf, OneOf, Text
 from catalog.models.part import Part
 from catalog.records import spellings
 
@@ -64,9 +64,9 @@ class Slot(ChildRow):
     parent = models.ForeignKey(Motherboard, models.CASCADE, related_name="slots")
     name = Text(_("name"), 40, blank=False)
     position = Integer(_("position"), 1, 20)
-    physical = Integer(_("connector"), 1, 16)
-    lanes = Integer(_("lanes"), 1, 16)
-    gen = Integer(_("generation"), 1, 7)
+    physical = Lanes(_("connector"), 1, 16)
+    lanes = Lanes(_("lanes"), 1, 16)
+    gen = Generation(_("generation"), 1, 7)
     source = OneOf(_("fed by"), choices.LANE_SOURCES)
     bifurcation = ListOf(_("bifurcation"), Text("", 24, spellings.lane_mode))
     cabled = Boolean(_("cable ports"), default=False)
@@ -76,14 +76,14 @@ class Slot(ChildRow):
 class M2Socket(ChildRow):
     parent = models.ForeignKey(Motherboard, models.CASCADE, related_name="m2_sockets")
     name = Text(_("name"), 40, blank=False)
-    lanes = Integer(_("lanes"), 1, 4)
+    lanes = Lanes(_("lanes"), 1, 4)
     source = OneOf(_("fed by"), choices.LANE_SOURCES)
 
 
 class PcieSwitch(ChildRow):
     parent = models.ForeignKey(Motherboard, models.CASCADE, related_name="switches")
     chip = Text(_("chip"), 60, blank=False)
-    uplink_lanes = Integer(_("uplink lanes"), 1, 64, blank=False)
+    uplink_lanes = Lanes(_("uplink lanes"), 1, 64, blank=False)
     slots = ListOf(_("slots behind it"), Text("", 40), default=list, blank=False)
 
 
@@ -104,8 +104,8 @@ class SharingEffect(ChildRow):
     parent = models.ForeignKey(SharingRule, models.CASCADE, related_name="effects")
     slot = Text(_("slot"), 40, default="")
     m2 = Text(_("or M.2 socket"), 40, default="")
-    lanes = Integer(_("lanes left"), 0, 16)
-    gen = Integer(_("generation"), 1, 7)
+    lanes = Lanes(_("lanes left"), 0, 16)
+    gen = Generation(_("generation"), 1, 7)
     memory_channels = Integer(_("memory channels"), 1, 32)
     memory_slots = Integer(_("memory slots"), 1, 96)
     ports_off = ListOf(_("ports turned off"), Text("", 40), default=list)
@@ -128,8 +128,8 @@ class Server(Platform):
     bay_max_slot_width = Float(_("widest card"), 1, 5, "slots")
     bay_max_length_mm = Float(_("longest card"), 100, 500, "mm")
     bay_max_w = Integer(_("most power per bay"), 25, 2000, "W")
-    bay_lanes = Integer(_("lanes per bay"), 1, 16)
-    bay_gen = Integer(_("bay PCIe generation"), 1, 7)
+    bay_lanes = Lanes(_("lanes per bay"), 1, 16)
+    bay_gen = Generation(_("bay PCIe generation"), 1, 7)
     bay_topology = OneOf(_("bay topology"), choices.BAY_TOPOLOGIES)
     gpu_cooling_accepted = ListOf(_("card cooling accepted"), OneOf("", choices.BAY_COOLING))
 

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from catalog.forms.base import Record
 from catalog.imports.opendb.attribution import opendb_credit
 from catalog.imports.price_chart import price_chart
 from catalog.kinds import KINDS, Kind
@@ -20,6 +21,7 @@ from catalog.records.inheritance import cards_of, fill_inherited
 from catalog.records.loading import record_of
 from catalog.search.results import found_parts
 from catalog.services import state
+from catalog.services.successors import with_successors_on_sale
 from planner.common.htmx import HtmxRequest
 from planner.common.paging import page_of
 
@@ -113,6 +115,7 @@ def part_page(request: HtmxRequest, slug: str) -> HttpResponse:
         **(_model_and_cards(part) if isinstance(part, Gpu) else {}),
         "kind": kind,
         "part": part,
+        "successor": _successor_on_sale(record),
         "price": facts.cell(part, "price", **_reading(request)),
         "sections": facts.sections(kind, part),
         "tables": list(facts.row_tables(kind, record)),
@@ -121,6 +124,11 @@ def part_page(request: HtmxRequest, slug: str) -> HttpResponse:
         "edit_view": may_edit and f"admin:catalog_{kind.model._meta.model_name}_change",
     }
     return _render(request, "part", context)
+
+
+def _successor_on_sale(record: Record) -> Part | None:
+    slug = with_successors_on_sale([record])[0]["successor"]
+    return Part.objects.filter(slug=slug).first() if slug and record["state"] == "retired" else None
 
 
 def _model_and_cards(gpu: Gpu) -> dict[str, Any]:

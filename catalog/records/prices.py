@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from babel.numbers import get_currency_precision
+from django.utils.translation import gettext as _
 
 from catalog.forms.base import Record
 from planner.common.rounding import round_half_up
@@ -31,6 +32,18 @@ NO_PRICE = DatedPrice(None, None, None).columns()
 def is_stale(price_date: Date | None, today: Date) -> bool:
     """A price with no date counts as stale."""
     return price_date is None or today - price_date > STALE_AFTER
+
+
+def date_fault(price_date: Date, today: Date) -> str:
+    """Such a price would not go stale. Tomorrow passes, since it is today somewhere."""
+    is_future = price_date > today + timedelta(days=1)
+    return _("%s is in the future.") % price_date.isoformat() if is_future else ""
+
+
+def new_date_fault(before: Record | None, after: Record, today: Date) -> str:
+    dated = after["price_date"]
+    is_new = dated and dated != (before or NO_PRICE)["price_date"]
+    return date_fault(Date.fromisoformat(dated), today) if is_new else ""
 
 
 def converted(amount: Decimal, rate: Decimal, currency: str) -> Decimal:

@@ -6,8 +6,10 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from catalog.records.prices import date_fault
 from catalog.reference.models import CloudOffer, LanguageModel
 from planner.common.fields import CurrencyField
 
@@ -103,9 +105,11 @@ class CloudOfferForm(forms.ModelForm):
         text: str = self.cleaned_data["price_date"]
         if text:
             try:
-                date.fromisoformat(text + {4: "-01-01", 7: "-01", 10: ""}.get(len(text), "?"))
+                day = date.fromisoformat(text + {4: "-01-01", 7: "-01", 10: ""}.get(len(text), "?"))
             except ValueError:
                 raise ValidationError(_("Write it as 2026-07-16, 2026-07 or 2026.")) from None
+            if cause := date_fault(day, timezone.localdate()):
+                raise ValidationError(cause)
         return text
 
 

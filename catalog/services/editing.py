@@ -14,6 +14,7 @@ from catalog.records.prices import DatedPrice
 from catalog.records.validation import clean_record, plain
 from catalog.services import state
 from catalog.services.batch_write import BatchWrite, WriteResult, signature, stored
+from catalog.services.successors import stored_successor_fault
 from planner.common.bulk import BulkInsert, among, chunks, purge
 from planner.common.money import MAX_MONEY
 
@@ -67,6 +68,8 @@ def retire(
     batch: str = "",
 ) -> WriteResult:
     """Builds keep a retired part and offer its successor. None leaves the successor as it is."""
+    if cause := stored_successor_fault(successor):
+        raise ValidationError({"successor": cause})
     change = {"state": "retired"} | ({"successor": successor} if successor else {})
     edits = [{"slug": slug, **change} for slug in slugs]
     return publish(records=edits, user=user, batch=batch)

@@ -219,15 +219,22 @@ def _digits(number: Decimal) -> str:
 
 
 class QuantityField(NumberField):
-    """A count or a measurement: an int if `whole`, else a float."""
+    """A count or a measurement: an int if `whole`, else a float.
 
-    def __init__(self, *, whole: bool = False, **kwargs: Any) -> None:
+    `wording` matches the number, as its one group, among the words that often go with it.
+    """
+
+    def __init__(self, *, whole: bool = False, wording: str = "", **kwargs: Any) -> None:
+        self.wording = wording
         super().__init__(places=0 if whole else None, **kwargs)
 
     def prepare_value(self, value: Any) -> Any:
         return int(value) if isinstance(value, float) and value.is_integer() else value
 
     def to_python(self, value: Any) -> int | float | None:
+        if self.wording and isinstance(value, str):
+            worded = re.fullmatch(self.wording, value.strip(), re.IGNORECASE)
+            value = worded[1] if worded else value
         if (number := super().to_python(value)) is None:
             return None
         return int(number) if self.places == 0 else round(float(number), 4)

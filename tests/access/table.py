@@ -188,7 +188,17 @@ QUOTES = [
     Row("/quotes/link/{link}/quote.pdf", ANYONE, limit="compute", stays_open=True),
 ]
 
-JOB_ACTIONS = ["settings", "encoding", "decide", "link", "again", "apply", "undo", "discard"]
+JOB_ACTIONS = [
+    "settings",
+    "encoding",
+    "decide",
+    "link",
+    "unlink",
+    "again",
+    "apply",
+    "undo",
+    "discard",
+]
 ADMIN = [
     *(
         Row(f"/admin/{page}", EDITORS, EDITORS)

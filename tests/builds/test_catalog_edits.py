@@ -43,6 +43,13 @@ def test_consequences_include_the_start_pages_examples(starter, ask):
     assert "384 GB workstation Valid → Not valid" in page.partition("Example builds")[2]
 
 
+@pytest.mark.parametrize("state", ["draft", "retired", "active"])
+def test_consequences_name_the_examples_that_would_leave_the_start_page(starter, ask, state):
+    page = text_of(ask("consequences", edited(CARD, state=state)))
+    leaving = page.partition("would no longer offer")[2]
+    assert ("384 GB workstation" in leaving) is (state != "active")
+
+
 def test_consequences_show_a_change_of_price_alone(tab, ask):
     price = Decimal(edited(CARD)["price"]) + 10
     [effect] = ask("consequences", edited(CARD, price=str(price))).context["found"][0].effects

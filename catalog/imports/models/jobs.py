@@ -65,6 +65,11 @@ class ImportJob(models.Model):
         return f"import-{self.pk}"
 
     @property
+    def source(self) -> str:
+        """The supplier, which is not saved until its first load is applied; or else the kind."""
+        return str(self.supplier or self.options.get("supplier") or self.get_kind_display())
+
+    @property
     def is_dead(self) -> bool:
         return self.state in BUSY_STATES and timezone.now() - self.heard_at > DEAD_AFTER
 

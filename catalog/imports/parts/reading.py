@@ -41,7 +41,7 @@ NO_UNIT = ("", "-", "–", "—")
 
 @dataclass
 class PartInput:
-    """`line` is a table's line or a YAML list's item. A table's values are still `cells`."""
+    """`line` is a spreadsheet's row or a YAML list's item. A table's values are still `cells`."""
 
     line: int
     values: dict[str, Any]
@@ -132,7 +132,7 @@ def _from_table(table: TableFile, warnings: list[str], progress: Progress) -> It
             }
         if is_units or _is_total(cells, values):
             continue
-        entry = PartInput(row.line, values, cells=True, units=units)
+        entry = PartInput(row.sheet_row, values, cells=True, units=units)
         entry.in_workbook, entry.may_hide_errors = bool(table.sheet), errors is None
         if any(cells[width:]) or (row.unterminated and len(cells) < width):
             fault = _("The row has %(found)d cells where %(expected)d are expected.")

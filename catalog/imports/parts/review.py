@@ -22,9 +22,10 @@ from catalog.imports.parts.spreadsheets import DateOrder
 from catalog.imports.parts.values import values_of
 from catalog.kinds import KINDS, Kind, kind_named
 from catalog.records.loading import records
-from catalog.records.prices import restamped
+from catalog.records.prices import new_date_fault, restamped
 from catalog.records.validation import clean_record
 from catalog.services import state
+from catalog.services.duplicates import DuplicateFinder
 from catalog.services.history import histories
 from planner.common.money import parse_money
 from planner.common.text import excerpt, match_key
@@ -34,6 +35,7 @@ class PartReviewer:
     def __init__(self, kind: str, today: date) -> None:
         self.kind, self.today, self.currency = kind, today, state.current().currency
         self.finder, self.days = PartFinder(), DateOrder()
+        self.duplicates = DuplicateFinder()
 
     def review(self, entries: list[PartInput]) -> list[PreviewRow]:
         candidates = [self.finder.candidates(entry.values) for entry in entries]
@@ -88,16 +90,25 @@ class PartReviewer:
         merge = self._merge(entry, given, [column for column in values if column != "slug"], base)
         if "price" in merge.columns and given["price"]:
             self._check_currency(entry, values["price"])
-        row = staged_row(
-            entry.line, now, self._after(now, given, merge), self.finder.versions.get(slug, 0)
-        )
+        after = self._after(now, given, merge)
+        row = staged_row(entry.line, now, after, self.finder.versions.get(slug, 0))
         row.data["stated"], row.reason = merge.columns, merge.note
         if now is None:
             row.data["exported"] = entry.is_export
         doubt = merge.doubt or (_cleared_by_blanks(kind, row) if entry.may_hide_errors else "")
+        # An export fills an empty catalog as it stands.
+        if "free" in row.data and not row.data.get("exported"):
+            doubt = " ".join(filter(None, [doubt, *self._slips(now, after)]))
         if doubt and "free" in row.data:
             row.status, row.reason = PreviewRow.Status.HELD, f"{doubt} {merge.note}".strip()
         return row
+
+    def _slips(self, now: Record | None, after: Record) -> list[str]:
+        slips = self.duplicates.warnings(now, after)
+        self.duplicates.change(now, after)
+        if cause := new_date_fault(now, after, self.today):
+            slips.append(f"price_date: {cause}")
+        return slips
 
     def _merge(
         self, entry: PartInput, row: Record, columns: list[str], base: Record | None

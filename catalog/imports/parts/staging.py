@@ -13,7 +13,10 @@ from catalog.imports.job_run import JobRun
 from catalog.imports.models import PreviewRow
 from catalog.imports.parts.reading import read_parts
 from catalog.imports.parts.review import PartReviewer
+from catalog.records.loading import records
+from catalog.records.spellings import full_name
 from catalog.services.batch_write import link_faults
+from catalog.services.successors import successor_fault
 
 PARTS_AT_ONCE = 2000
 
@@ -31,6 +34,7 @@ def stage_parts(run: JobRun, path: Path, today: date) -> None:
     _reject_repeats(rows)
     _reject_lost_successors(rows, reviewer.finder.kinds)
     _reject_broken_links(rows)
+    _hold_successors_not_on_sale(rows)
     run.stage(rows)
     job.found |= {"total": len(rows), "catalog_currency": reviewer.currency}
 
@@ -41,6 +45,23 @@ def _reject_lost_successors(rows: list[PreviewRow], kinds: dict[str, str]) -> No
         successor = row.data.get("record", {}).get("successor")
         if successor and kinds.get(successor, arriving.get(successor)) != row.data["kind"]:
             _reject(row, _("successor: “%s” is not a part of the same kind.") % successor)
+
+
+def _hold_successors_not_on_sale(rows: list[PreviewRow]) -> None:
+    written = {row.slug: row for row in rows if "record" in row.data}
+    named = {slug: row.data["record"].get("successor") for slug, row in written.items()}
+    known = {
+        part["slug"]: (full_name(part["maker"], part["name"]), part["state"])
+        for part in records(filter(None, named.values()), details=False)
+    }
+    for slug, row in written.items():
+        if "state" in row.data["record"]:
+            known[slug] = row.label, row.data["record"]["state"]
+    for slug, row in written.items():
+        is_doubted = named[slug] in known and not row.data.get("exported")
+        if is_doubted and (cause := successor_fault(*known[named[slug]])):
+            row.status = PreviewRow.Status.HELD
+            row.reason = f"successor: {cause} {row.reason}".strip()
 
 
 def _reject_broken_links(rows: list[PreviewRow]) -> None:

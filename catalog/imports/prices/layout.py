@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from catalog.imports.prices.cells import COMMA, POINT, amount_of, any_amount
 from catalog.imports.prices.headings import IDENTIFIERS, PLAIN_PRICE, ROLES, discount_among, role_of
 from catalog.imports.tables.table import NumberCell, Progress, TableFile, TableRow
+from planner.common.text import excerpt, first_few
 
 # TD SYNNEX's flat file has no header. Field 14 is the list price, which is never a cost.
 SYNNEX = {
@@ -25,6 +26,7 @@ SYNNEX = {
     "barcode": 34,
     "promo_ends": 49,
 }
+LISTED_HEADINGS = 30
 ENOUGH_VOTES = 200
 # What the supplier's last file showed outweighs a stray price or two, but not a whole file.
 LAST_FILE_VOTES = 2.5
@@ -80,6 +82,13 @@ def header_of(head: list[TableRow], named: dict[str, str]) -> TableRow | None:
     return next((r for r in head if any(_same(c, name) for c in r.cells for name in names)), None)
 
 
+def unknown_headings(head: list[TableRow]) -> list[str]:
+    """The first wide row, if it looks like a header that names no known column."""
+    widest = max((len(row.cells) for row in head), default=0)
+    first = next((row.cells for row in head if 2 * len(row.cells) > widest), [])
+    return [] if any(re.search(r"\d", cell) for cell in first) else first
+
+
 def find_layout(
     name: str,
     head: list[TableRow],
@@ -109,7 +118,7 @@ def find_layout(
         # Under a heading that is not known. Digits alone could be any other number of theirs.
         found = part_number_column(rows, lambda cell: not cell.isdigit() and is_ours(cell))
         columns |= found if found.get("mpn") not in columns.values() else {}
-    _check_complete(name, columns)
+    _check_complete(name, columns, headings or unknown_headings(head))
     if not header:
         rows = _from_first_row(rows, columns, is_ours)
     return FileLayout(columns, rows[0].line, _width(headings, rows), headings)
@@ -126,7 +135,7 @@ def _index(name: str, headings: list[str], column: str) -> int:
         if _same(heading, column):
             return index
     question = _("%(file)s has no column “%(column)s”.")
-    raise SettingNeeded("columns", question, file=name, column=column)
+    raise _column_question(question, headings, file=name, column=column)
 
 
 def _by_heading(name: str, headings: list[str], named: dict[str, str]) -> dict[str, int]:
@@ -147,7 +156,7 @@ def _by_heading(name: str, headings: list[str], named: dict[str, str]) -> dict[s
             "%(file)s: “%(price)s” may be before “%(discount)s”. Say which column is the cost."
         )
         price = headings[costs[0][1]]
-        raise SettingNeeded("columns", question, file=name, price=price, discount=discount)
+        raise _column_question(question, headings, file=name, price=price, discount=discount)
     return {role: min(ranked)[1] for role, ranked in found.items()}
 
 
@@ -200,7 +209,7 @@ def _from_first_row(
     return list(dropwhile(is_preamble, rows)) or rows
 
 
-def _check_complete(name: str, columns: dict[str, int]) -> None:
+def _check_complete(name: str, columns: dict[str, int], headings: list[str]) -> None:
     if not columns.keys() & set(IDENTIFIERS):
         missing = _("the part number, SKU or barcode")
     elif "cost" not in columns:
@@ -210,7 +219,13 @@ def _check_complete(name: str, columns: dict[str, int]) -> None:
     else:
         return
     question = _("%(file)s: cannot tell which column holds %(what)s.")
-    raise SettingNeeded("columns", question, file=name, what=missing)
+    raise _column_question(question, headings, file=name, what=missing)
+
+
+def _column_question(question: str, headings: list[str], **values: object) -> SettingNeeded:
+    if named := [excerpt(heading) for heading in headings if heading]:
+        question += " " + _("Its columns are: %(headings)s.")
+    return SettingNeeded("columns", question, headings=first_few(named, LISTED_HEADINGS), **values)
 
 
 def _width(headings: list[str], rows: list[TableRow]) -> int:

@@ -13,10 +13,6 @@ def supplier_named(name: str) -> Supplier:
     return next(known, None) or Supplier(name=name)
 
 
-def saved_supplier(name: str) -> Supplier:
-    return Supplier.objects.get_or_create(name=supplier_named(name).name)[0]
-
-
 def profile_of(job: ImportJob) -> Supplier:
     supplier = copy(job.supplier) or supplier_named(job.options["supplier"])
     chosen: dict[str, Any] = job.options.get("profile", {})

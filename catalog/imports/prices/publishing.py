@@ -8,6 +8,7 @@ from typing import Any
 from catalog.imports.import_log import applying
 from catalog.imports.job_run import JobRun
 from catalog.imports.models import ImportJob, Offer, PreviewRow
+from catalog.imports.prices.links import save_links
 from catalog.imports.prices.profile import save_profile
 from catalog.imports.prices.review import COSTS, OFFER_FIELDS
 from catalog.models import Part
@@ -26,6 +27,7 @@ def publish_prices(run: JobRun, today: date) -> None:
     prices = _new_prices(job, rows, today)
     with applying(run, today):
         supplier = save_profile(job)
+        save_links(job, supplier)
         run.update(supplier=supplier)
         offers, selling = offers_of(supplier.pk), dict(Part.objects.values_list("pk", "price"))
         overtaken = {row.pk for row in rows if _is_overtaken(row, offers, selling)}

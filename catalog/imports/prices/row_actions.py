@@ -8,9 +8,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from catalog.imports.decisions import record_decision
-from catalog.imports.jobs import locked, read_again
+from catalog.imports.jobs import UNAPPLIED_STATES, locked, read_again
 from catalog.imports.match_keys import code_key, maker_key
-from catalog.imports.models import ImportJob, Link, MakerAlias, PreviewRow
+from catalog.imports.models import ImportJob, PreviewRow
+from catalog.imports.prices.links import PendingLink
 from catalog.imports.prices.matching import UnmatchedRow, link_keys
 from catalog.imports.stored_files import unmatched_rows
 from catalog.models import Part
@@ -51,7 +52,7 @@ def find_unmatched(job: ImportJob, text: str) -> list[UnmatchedRow]:
 
 
 def link_rows(*, job: ImportJob, pairs: Iterable[tuple[int, str]]) -> None:
-    """Remember that each line is the part with that id, and read the file again."""
+    """Take each line to be the part with that id, and read the file again."""
     slugs: dict[int, str] = {}
     for line, slug in pairs:
         if slugs.setdefault(line, slug) != slug:
@@ -59,22 +60,31 @@ def link_rows(*, job: ImportJob, pairs: Iterable[tuple[int, str]]) -> None:
     if not slugs:
         raise ValidationError(_("Choose a row to link."))
     rows = {row.line: row for row in unmatched_rows(job) if row.line in slugs}
+    links = [_link(line, rows.get(line), slug) for line, slug in slugs.items()]
     with transaction.atomic():
         job = locked(job, ImportJob.State.READY)
-        for line, slug in slugs.items():
-            _link(job, line, rows.get(line), slug)
-        read_again(job=job)
+        made = job.options.get("links", {}) | {link.key: link for link in links}
+        read_again(job=job, options={"links": made})
 
 
-def _link(job: ImportJob, line: int, row: UnmatchedRow | None, slug: str) -> None:
+@transaction.atomic
+def unlink(*, job: ImportJob, key: str) -> None:
+    """Take back a link that was made on this preview, and read the file again."""
+    job = locked(job, *UNAPPLIED_STATES)
+    kept = {other: link for other, link in job.options.get("links", {}).items() if other != key}
+    read_again(job=job, options={"links": kept})
+
+
+def _link(line: int, row: UnmatchedRow | None, slug: str) -> PendingLink:
     part = Part.objects.filter(slug=slug).first() if slug.isprintable() else None
     if part is None:
         raise ValidationError(_("There is no part with the id “%s”.") % slug[:120])
     keys = row and link_keys(row)
-    if not row or not keys or len(keys[0]) > 400 or job.supplier is None:
+    if not row or not keys or len(keys[0]) > 400:
         raise ValidationError(_("Line %d has no SKU, part number or barcode to remember.") % line)
-    Link.objects.update_or_create(supplier=job.supplier, key=keys[0], defaults={"part": part})
+    link = PendingLink(keys[0], slug, f"{row.title[:200]} {(row.mpn or row.sku)[:60]}".strip())
     # The same number under another name, as PNY sells NVIDIA's cards, holds for the whole range.
     same_number = part.mpn and code_key(part.mpn) == code_key(row.mpn)
     if same_number and row.maker and maker_key(row.maker) != maker_key(part.maker):
-        MakerAlias.objects.get_or_create(alias=row.maker[:120], maker=part.maker)
+        return link._replace(alias=row.maker[:120], maker=part.maker)
+    return link

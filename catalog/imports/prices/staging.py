@@ -1,6 +1,5 @@
 """Reads a price file into a job's preview. The catalog is not touched."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
@@ -13,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from catalog.imports import limits
 from catalog.imports.job_run import JobRun
-from catalog.imports.models import Link, MakerAlias, Offer, PreviewRow, Supplier
+from catalog.imports.models import ImportJob, Link, MakerAlias, Offer, PreviewRow, Supplier
 from catalog.imports.prices.currencies import (
     currency_of,
     hinted_currencies,
@@ -21,8 +20,14 @@ from catalog.imports.prices.currencies import (
     stated_currencies,
 )
 from catalog.imports.prices.headings import count_headings
-from catalog.imports.prices.layout import find_decimal_mark, find_layout, header_of
+from catalog.imports.prices.layout import (
+    find_decimal_mark,
+    find_layout,
+    header_of,
+    unknown_headings,
+)
 from catalog.imports.prices.lines import PriceLine, lines_of, quoted_by
+from catalog.imports.prices.links import pending_links
 from catalog.imports.prices.matching import PartIdentity, PartMatcher, UnmatchedRow
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.prices.review import PriceReviewer
@@ -44,7 +49,7 @@ def stage_prices(run: JobRun, path: Path, today: date) -> None:
     """What it learns goes in `job.found` as it goes, so that a question can show the file."""
     job, found = run.job, run.job.found
     supplier = profile_of(job)
-    matcher = _matcher(supplier)
+    matcher = _matcher(job, supplier)
     dialect = Dialect(supplier.encoding, supplier.separator, supplier.quoting, supplier.sheet)
     with open_table(
         path, job.name, count_headings=count_headings, dialect=dialect, progress=run.progress
@@ -105,8 +110,7 @@ def _sample(head: list[TableRow], supplier: Supplier) -> dict[str, Any]:
     widest = max((len(row.cells) for row in head), default=0)
     wide = [row for row in head if 2 * len(row.cells) > widest]
     # Headings that are not known still name their columns better than numbers do.
-    unknown = (r for r in wide[:1] if not any(re.search(r"\d", cell) for cell in r.cells))
-    header = header_of(head, supplier.columns) or next(unknown, None)
+    header = header_of(head, supplier.columns) or (wide[0] if unknown_headings(head) else None)
     rows = [row.cells for row in wide if header is None or row.line > header.line]
     return {
         "headings": header.cells[: limits.MAX_FILE_COLUMNS] if header else [],
@@ -116,13 +120,16 @@ def _sample(head: list[TableRow], supplier: Supplier) -> dict[str, Any]:
     }
 
 
-def _matcher(supplier: Supplier) -> PartMatcher:
+def _matcher(job: ImportJob, supplier: Supplier) -> PartMatcher:
+    pending = pending_links(job)
+    links = dict(Link.objects.filter(supplier=supplier.pk).values_list("key", "part"))
+    aliases = list(MakerAlias.objects.values_list("alias", "maker"))
     offers = Offer.objects.filter(supplier=supplier.pk).order_by("seen_on", "pk")
     return PartMatcher(
         map(PartIdentity._make, Part.objects.values_list(*PartIdentity._fields)),
-        links=dict(Link.objects.filter(supplier=supplier.pk).values_list("key", "part")),
+        links=links | {link.key: part.pk for link, part in pending},
         skus=dict(offers.values_list("sku", "part")),
-        aliases=MakerAlias.objects.values_list("alias", "maker"),
+        aliases=aliases + [(link.alias, link.maker) for link, _part in pending if link.alias],
     )
 
 

@@ -149,9 +149,9 @@ def _rows(lines: Iterable[str], separator: str, width: int, quoting: str) -> Ite
     def following() -> str:
         return ahead.popleft() if ahead else next(source, "")
 
-    number = 0
+    number = records = 0
     while line := following():
-        number += 1
+        number, records = number + 1, records + 1
         start, cells = number, None
         if "\x00" in line or "\x1a" in line or "\ufeff" in line:
             line = re.sub("[\x00\x1a\ufeff]", "", line)
@@ -165,7 +165,7 @@ def _rows(lines: Iterable[str], separator: str, width: int, quoting: str) -> Ite
                     ahead.extendleft(reversed(more))
         cells = list(map(str.strip, cells or line.split(separator)))
         if any(cells):
-            yield TableRow(start, cells, not line.endswith("\n"))
+            yield TableRow(start, cells, not line.endswith("\n"), start - records)
 
 
 def _rest_of_cell(first: str, following: Callable[[], str]) -> list[str]:

@@ -30,6 +30,12 @@ class TableRow(NamedTuple):
     line: int
     cells: list[str]
     unterminated: bool = False
+    breaks_above: int = 0  # Line breaks inside the cells of earlier rows.
+
+    @property
+    def sheet_row(self) -> int:
+        """Its number in a spreadsheet."""
+        return self.line - self.breaks_above
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,11 @@ def link(request: HttpRequest, job: ImportJob) -> None:
         if name.startswith("part-") and (slug := request.POST.get(name, "").strip())
     ]
     row_actions.link_rows(job=job, pairs=[(_line(line), slug) for line, slug in pairs])
-    messages.success(request, _("Linked. This supplier’s later files will match by themselves."))
+
+
+@_action
+def unlink(request: HttpRequest, job: ImportJob) -> None:
+    row_actions.unlink(job=job, key=request.POST.get("key", ""))
 
 
 @_action

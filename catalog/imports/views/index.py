@@ -11,7 +11,7 @@ from catalog.imports import jobs, limits, results
 from catalog.imports.models import ImportJob, Supplier
 from catalog.imports.opendb.attribution import opendb_credit
 from catalog.imports.parts.export import CONTENT_TYPES, export_parts
-from catalog.imports.prices.profile import saved_supplier
+from catalog.imports.prices.profile import supplier_named
 from catalog.imports.views.forms import (
     ExportForm,
     OpenDbUploadForm,
@@ -54,7 +54,7 @@ def _submit(request: HttpRequest, kind: str, data: dict[str, Any]) -> ImportJob:
         name=data["file"].name,
         chunks=data["file"].chunks(limits.MB),
         user=request.user,
-        supplier=saved_supplier(data["supplier"]) if "supplier" in data else None,
+        supplier=supplier_named(data["supplier"]) if "supplier" in data else None,
         options={"kind": data.get("kind", "")},
     )
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from catalog.imports import results
 from catalog.imports.models import ImportJob, PreviewRow
 from catalog.imports.opendb.attribution import opendb_credit
-from catalog.imports.parts.cells import cell_of
+from catalog.imports.prices.links import pending_links
 from catalog.imports.prices.matching import UnmatchedRow
 from catalog.imports.prices.profile import profile_of
 from catalog.imports.prices.row_actions import find_unmatched
@@ -22,11 +22,18 @@ from catalog.imports.views.forms import ColumnsForm, EncodingForm
 from catalog.imports.views.index import download
 from catalog.kinds import KINDS
 from catalog.models import Part
+from catalog.pages.differences import differences
+from catalog.records.loading import compact
+from catalog.records.prices import PRICE_COLUMNS
+from catalog.services import state
 from planner.common.encodings import encoding_label
 from planner.common.paging import page_of
 
 ROWS_PER_PAGE = 50
 PARTS_OFFERED = 1000
+NEW_VALUES = 6
+_IN_THE_TITLE = ("slug", "maker", "name")
+_ASIDES = (*PRICE_COLUMNS[1:], "sources", "unconfirmed", "notes")
 # The parts of a supplier's profile that the page has a form for.
 SECTIONS = {
     "rule": ("rule", "percent", "hold_percent"),
@@ -78,6 +85,7 @@ def _settings(job: ImportJob, bound_forms: dict[str, Any]) -> dict[str, Any]:
         asks, forms["rule"].initial["rule"] = "rule", "markup"
     return {
         "profile": supplier,
+        "links": pending_links(job),
         "forms": forms | bound_forms,
         "asks": asks,
         "opened": next(iter(bound_forms), asks),
@@ -110,8 +118,10 @@ def _listing(request: HttpRequest, job: ImportJob) -> dict[str, Any]:
             context["parts"] = ours.order_by("slug")[:PARTS_OFFERED]
         return context
     page = page_of(request, _rows(job, show), ROWS_PER_PAGE)
-    describe = _price_row if job.kind == ImportJob.Kind.PRICES else _part_row
-    context |= {"page": page, "rows": [describe(row) for row in page]}
+    is_prices = job.kind == ImportJob.Kind.PRICES
+    currency = context["currency"] or state.current().currency
+    rows = [_price_row(row) if is_prices else _part_row(row, currency) for row in page]
+    context |= {"page": page, "rows": rows}
     if can_link and not show:
         context["likely"] = _likely(job)
     return context
@@ -148,18 +158,19 @@ def _price_row(row: PreviewRow) -> dict[str, Any]:
     }
 
 
-def _part_row(row: PreviewRow) -> dict[str, Any]:
+def _part_row(row: PreviewRow, currency: str) -> dict[str, Any]:
+    """Every change is in view. A new part's values fold away after the first few."""
     kind = KINDS.get(row.data.get("kind", ""))
-    changes = [
-        (
-            kind.label_of(column),
-            str(cell_of(kind, column, before)),
-            str(cell_of(kind, column, row.data["record"][column])),
-        )
-        for column, before in row.data.get("before", {}).items()
-        if kind
-    ]
-    return {"row": row, "kind": kind, "changes": changes}
+    if not kind or "record" not in row.data:
+        return {"row": row}
+    before, after = row.data.get("before"), row.data["record"]
+    if before is not None:
+        return {"row": row, "shown": differences(kind, before, after, (currency, currency))}
+    own = {key: value for key, value in compact(after).items() if key not in _IN_THE_TITLE}
+    values = differences(kind, None, own, (currency, currency))
+    asides = {kind.label_of(column) for column in _ASIDES}
+    values.sort(key=lambda value: value.label in asides)
+    return {"row": row, "kind": kind, "shown": values[:NEW_VALUES], "more": values[NEW_VALUES:]}
 
 
 def _likely(job: ImportJob) -> list[tuple[Part, list[UnmatchedRow]]]:

@@ -17,6 +17,7 @@ from catalog.records.inheritance import cards_of, with_inherited
 from catalog.records.loading import records
 from catalog.services import state
 from catalog.services.editing import in_use
+from catalog.services.successors import with_successors_on_sale
 from planner.builds.adapter.values import to_part
 from planner.engine.parts import Part
 from planner.engine.search.stock import Stock
@@ -52,7 +53,7 @@ def parts_by_slug(
     """The active and retired parts among `slugs`. A `token` just read saves its query."""
     cache, wanted = _current_cache(token or state.current().token), list(slugs)
     if missing := [slug for slug in wanted if slug not in cache.parts]:
-        for record in with_inherited(records(missing)):
+        for record in with_inherited(with_successors_on_sale(records(missing))):
             if record["state"] == "draft":
                 cache.drafts.add(record["slug"])
             cache.parts[record["slug"]] = to_part(record, cache.today)

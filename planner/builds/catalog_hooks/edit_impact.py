@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from planner.builds.buildfile import Document
 from planner.builds.checking import check_document
-from planner.builds.examples import examples
+from planner.builds.examples import examples, offered_examples
 from planner.builds.models import PartUse, SavedBuild
 from planner.builds.policy import current_policy
 from planner.builds.services import slugs_in
@@ -77,6 +77,12 @@ def _saved_builds(slug: str, limit: int) -> Uses:
 def _examples(slug: str) -> Uses:
     held = [each.document for each in examples() if slug in slugs_in(each.document)]
     return Uses(_("Example builds"), len(held), [Subject(d["name"], d) for d in held])
+
+
+def examples_lost(withdrawn: set[str]) -> list[str]:
+    """The names of the examples that would no longer be offered without these parts."""
+    documents = (each.document for each in offered_examples())
+    return [document["name"] for document in documents if withdrawn & slugs_in(document)]
 
 
 def _uses_of(slug: str, limit: int) -> list[Uses]:

@@ -11,7 +11,7 @@ from django.utils import timezone, translation
 from catalog.services import state
 from planner.builds.checking import check_document
 from planner.builds.drawing import drawing_svg
-from planner.builds.examples import Example, examples
+from planner.builds.examples import Example, offered_examples
 from planner.builds.models import SavedBuild
 from planner.builds.page.summaries import summaries
 from planner.builds.policy import current_policy
@@ -35,7 +35,7 @@ def example_cards() -> list[ExampleCard]:
 @lru_cache(maxsize=8)
 def _example_cards(policy: Policy, token: str, today: date, language: str) -> list[ExampleCard]:
     cards = []
-    for example in examples():
+    for example in offered_examples():
         try:
             report = check_document(example.document, policy=policy, growth=False, bases=False)
         except ValidationError:

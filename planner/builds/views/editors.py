@@ -18,7 +18,7 @@ from planner.accounts.roles import editor_required
 from planner.builds.adapter import MAX_BUILD_GPUS
 from planner.builds.adapter.part_cache import parts_if_saved
 from planner.builds.catalog_hooks import board_preview
-from planner.builds.catalog_hooks.edit_impact import consequences_of
+from planner.builds.catalog_hooks.edit_impact import consequences_of, examples_lost
 from planner.builds.drawing import drawing_svg
 from planner.builds.editing.base import error_messages
 from planner.common import safe_yaml
@@ -27,6 +27,8 @@ from planner.engine.parts import KINDS, Motherboard, Part
 
 class UnsavedPartsForm(forms.Form):
     record = forms.CharField(label=gettext_lazy("Part"))
+    # The ids of those that would not be on sale.
+    withdrawn: set[str]
 
     def clean_record(self) -> list[Part]:
         given = safe_yaml.load(self.cleaned_data["record"], source="record")
@@ -34,7 +36,9 @@ class UnsavedPartsForm(forms.Form):
         if not all(isinstance(each, dict) and each.get("kind") in list(KINDS) for each in records):
             raise ValidationError(_("Expected a part with its kind."))
         try:
-            return parts_if_saved([clean_record(record["kind"], record) for record in records])
+            clean = [clean_record(record["kind"], record) for record in records]
+            self.withdrawn = {record["slug"] for record in clean if record["state"] != "active"}
+            return parts_if_saved(clean)
         except ValidationError as error:
             raise ValidationError(error.messages) from None
 
@@ -56,8 +60,10 @@ class BoardPreviewForm(UnsavedPartsForm):
 @editor_required
 def consequences(request: HttpRequest) -> HttpResponse:
     form = UnsavedPartsForm(request.POST)
-    found = consequences_of(form.cleaned_data["record"]) if form.is_valid() else []
-    context = {"found": found, "problems": error_messages(form)}
+    context: dict[str, Any] = {"problems": error_messages(form)}
+    if form.is_valid():
+        context["found"] = consequences_of(form.cleaned_data["record"])
+        context["examples_lost"] = examples_lost(form.withdrawn)
     return render(request, "builds/editors/consequences.html", context)
 
 

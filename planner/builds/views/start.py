@@ -16,7 +16,7 @@ from planner.accounts.limits import limited
 from planner.builds import buildfile, services
 from planner.builds.access import builds_for, readable_build_or_404
 from planner.builds.adapter import to_build, to_document
-from planner.builds.examples import examples
+from planner.builds.examples import examples, offered_examples
 from planner.builds.home_outlet import at_home
 from planner.builds.page.listings import example_cards, listed
 from planner.builds.views.list_review import PasteForm
@@ -81,6 +81,9 @@ def new(request: HttpRequest) -> HttpResponse:
     documents = {example.slug: example.document for example in examples()}
     if slug not in documents:
         raise Http404
+    if slug not in {example.slug for example in offered_examples()}:
+        messages.error(request, _("That example has a part that is no longer on sale."))
+        return redirect("builds:start")
     return redirect(services.create_for(request, documents[slug]))
 
 

@@ -151,3 +151,15 @@ def test_a_new_part_needs_no_id_and_takes_a_price_with_a_thousands_mark(tab):
     assert "Blank makes one from the name" in page.text
     page.send(name="Card", price="1,899")
     assert Gpu.objects.values_list("slug", "price").get() == ("card", 1899)
+
+
+def test_lanes_and_generations_are_typed_as_a_manual_writes_them(tab):
+    board = MotherboardFactory()
+    typed = {"slots-1-physical": "x16", "slots-1-lanes": "× 8", "slots-1-gen": "PCIe 3.0"}
+    page = tab(board).send(typed | {"slots-2-lanes": "x8x8", "slots-3-gen": "x4"})
+    faults = [fault[0] for fault in page.response.context["layout"].faults]
+    assert faults == ["id_slots-2-lanes", "id_slots-3-gen"]
+    page.send({"slots-2-lanes": "4 lanes", "slots-3-gen": "Gen2"})
+    first, second, third = record_of(board)["slots"][:3]
+    assert (first["physical"], first["lanes"], first["gen"]) == (16, 8, 3)
+    assert (second["lanes"], third["gen"]) == (4, 2)

@@ -98,6 +98,19 @@ def test_the_history_shows_a_change_and_reverts_it_once(signed_in):
     assert (Part.objects.get().price, Change.objects.count()) == (100, 3)
 
 
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("falcon", {"one"}), ("FX-900", {"one"}), ("acme heron", {"two"}), ("two", {"two"})],
+)
+def test_the_history_finds_a_part_by_name_or_number_even_once_deleted(signed_in, query, found):
+    GpuFactory(slug="one", name="Falcon", mpn="FX-900")
+    editing.delete_part(slug=GpuFactory(slug="two", name="Heron").slug)
+    editing.publish(records=[{"slug": "one", "price": "110.00"}])
+    page = signed_in.get(reverse("admin:catalog_change_changelist"), {"q": query})
+    listed = page.context["cl"].result_list
+    assert ({change.slug for change in listed}, len(listed)) == (found, 2)
+
+
 def test_every_sort_of_change_has_a_page(signed_in):
     rule = {"slots_filled": ["PCIE2"], "effects": [{"slot": "PCIE1", "lanes": 8}]}
     board = MotherboardFactory(sharing=[rule])
@@ -113,7 +126,7 @@ def test_every_sort_of_change_has_a_page(signed_in):
     assert "This brings the part back." in deleted
     assert "<td>$100.00</td><td>€50.00</td>" in compact(converted)
     assert "Note: Second; Then (Slot: PCIE1; Lanes left: 8)" in edited
-    assert "Name: PCIE7; Position: 7" in created
+    assert "PCIe slots, PCIE7</th><td></td><td>Position: 7" in compact(created)
 
 
 def test_the_currency_changes_after_a_preview(client, administrator):

@@ -26,7 +26,7 @@ def test_the_first_load_asks_for_a_rule_and_applying_saves_it(parts, site):
     assert "First say how" in site.apply()
     assert "less than 100%" in site.post("settings", section="rule", rule="margin", percent="100")
     site.post("settings", section="rule", rule="margin", percent="12,5", hold_percent=40)
-    assert Supplier.objects.get().rule == ""
+    assert not Supplier.objects.exists()
     site.apply()
     assert (price_of("a1"), Supplier.objects.get().percent) == ("102.86", Decimal("12.5"))
 
@@ -67,8 +67,9 @@ def test_a_link_is_suggested_made_once_and_teaches_the_makers_other_name(db, sit
     assert ("part-4" in found, "part-5" in found) == (True, False)
     assert "no part with the id" in site.post("link", **{"part-4": "t5"})
     assert "3 changed, 1 not ours" in site.post("link", pair="2 a6000", **{"part-4": "t4"})
+    site.apply()
     assert list(MakerAlias.objects.values_list("alias", "maker")) == [("PNY", "NVIDIA")]
-    assert "3 changed, 1 not ours" in site.upload(text)
+    assert "3 unchanged, 1 not ours" in site.upload(text)
 
 
 def test_an_edit_after_the_preview_is_not_overwritten(parts, site, supplier):
@@ -82,7 +83,7 @@ def test_an_edit_after_the_preview_is_not_overwritten(parts, site, supplier):
 
 def test_a_part_edited_after_the_preview_of_a_part_file_is_held(parts, site):
     parts("A1", "B2")
-    assert "300 →" in site.upload("slug,tdp\na1,350 W\nb2,350 W\n", kind="parts")
+    assert "300\xa0W →" in site.upload("slug,tdp\na1,350 W\nb2,350 W\n", kind="parts")
     set_price("a1", 150)
     assert "1 changed, 1 held" in site.apply()
 

@@ -208,6 +208,7 @@ def test_the_chart_shows_selling_prices_only(parts, load, rigplan):
     rigplan("undo-import", batch)
     part.refresh_from_db()
     assert price_history(part, "USD") == [(day(-45), 100)]
+    assert price_chart(part) == ""
     assert price_chart(GpuFactory(price=None)) == ""
 
 

@@ -61,6 +61,7 @@ def test_the_large_n1_machines_are_listed_only_with_four_gpus():
         (LanguageModelForm, "gemma-4-31b", {"full_attention_layers": 11}, "layers"),
         (LanguageModelForm, "gemma-3-27b", {"sliding_window_layers": ""}, "sliding_window_layers"),
         (CloudOfferForm, "aws-t4", {"price_date": "2026-13"}, "price_date"),
+        (CloudOfferForm, "aws-t4", {"price_date": "2262"}, "price_date"),
         (CloudOfferForm, "aws-t4", {"currency": "XXQ"}, "currency"),
         (CloudOfferForm, "aws-t4", {"price": "0"}, "price"),
     ],

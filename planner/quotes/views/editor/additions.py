@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from planner.builds.access import builds_of
 from planner.builds.buildfile import Document
-from planner.builds.examples import examples
+from planner.builds.examples import examples, offered_examples
 from planner.quotes import fields
 from planner.quotes.customer_form import CustomerForm
 from planner.quotes.drafts import edits
@@ -176,7 +176,7 @@ def service_line(draft: Draft, service: Service) -> DraftLine:
 def build_choices(user: User) -> list[tuple[str, list[tuple[str, str]]]]:
     own = builds_of(user).only("key", "name")[:OWN_BUILDS_OFFERED]
     groups = [
-        (_("Examples"), [(f"example:{e.slug}", e.document["name"]) for e in examples()]),
+        (_("Examples"), [(f"example:{e.slug}", e.document["name"]) for e in offered_examples()]),
         (_("My builds"), [(f"build:{build.key}", str(build)) for build in own]),
         (_("Other"), [("none", _("No build, only lines"))]),
     ]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.forms.base import Record, RecordForm
 from catalog.kinds import Kind
 from catalog.pages.display import shown
+from catalog.records.row_pairs import row_pairs
 from planner.common.locales import format_money
 
 
@@ -28,8 +29,8 @@ def differences(
         was, now = old.get(key), new.get(key)
         if was == now:
             continue
-        if key in kind.rows and was and now:
-            found += _row_differences(kind, key, was, now)
+        if key in kind.rows and now and (was or not before):
+            found += _row_differences(kind, key, was or [], now)
         else:
             old_text = _text(kind.form, key, was, currencies[0]) if before else ""
             new_text = _text(kind.form, key, now, currencies[1]) if after else ""
@@ -40,22 +41,36 @@ def differences(
 def _row_differences(
     kind: Kind, key: str, old: list[Record], new: list[Record]
 ) -> list[Difference]:
-    """Cell by cell while the number of rows is the same; otherwise the rows that went and came."""
-    rows = kind.rows[key]
-    if len(old) != len(new):
-        gone = [row for row in old if row not in new]
-        come = [row for row in new if row not in old]
-        return [Difference(rows.label, _text(kind.form, key, gone), _text(kind.form, key, come))]
-    return [
+    """Cell by cell for the rows that stay, then the rows that went and came."""
+    rows, pairs = kind.rows[key], row_pairs(old, new)
+
+    def title(listed: list[Record], index: int) -> str:
+        return f"{rows.label}, {listed[index].get('name') or f'{rows.singular} {index + 1}'}"
+
+    def whole(row: Record) -> str:
+        return _row_text(rows.form, row | {"name": ""}) or row.get("name", "")
+
+    changed = [
         Difference(
-            f"{rows.label}, {was.get('name', number)}: {str(label).lower()}",
-            _text(rows.form, name, was.get(name)),
-            _text(rows.form, name, now.get(name)),
+            f"{title(old, was)}: {str(label).lower()}",
+            _text(rows.form, name, old[was].get(name)),
+            _text(rows.form, name, new[now].get(name)),
         )
-        for number, (was, now) in enumerate(zip(old, new, strict=True), 1)
+        for was, now in sorted(pairs.items())
         for name, label in rows.form.labels().items()
-        if was.get(name) != now.get(name)
+        if old[was].get(name) != new[now].get(name)
     ]
+    gone = [
+        Difference(title(old, was), whole(row), _("removed"))
+        for was, row in enumerate(old)
+        if was not in pairs
+    ]
+    come = [
+        Difference(title(new, now), _("none") if old else "", whole(row))
+        for now, row in enumerate(new)
+        if now not in pairs.values()
+    ]
+    return changed + gone + come
 
 
 def _text(form: type[RecordForm], key: str, value: Any, currency: str = "") -> str:
