@@ -30,6 +30,7 @@ _NAMING_COLUMNS = ("maker", "name", "mpn", "barcode")
 
 
 class ChangeAdmin(admin.ModelAdmin):
+    empty_value_display = ""
     list_display = ["at", "part", "action", "summary", "who", "batch"]
     list_filter = ["action"]
     list_per_page = 50

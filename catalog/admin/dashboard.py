@@ -49,7 +49,8 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         ),
     }
     shown = request.GET.get("show", "")
-    shown = shown if shown in lists else "stale"
+    if shown not in lists:
+        shown = next((key for key, (*_words, found) in lists.items() if found), "stale")
     heading, explanation, reasons = lists[shown]
     page = page_of(request, list(reasons), _PER_PAGE)
     listed = Part.objects.in_bulk(list(page), field_name="slug")

@@ -80,9 +80,12 @@ def layout_of(
     own = [(heading, [form[name] for name in names]) for heading, names in kind.sections()]
     return FormLayout(
         form=form,
-        opening=[(_("Identity"), [form[name] for name in _IDENTITY])],
+        opening=[
+            (_("Identity"), [form[name] for name in _IDENTITY]),
+            (_("Price"), [form[name] for name in _PRICE]),
+        ],
         tables=_tables(kind.form, typed, (), problems, focus),
-        closing=[*own, (_("Price"), [form[name] for name in _PRICE])],
+        closing=own,
         faults=faults_of(kind, problems),
     )
 

@@ -61,7 +61,7 @@ class PartAdmin(admin.ModelAdmin):
         def shown_price(part: Part) -> str:
             return money(part.price, currency)
 
-        return ["title", "copy", "mpn", *self.facts_shown(), shown_price, "price_date", "state"]
+        return ["title", shown_price, "price_date", "state", "copy", "mpn", *self.facts_shown()]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})

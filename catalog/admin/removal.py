@@ -14,6 +14,7 @@ from catalog.admin.form_layout import successors
 from catalog.forms.base import PartForm
 from catalog.models import Part
 from catalog.records.loading import records
+from catalog.records.spellings import full_name
 from catalog.services import editing
 
 MAX_RETIRED = 50
@@ -41,9 +42,10 @@ def retire(request: HttpRequest) -> HttpResponse:
             done = ngettext("%d part retired.", "%d parts retired.", len(retired))
             messages.success(request, done % len(retired))
             return redirect("admin:catalog_part_changelist")
+    names = [full_name(part["maker"], part["name"]) for part in parts]
     context = {
-        "title": ngettext("Retire %d part", "Retire %d parts", len(parts)) % len(parts),
-        "parts": parts,
+        "title": _("Retire %d parts") % len(names) if names[1:] else _("Retire %s") % names[0],
+        "names": names,
         "record": json.dumps([part | {"state": "retired"} for part in parts]),
         "form": form,
         "successors": successors(parts[0]["kind"], slugs) if len(kinds) == 1 else None,

@@ -82,7 +82,9 @@ def exceeds(record: Record, first: str, second: str) -> bool:
 class PartForm(RecordForm):
     successor = TextField(
         label=gettext_lazy("Successor"),
-        help_text=gettext_lazy("The id of the part that builds offer once this one is retired."),
+        help_text=gettext_lazy(
+            "Offered once this part is retired. Pick one, or type its id."
+        ),
         required=False,
         max_length=120,
         spelling=spellings.part_id,

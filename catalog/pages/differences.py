@@ -27,7 +27,8 @@ def differences(
     old, new, found = before or {}, after or {}, []
     for key in kind.form.labels():
         was, now = old.get(key), new.get(key)
-        if was == now:
+        # The starter mark is no field of the editor, and goes without saying beside a new price.
+        if was == now or (key == "starter_price" and old.get("price") != new.get("price")):
             continue
         if key in kind.rows and now and (was or not before):
             found += _row_differences(kind, key, was or [], now)

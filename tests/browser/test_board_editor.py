@@ -54,6 +54,7 @@ def test_copy_a_board_move_a_slot_and_see_a_verdict_change(page, editor):
     expect(row).to_contain_text("→")
     expect(page.locator("#trial .error").first).to_be_visible()
     assert serious_axe_findings(page) == []
+    expect(page.locator(".review")).to_be_focused()
     page.get_by_role("button", name="Save these changes").click()
     expect(page.get_by_text("Saved Acme Sister.")).to_be_visible()
     expect(page.locator("#trial .error").first).to_be_visible()
@@ -101,3 +102,6 @@ def test_a_long_slot_name_shows_whole(new_page, editor, width):
     page.goto(f"/admin/catalog/motherboard/{board.pk}/change/")
     name = page.get_by_label("slot 1: Name")
     assert name.evaluate("input => input.scrollWidth - input.clientWidth") == 0
+    if width != 1200:
+        table = page.locator("#id_slots .scroll")
+        assert table.evaluate("frame => frame.scrollWidth - frame.clientWidth") == 0

@@ -77,6 +77,13 @@ def test_cards_are_tried_in_a_board_as_edited(starter, ask):
     assert "unknown part" in text_of(ask("try-board", board, gpu="no-such-card", count=4))
 
 
+def test_a_board_with_two_sockets_is_tried_with_two_cpus(starter, ask):
+    board = edited("asrock-rack-rome2d32gm-2t")
+    report = ask("try-board", board, gpu=CARD, count=1).context["report"]
+    [cpus] = [item for item in report.build.items if item.part.kind == "cpu"]
+    assert (cpus.count, cpus.part.max_sockets) == (2, 2)
+
+
 def test_a_part_in_a_build_or_an_example_is_not_deleted(starter):
     slug = GpuFactory().slug
     tab = Tab.opening(document=f"parts: [{slug}]")

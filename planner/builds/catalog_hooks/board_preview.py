@@ -18,7 +18,8 @@ from planner.engine.rules.declarations import Group
 
 def try_board(*, board: Motherboard, gpu: str, count: int, cpu: str = "", case: str = "") -> Report:
     """The report of a partial build, cut down to what the board has a say in."""
-    lines = [{"part": slug, "count": 1} for slug in (cpu or _cheapest_cpu(board), case) if slug]
+    chosen = [(cpu or _cheapest_cpu(board), board.sockets or 1), (case, 1)]
+    lines = [{"part": slug, "count": number} for slug, number in chosen if slug]
     others = to_build({"parts": [{"part": gpu, "count": count}, *lines]})
     report = check_build(
         replace(others, items=(*others.items, Item(board))), growth=False, bases=False
@@ -30,6 +31,7 @@ def try_board(*, board: Motherboard, gpu: str, count: int, cpu: str = "", case: 
 
 def _cheapest_cpu(board: Motherboard) -> str:
     cpus = CpuRow.objects.filter(state="active", socket=board.socket or "")
+    cpus = cpus.exclude(max_sockets__lt=board.sockets or 1)
     if board.cpu_families:
         cpus = cpus.filter(family__in=board.cpu_families)
     ordered = cpus.order_by(F("price").asc(nulls_last=True), "slug")

@@ -59,6 +59,10 @@ class Consequences:
     uses: Uses
     effects: list[Effect]
 
+    @property
+    def has_causes(self) -> bool:
+        return any(effect.cause for effect in self.effects)
+
 
 # A higher layer adds its own holders of parts, as quotes adds its drafts. Each takes a part's slug
 # and the most that it may give.

@@ -62,7 +62,9 @@ def consequences(request: HttpRequest) -> HttpResponse:
     form = UnsavedPartsForm(request.POST)
     context: dict[str, Any] = {"problems": error_messages(form)}
     if form.is_valid():
-        context["found"] = consequences_of(form.cleaned_data["record"])
+        parts = form.cleaned_data["record"]
+        context["found"] = [each for each in consequences_of(parts) if each.uses.total]
+        context["several"] = len(parts) > 1
         context["examples_lost"] = examples_lost(form.withdrawn)
     return render(request, "builds/editors/consequences.html", context)
 

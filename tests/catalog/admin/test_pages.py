@@ -57,6 +57,11 @@ def test_the_dashboard_leaves_out_retired_and_opendb_parts(signed_in):
     assert listed(opendb=1) == {"Ours", "Bulk"}
 
 
+def test_the_dashboard_opens_on_the_first_list_that_has_a_part(signed_in):
+    GpuFactory(price=None, price_date=None, price_basis=None)
+    assert signed_in.get(reverse("admin:catalog_dashboard")).context["heading"] == "No price"
+
+
 def test_selected_parts_are_retired_with_a_successor_after_a_look(signed_in):
     old, new = [GpuFactory(), GpuFactory()], GpuFactory()
     url = signed_in.post(PARTS, {"action": "retire", "_selected_action": [p.pk for p in old]}).url
