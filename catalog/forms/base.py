@@ -82,9 +82,7 @@ def exceeds(record: Record, first: str, second: str) -> bool:
 class PartForm(RecordForm):
     successor = TextField(
         label=gettext_lazy("Successor"),
-        help_text=gettext_lazy(
-            "Offered once this part is retired. Pick one, or type its id."
-        ),
+        help_text=gettext_lazy("Offered once this part is retired. Pick one, or type its id."),
         required=False,
         max_length=120,
         spelling=spellings.part_id,

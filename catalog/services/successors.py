@@ -30,7 +30,7 @@ def with_successors_on_sale(records: Iterable[Record]) -> list[Record]:
     links = Part.objects.exclude(successor=None).values_list(
         "slug", "successor", "successor__state"
     )
-    chain = {slug: (successor, state) for slug, successor, state in links}
+    chain = {slug: (str(successor), state) for slug, successor, state in links}
 
     def on_sale(slug: str) -> str | None:
         passed = set()

@@ -41,13 +41,13 @@ def test_consequences_list_the_builds_whose_verdict_would_change(tab, ask):
 def test_consequences_include_the_start_pages_examples(starter, ask):
     page = text_of(ask("consequences", edited(CARD, tdp_w=600)))
     assert "384 GB workstation Valid → Not valid" in page.partition("Example builds")[2]
+    assert "no longer offer" not in page
 
 
-@pytest.mark.parametrize("state", ["draft", "retired", "active"])
+@pytest.mark.parametrize("state", ["draft", "retired"])
 def test_consequences_name_the_examples_that_would_leave_the_start_page(starter, ask, state):
     page = text_of(ask("consequences", edited(CARD, state=state)))
-    leaving = page.partition("would no longer offer")[2]
-    assert ("384 GB workstation" in leaving) is (state != "active")
+    assert "would no longer offer this example: 384 GB workstation." in page
 
 
 def test_consequences_show_a_change_of_price_alone(tab, ask):

@@ -27,13 +27,13 @@ def example_in(guide, language):
     return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
 
 
-def take(name, element, height=900, width=None, margin=0):
+def take(name, element, height=900, width=None, margin=0, top=120):
     """Saves the top of an element, in few colours to keep the file small."""
     page = element.page
     settle(page)
     page.mouse.move(0, 0)
-    # Leaves room above for the builder's sticky header.
-    element.evaluate("element => scrollBy(0, element.getBoundingClientRect().top - 120)")
+    # The usual `top` leaves room above for the builder's sticky header.
+    element.evaluate("(it, top) => scrollBy(0, it.getBoundingClientRect().top - top)", top)
     box = element.bounding_box()
     area = {
         "x": box["x"] - margin,
@@ -126,7 +126,7 @@ def keep_the_catalog(page):
 
     page.goto("/admin/catalog/part/?q=WRX90E")
     press(page, "ASUS Pro WS WRX90E-SAGE SE")
-    take("board-editor", page.locator("#id_slots"), width=WINDOW["width"] - 48, margin=8)
+    take("board-editor", page.locator("#id_slots"), width=WINDOW["width"] - 48, margin=8, top=12)
 
     page.goto("/admin/files/")
     page.get_by_label("Supplier", exact=True).fill("Example Distribution")

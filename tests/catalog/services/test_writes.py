@@ -108,7 +108,7 @@ def test_a_successor_is_of_the_same_kind_and_never_leads_back():
         editing.retire(slugs=[old.slug], successor=CpuFactory().slug)
     editing.retire(slugs=[old.slug], successor=new.slug)
     with pytest.raises(ValidationError, match="circle"):
-        editing.retire(slugs=[new.slug], successor=old.slug)
+        editing.publish(records=[{"slug": new.slug, "successor": old.slug}])
     assert list(Gpu.objects.order_by("pk").values_list("state", "successor")) == [
         ("retired", new.slug),
         ("active", None),
