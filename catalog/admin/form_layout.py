@@ -47,6 +47,10 @@ def suggestions(kind: str, **filters: Any) -> list[tuple[str, str]]:
     return [(part.slug, part.full_name) for part in first]
 
 
+def successors(kind: str, retiring: list[str]) -> list[tuple[str, str]]:
+    return [(slug, name) for slug, name in suggestions(kind) if slug not in retiring]
+
+
 def faults_of(kind: Kind, problems: FieldProblems) -> list[tuple[str, str, str]]:
     faults = []
     for place, cause in problems:
@@ -76,9 +80,12 @@ def layout_of(
     own = [(heading, [form[name] for name in names]) for heading, names in kind.sections()]
     return FormLayout(
         form=form,
-        opening=[(_("Identity"), [form[name] for name in _IDENTITY])],
+        opening=[
+            (_("Identity"), [form[name] for name in _IDENTITY]),
+            (_("Price"), [form[name] for name in _PRICE]),
+        ],
         tables=_tables(kind.form, typed, (), problems, focus),
-        closing=[*own, (_("Price"), [form[name] for name in _PRICE])],
+        closing=own,
         faults=faults_of(kind, problems),
     )
 

@@ -10,10 +10,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from catalog.admin.form_layout import suggestions
+from catalog.admin.form_layout import successors
 from catalog.forms.base import PartForm
 from catalog.models import Part
 from catalog.records.loading import records
+from catalog.records.spellings import full_name
 from catalog.services import editing
 
 MAX_RETIRED = 50
@@ -27,13 +28,13 @@ def retire(request: HttpRequest) -> HttpResponse:
     parts = records(request.GET.getlist("part")[:MAX_RETIRED])
     if not parts:
         raise Http404
+    slugs = [part["slug"] for part in parts]
     kinds = {part["kind"] for part in parts}
     initial = {"successor": parts[0]["successor"] if len(parts) == 1 else None}
     form = RetireForm(request.POST if request.method == "POST" else None, initial=initial)
     form.fields["successor"].widget.attrs["list"] = "successors"
     if form.is_valid():
         try:
-            slugs = [part["slug"] for part in parts]
             retired = editing.retire(slugs=slugs, user=request.user, **form.cleaned_data).changed
         except ValidationError as error:
             form.add_error("successor", error.messages)
@@ -41,12 +42,13 @@ def retire(request: HttpRequest) -> HttpResponse:
             done = ngettext("%d part retired.", "%d parts retired.", len(retired))
             messages.success(request, done % len(retired))
             return redirect("admin:catalog_part_changelist")
+    names = [full_name(part["maker"], part["name"]) for part in parts]
     context = {
-        "title": ngettext("Retire %d part", "Retire %d parts", len(parts)) % len(parts),
-        "parts": parts,
+        "title": _("Retire %d parts") % len(names) if names[1:] else _("Retire %s") % names[0],
+        "names": names,
         "record": json.dumps([part | {"state": "retired"} for part in parts]),
         "form": form,
-        "successors": suggestions(*kinds) if len(kinds) == 1 else None,
+        "successors": successors(parts[0]["kind"], slugs) if len(kinds) == 1 else None,
     }
     return render(request, "admin/catalog/retire.html", context)
 

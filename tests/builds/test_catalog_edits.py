@@ -41,6 +41,13 @@ def test_consequences_list_the_builds_whose_verdict_would_change(tab, ask):
 def test_consequences_include_the_start_pages_examples(starter, ask):
     page = text_of(ask("consequences", edited(CARD, tdp_w=600)))
     assert "384 GB workstation Valid → Not valid" in page.partition("Example builds")[2]
+    assert "no longer offer" not in page
+
+
+@pytest.mark.parametrize("state", ["draft", "retired"])
+def test_consequences_name_the_examples_that_would_leave_the_start_page(starter, ask, state):
+    page = text_of(ask("consequences", edited(CARD, state=state)))
+    assert "would no longer offer this example: 384 GB workstation." in page
 
 
 def test_consequences_show_a_change_of_price_alone(tab, ask):
@@ -68,6 +75,13 @@ def test_cards_are_tried_in_a_board_as_edited(starter, ask):
     findings = ask("try-board", board, gpu=CARD, count=4).context["report"].findings
     assert "slot-fit" in {finding.rule for finding in findings if finding.blocks}
     assert "unknown part" in text_of(ask("try-board", board, gpu="no-such-card", count=4))
+
+
+def test_a_board_with_two_sockets_is_tried_with_two_cpus(starter, ask):
+    board = edited("asrock-rack-rome2d32gm-2t")
+    report = ask("try-board", board, gpu=CARD, count=1).context["report"]
+    [cpus] = [item for item in report.build.items if item.part.kind == "cpu"]
+    assert (cpus.count, cpus.part.max_sockets) == (2, 2)
 
 
 def test_a_part_in_a_build_or_an_example_is_not_deleted(starter):

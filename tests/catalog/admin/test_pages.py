@@ -57,6 +57,11 @@ def test_the_dashboard_leaves_out_retired_and_opendb_parts(signed_in):
     assert listed(opendb=1) == {"Ours", "Bulk"}
 
 
+def test_the_dashboard_opens_on_the_first_list_that_has_a_part(signed_in):
+    GpuFactory(price=None, price_date=None, price_basis=None)
+    assert signed_in.get(reverse("admin:catalog_dashboard")).context["heading"] == "No price"
+
+
 def test_selected_parts_are_retired_with_a_successor_after_a_look(signed_in):
     old, new = [GpuFactory(), GpuFactory()], GpuFactory()
     url = signed_in.post(PARTS, {"action": "retire", "_selected_action": [p.pk for p in old]}).url
@@ -98,6 +103,19 @@ def test_the_history_shows_a_change_and_reverts_it_once(signed_in):
     assert (Part.objects.get().price, Change.objects.count()) == (100, 3)
 
 
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [("falcon", {"one"}), ("FX-900", {"one"}), ("acme heron", {"two"}), ("two", {"two"})],
+)
+def test_the_history_finds_a_part_by_name_or_number_even_once_deleted(signed_in, query, found):
+    GpuFactory(slug="one", name="Falcon", mpn="FX-900")
+    editing.delete_part(slug=GpuFactory(slug="two", name="Heron").slug)
+    editing.publish(records=[{"slug": "one", "price": "110.00"}])
+    page = signed_in.get(reverse("admin:catalog_change_changelist"), {"q": query})
+    listed = page.context["cl"].result_list
+    assert ({change.slug for change in listed}, len(listed)) == (found, 2)
+
+
 def test_every_sort_of_change_has_a_page(signed_in):
     rule = {"slots_filled": ["PCIE2"], "effects": [{"slot": "PCIE1", "lanes": 8}]}
     board = MotherboardFactory(sharing=[rule])
@@ -113,7 +131,7 @@ def test_every_sort_of_change_has_a_page(signed_in):
     assert "This brings the part back." in deleted
     assert "<td>$100.00</td><td>€50.00</td>" in compact(converted)
     assert "Note: Second; Then (Slot: PCIE1; Lanes left: 8)" in edited
-    assert "Name: PCIE7; Position: 7" in created
+    assert "PCIe slots, PCIE7</th><td></td><td>Position: 7" in compact(created)
 
 
 def test_the_currency_changes_after_a_preview(client, administrator):
