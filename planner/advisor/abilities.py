@@ -1,5 +1,6 @@
 """The catalog's models that a build can run and tune."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from catalog.reference.records import model_records
@@ -8,6 +9,7 @@ from planner.engine.totals import ram_of
 from planner.engine.workloads.fit import Fit, best_fit
 from planner.engine.workloads.job import job_of
 from planner.engine.workloads.model import LanguageModel
+from planner.engine.workloads.runtimes import RUNTIMES
 from planner.engine.workloads.system_ram import ram_for
 from planner.engine.workloads.workload import PRECISIONS, TASKS, Workload
 
@@ -19,6 +21,7 @@ FALLBACKS = ("q8_0", "fp8", "q6_k", "q5_k_m", "q4_k_m", "q4_0", "int4")
 class Ability:
     fit: Fit
     ram_gb: int | None  # what the work needs, where the build has less
+    runtime: str | None  # the one that it takes, where the format's usual one needs too much
 
 
 def abilities_of(build: Build) -> list[tuple[LanguageModel, list[Ability | None]]]:
@@ -31,12 +34,23 @@ def abilities_of(build: Build) -> list[tuple[LanguageModel, list[Ability | None]
 
 
 def _ability(build: Build, model: LanguageModel, task: str) -> Ability | None:
-    bits = PRECISIONS[model.native_precision].bits
-    smaller = [name for name in FALLBACKS if task == "inference" and PRECISIONS[name].bits < bits]
-    for precision in (None, *smaller):
-        job = job_of(Workload(model=model, task=task, precision=precision))
+    for workload in _most_precise_first(model, task):
+        job = job_of(workload)
         fit = job and best_fit(job, (card.gpu for card in build.cards))
         if job and fit and fit.fits:
             ram_gb = ram_for(job, fit.estimate.gpus)
-            return Ability(fit, ram_gb if ram_gb > (ram_of(build) or 0) else None)
+            lacking = ram_gb if ram_gb > (ram_of(build) or 0) else None
+            return Ability(fit, lacking, workload.runtime)
     return None
+
+
+def _most_precise_first(model: LanguageModel, task: str) -> Iterator[Workload]:
+    yield Workload(model=model, task=task)
+    if task != "inference":
+        return
+    # It needs less room beside the weights than a batching server does.
+    if model.native_precision in RUNTIMES["llama.cpp"].precisions:
+        yield Workload(model=model, task=task, runtime="llama.cpp")
+    for name in FALLBACKS:
+        if PRECISIONS[name].bits < PRECISIONS[model.native_precision].bits:
+            yield Workload(model=model, task=task, precision=name)

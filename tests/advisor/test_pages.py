@@ -4,6 +4,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from planner.advisor.abilities import abilities_of
 from planner.advisor.model_config import read_model_config
@@ -12,6 +13,7 @@ from planner.engine.build import Build, Item
 from planner.quotes.models import Quote
 from tests.advisor.test_model_config import LLAMA
 from tests.engine.parts import a_gpu
+from tests.markup import compact
 
 pytestmark = pytest.mark.usefixtures("starter")
 
@@ -160,3 +162,21 @@ def test_the_most_precise_format_that_fits_is_shown(vram_gb, expected):
     abilities = abilities_of(Build(items=(Item(a_gpu(vram_gb=vram_gb)),)))
     inference = next(tasks[0] for model, tasks in abilities if model.id == "qwen3-32b")
     assert inference.fit.estimate.job.precision == expected
+
+
+def test_the_published_format_is_kept_where_llama_cpp_has_room_for_it(client, sales):
+    # The card offers about 30 GiB. 14.8 billion weights take 27.5, the cache 1.5 and vLLM 2.
+    # llama.cpp takes 1.3, and keeps 1.5 GiB of embeddings in RAM.
+    document = {"name": "", "parts": [{"part": "amd-radeon-pro-w7800-32gb", "count": 1}]}
+    client.force_login(sales)
+    key = create_build(document=document, owner=sales).key
+    page = compact(strip_tags(client.get(reverse("advisor:models-for", args=[key])).text))
+    assert "Qwen2.5 14B BF16 on 1 card with llama.cpp" in page
+    assert "Llama 3.1 8B BF16 on 1 card needs" in page
+
+
+def test_an_answer_with_its_plot_counts_as_one_search(client, settings):
+    settings.VISITOR_LIMITS = {"search": 1}
+    page = client.post(ADVISOR, {"model": "llama-3.1-8b", "gpus": 1}, follow=True)
+    assert "Price against speed" in page.text
+    assert client.get(page.redirect_chain[0][0]).status_code == 429
