@@ -54,11 +54,16 @@ class RentForm(forms.Form):
         high=100,
     )
 
-    def __init__(self, data: Mapping[str, Any], matches: Sequence[CloudMatch]) -> None:
+    def __init__(
+        self, data: Mapping[str, Any], matches: Sequence[CloudMatch], currency: str
+    ) -> None:
         super().__init__(data)
         for match in matches:
             label = _("An hour at %s") % match.offer.provider
             self.fields[_rate_field(match)] = MoneyField(label=label, required=False, exact=True)
+        for field in self.fields.values():
+            if isinstance(field, MoneyField):
+                field.currency = currency
 
 
 def _rate_field(match: CloudMatch) -> str:
@@ -80,7 +85,7 @@ def rent_context(report: Report, typed: Mapping[str, str]) -> Context:
     for match in matches:
         if (rate := rates.get(match.offer.currency)) and match.offer.price:
             start[_rate_field(match)] = f"{match.offer.price * match.machines * rate:.2f}"
-    form = RentForm({**start, **typed}, matches)
+    form = RentForm({**start, **typed}, matches, catalog.currency)
     bought = Part.objects.filter(slug__in=[line.part.id for line in report.bom])
     dates = dict(bought.values_list("slug", "price_date"))
     context = {

@@ -75,3 +75,22 @@ def test_bad_assumptions_and_empty_builds_get_a_message(compare):
 def test_a_narrow_win_is_called_one(compare, price, is_close):
     # In 36 months the rent is 26,280 and the electricity 2,628.
     assert ("within a tenth" in compare(ROUND | ONLY_RUNPOD | {"price": price}).text) == is_close
+
+
+def test_a_slow_card_is_compared_with_a_cheaper_and_faster_one_of_its_size(compare):
+    # RunPod lists its L4 at 0.49 an hour, and its RTX 4090 at 0.34.
+    page = compare({"price": "5000", "watts": "300"}, [{"part": "nvidia-l4", "count": 2}])
+    best_rental = page.context["best_rental"]
+    assert (best_rental.match.offer.id, best_rental.hourly) == ("runpod-rtx-4090", Decimal("0.68"))
+
+
+def test_a_rate_may_carry_the_catalogs_sign(compare):
+    page = compare(ROUND | ONLY_RUNPOD | {"price": "$5,000", "rate-runpod-rtx-4090": "$1.10"})
+    assert page.context["best_rental"].a_month == Decimal("401.50")
+
+
+def test_dollars_are_not_taken_for_euros(compare):
+    CatalogSettings.objects.update(currency="EUR", usd_rate=Decimal("0.5"))
+    amounts = ("price", "tariff", "upkeep", "rate-runpod-rtx-4090")
+    page = compare(ROUND | dict.fromkeys(amounts, "$1.10"))
+    assert page.context["form"].errors == {name: ["“$1.10” is not in EUR."] for name in amounts}

@@ -28,6 +28,10 @@ class EnergyForm(forms.Form):
     tariff = MoneyField(label=_("Price of a kWh"), exact=True)
     hours = QuantityField(label=_("Hours of work a day"), high=24)
 
+    def __init__(self, data: dict[str, Any], currency: str) -> None:
+        super().__init__(data)
+        self.fields["tariff"].currency = currency  # type: ignore[attr-defined]
+
 
 def page_context(build: SavedBuild, report: Report) -> dict[str, Any]:
     return {"build": build, "report": report, "today": timezone.localdate()}
@@ -57,7 +61,8 @@ def download(request: HttpRequest, build: SavedBuild, report: Report, format: st
 @require_safe
 @with_report
 def facilities(request: HttpRequest, build: SavedBuild, report: Report) -> HttpResponse:
-    form = EnergyForm({"tariff": default_tariff(), "hours": DEFAULT_HOURS, **request.GET.dict()})
+    typed = {"tariff": default_tariff(), "hours": DEFAULT_HOURS, **request.GET.dict()}
+    form = EnergyForm(typed, report.price.currency)
     chosen = {k: Decimal(str(v)) for k, v in form.cleaned_data.items()} if form.is_valid() else {}
     context = page_context(build, report) | {
         "form": form,

@@ -110,6 +110,11 @@ def test_a_stranger_needs_the_share_link_and_never_sees_the_key(client, name):
     assert build.key not in shared.text
 
 
+def test_a_tariff_in_another_currency_is_refused(client):
+    page = get(client, "sheets:facilities", machines.blowers(), tariff="€0.30")
+    assert page.context["form"].errors == {"tariff": ["“€0.30” is not in USD."]}
+
+
 def test_a_bad_tariff_gives_a_message_and_no_cost(client):
     page = get(client, "sheets:facilities", machines.blowers(), tariff="cheap", hours=25).text
     assert page.count('aria-invalid="true"') == 2
