@@ -53,7 +53,7 @@ def test_full_training_is_refused_with_a_way_out_on_a_phone_without_javascript(n
     assert not scrolls_sideways(page)
 
 
-def test_on_a_phone_each_answer_comes_into_view(new_page):
+def test_on_a_phone_each_answer_and_each_error_comes_into_view(new_page):
     page = new_page(viewport=PHONE)
     ask(page, "QLoRA fine-tuning")
     lead = page.get_by_role("article", name="Recommended")
@@ -66,3 +66,13 @@ def test_on_a_phone_each_answer_comes_into_view(new_page):
     page.get_by_label("Months to compare").fill("7")
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_text("By month 7, renting")).to_be_in_viewport()
+
+    page.get_by_label("Months to compare").fill("many")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_text("“many” is not")).to_be_in_viewport()
+
+    page.goto("/advisor/?model=phi-4&gpus=many")
+    page.get_by_label("Number of cards").fill("")
+    page.get_by_label("Owned part 1").fill("voodoo")
+    page.get_by_role("button", name="Find builds").click()
+    expect(page.get_by_text("No part in the catalog matches")).to_be_in_viewport()

@@ -36,11 +36,15 @@ def test_from_the_parts_list_to_acceptance_on_a_phone(new_page, starter):
     page.get_by_label("Hours of work a day").fill("8")
     page.get_by_role("button", name="Recalculate").click()
     expect(page.get_by_text("8 hours a day at the typical draw")).to_be_visible()
+    expect(page.get_by_text("USD a kWh")).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Recalculate")).to_be_in_viewport()
     assert is_usable(page)
 
     follow(page, "Hand-over pack", "Hand-over pack")
     assert is_usable(page)
     page.get_by_label("Node name").fill("rig7")
+    driver.follow(page.get_by_role("button", name="Update the preview"))
+    expect(page.get_by_role("heading", name="Files")).to_be_in_viewport()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the zip").click()
     assert b"NodeName=rig7 " in zipfile.ZipFile(download.value.path()).read("gres.conf")
