@@ -5,6 +5,7 @@ from catalog.models.change import Change
 from catalog.models.components import Accessory, Cooler, Cpu, Memory, Other, Psu, Storage
 from catalog.models.gpu import Gpu
 from catalog.models.part import Part
+from catalog.models.photo import PartPhoto
 from catalog.models.platforms import (
     M2Socket,
     Motherboard,

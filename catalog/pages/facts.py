@@ -13,6 +13,7 @@ from catalog.kinds import Kind
 from catalog.pages.display import is_length, shown
 from catalog.pages.list_columns import PER_GB
 from catalog.records.prices import is_stale
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.locales import format_money
 
 
@@ -27,6 +28,7 @@ class FactCell:
 def cell(part: Any, name: str, *, currency: str, inches: bool) -> FactCell:
     value = getattr(part, name)
     if name == "price":
+        value = None if prices_are_hidden() else value
         price = _("on request") if value is None else format_money(value, currency)
         return FactCell(price, numeric=True, remark=price_remark(part))
     if name == PER_GB:
@@ -49,7 +51,7 @@ def is_numeric(model: Any, name: str) -> bool:
 
 
 def price_remark(part: Any) -> str:
-    if part.price is None:
+    if part.price is None or prices_are_hidden():
         return ""
     if part.price_basis == "estimate":
         return _("estimate")

@@ -17,6 +17,7 @@ from catalog.pages.list_columns import PER_GB, PRICE_LABELS, list_columns_of, pa
 from catalog.records.inheritance import effective
 from catalog.search.results import found_parts
 from planner.common.fields import MoneyField, QuantityField
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.units import convert, unit_symbol
 
 
@@ -41,7 +42,7 @@ def sortable(kind: Kind) -> dict[str, Any]:
     return {
         "name": _("Name"),
         **{name: kind.label_of(name) for name in table.columns},
-        **{name: PRICE_LABELS[name] for name in prices},
+        **{name: PRICE_LABELS[name] for name in prices if not prices_are_hidden()},
     }
 
 
@@ -95,7 +96,8 @@ def part_filter(kind: Kind, query: QueryDict, *, inches: bool = False) -> django
             on_page=True,
             widget=forms.TextInput({"placeholder": unit_symbol(unit)}),
         )
-    filters["max_price"] = _MoneyFilter("price", "lte", label=_("Price, at most"))
+    if not prices_are_hidden():
+        filters["max_price"] = _MoneyFilter("price", "lte", label=_("Price, at most"))
     filters["sort"] = django_filters.ChoiceFilter(
         choices=[(sign + name, name) for name in sortable(kind) for sign in ("", "-")],
         method=_sorted,

@@ -18,11 +18,13 @@ from catalog.pages import facts
 from catalog.pages.board_drawing import board_svg
 from catalog.pages.filters import filtered_parts, part_filter, sortable
 from catalog.pages.list_columns import PRICE_LABELS, parts_of
+from catalog.pages.photos import photo_digest
 from catalog.records.inheritance import cards_of, fill_inherited
 from catalog.records.loading import record_of
 from catalog.search.results import found_parts
 from catalog.services import state
 from catalog.services.successors import with_successors_on_sale
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.htmx import HtmxRequest
 from planner.common.paging import page_of
 
@@ -141,7 +143,8 @@ def part_page(request: HtmxRequest, slug: str) -> HttpResponse:
         "sections": facts.sections(kind, part),
         "tables": list(facts.row_tables(kind, record)),
         "board": board_svg(record) if kind.key == "motherboard" else None,
-        "chart": price_chart(part),
+        "chart": "" if prices_are_hidden() else price_chart(part),
+        "photo": photo_digest(part),
         "edit_view": may_edit and f"admin:catalog_{kind.model._meta.model_name}_change",
     }
     return _render(request, "part", context)

@@ -4,7 +4,8 @@ from typing import Any, Literal, Self
 
 from catalog.forms.base import Record
 from catalog.kinds import COMMON_COLUMNS
-from planner.common.schema import DecimalString, OutputSchema, taken_from
+from planner.common.hidden_prices import prices_are_hidden
+from planner.common.schema import OutputSchema, Price, taken_from
 
 
 class PartSchema(OutputSchema):
@@ -21,7 +22,7 @@ class PartSchema(OutputSchema):
     barcode: str
     state: Literal["active", "retired"]
     successor: str | None
-    price: DecimalString | None
+    price: Price | None
     price_date: str | None
     price_basis: str | None
     price_method: str
@@ -37,6 +38,8 @@ class PartSchema(OutputSchema):
     def of(cls, record: Record, currency: str) -> Self:
         not_facts = {"kind", "inherited", *COMMON_COLUMNS}
         facts = {name: value for name, value in record.items() if name not in not_facts}
+        if prices_are_hidden():
+            record = {**record, "price_date": None, "price_basis": None, "price_method": ""}
         return cls.model_validate({**record, "currency": currency, "facts": facts})
 
 

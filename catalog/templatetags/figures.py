@@ -5,6 +5,7 @@ from decimal import Decimal
 from django import template
 from django.utils.translation import gettext as _
 
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.locales import format_money, format_number
 
 register = template.Library()
@@ -23,7 +24,7 @@ def money(amount: Decimal | None, currency: str) -> str:
 @register.filter
 def money_change(amount: Decimal | None, currency: str) -> str:
     """A difference, with its sign."""
-    if amount is None:
+    if amount is None or prices_are_hidden():
         return money(amount, currency)
     if not amount:
         return _("same price")

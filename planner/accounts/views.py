@@ -31,9 +31,9 @@ def set_up(request: HttpRequest, token: str) -> HttpResponse:
         user = form.save()
         roles.set_roles(user=user, roles=[roles.ADMINISTRATOR])
         login(request, user, backend="django.contrib.auth.backends.ModelBackend")
-        welcome = _("You are the administrator. Add company details and colleagues under Admin.")
+        welcome = _("You are the administrator.")
         messages.success(request, welcome)
-        return redirect("/")
+        return redirect("admin:index")
     return render(request, "accounts/set_up.html", {"form": form})
 
 

@@ -16,6 +16,7 @@ from planner.advisor.owned import OwnedField
 from planner.builds import workload_fields
 from planner.builds.policy import current_policy
 from planner.common.fields import ChoiceField, MoneyField, QuantityField
+from planner.common.hidden_prices import prices_are_hidden
 from planner.engine.advice.values import CHASSIS, MAX_ADVISED_CARDS, AdviceRequest
 from planner.engine.build import Site
 from planner.engine.parts import Case, Gpu, Server
@@ -169,6 +170,8 @@ class AdviceForm(SizeForm):
 
     def clean_budget(self) -> Decimal | None:
         budget: Decimal | None = self.cleaned_data["budget"]
+        if budget is not None and prices_are_hidden():
+            raise ValidationError(_("This site gives prices on request, so leave out the budget."))
         if budget == 0:
             raise ValidationError(_("A budget of zero buys nothing. Leave it out for no limit."))
         return budget

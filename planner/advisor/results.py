@@ -42,7 +42,7 @@ def results_of(advice: Advice) -> Context:
         "proof": wording.proof(advice),
         "ways_out": [_way(way) for way in ways],
         "memory": job and _memory(sized or estimate(job, gpus)),
-        "plot": _plot(advice),
+        "plot": None if advice.among_products else _plot(advice),
     }
 
 

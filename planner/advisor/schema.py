@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator
 from planner.advisor.forms import answers_of
 from planner.builds.report_schema import BuildField
 from planner.builds.speed_schema import SpeedSchema
-from planner.common.schema import Money, Number, OutputSchema, taken_from
+from planner.common.schema import Money, Number, OptionalText, OutputSchema, taken_from
 from planner.engine.advice.values import Advice
 from planner.engine.workloads.gpu_memory import Estimate
 from planner.engine.workloads.job import GIB
@@ -74,6 +74,8 @@ class RecommendationSchema(OutputSchema):
     drawbacks: list[str]
     notes: list[str]
     build: BuildField = taken_from("report.build")
+    product: OptionalText
+    url: OptionalText
 
 
 class WayOutSchema(OutputSchema):

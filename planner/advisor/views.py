@@ -27,6 +27,7 @@ from planner.common.htmx import HtmxRequest
 from planner.engine.report import Report
 from planner.engine.workloads.job import INFERENCE_CONTEXT, TRAINING_CONTEXT
 from planner.quotes.services import create_quote, seller_today
+from planner.shop.switches import shop_for, switched_by
 
 MAX_QUOTED_OPTIONS = 3
 
@@ -49,7 +50,8 @@ def index(request: HttpRequest) -> HttpResponse:
 
 @limited("search")
 def _answer(request: HttpRequest, form: AdvicePageForm) -> HttpResponse:
-    advice = services.answer(question=form.question(), ladder=True)
+    freely = shop_for(request).advises_freely
+    advice = services.answer(question=form.question(), ladder=True, freely=freely)
     return render(
         request,
         "advisor/index.html",
@@ -88,6 +90,7 @@ def _checked(text: str) -> buildfile.Document:
 
 
 @require_safe
+@switched_by("compares_with_rent")
 @with_report
 def rent(request: HttpRequest, build: SavedBuild, report: Report) -> HttpResponse:
     context = {"build": build, **rent_context(report, request.GET.dict())}

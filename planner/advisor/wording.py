@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from catalog.services.batch_write import stored
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.locales import format_money, format_number
 from planner.engine.advice.pace import is_predicted
 from planner.engine.advice.values import MAX_ADVISED_CARDS, Advice, Recommendation, WayOut
@@ -100,7 +101,8 @@ def totals(option: Recommendation) -> Iterator[tuple[str, str]]:
         yield _("Outlet"), report.outlets.text
     # It says, for one, whether the price is for used cards.
     bought = [line.part.id for line in report.bom if isinstance(line.part, Gpu) and not line.owned]
-    for method in filter(None, stored(bought, "price_method").values()):
+    methods = {} if prices_are_hidden() else stored(bought, "price_method")
+    for method in filter(None, methods.values()):
         yield _("Card price"), method
 
 
@@ -133,6 +135,8 @@ def way_out_build(way: WayOut) -> str:
 
 def proof(advice: Advice) -> str:
     """How far the cheapest can be trusted to be so."""
+    if advice.among_products:
+        return _("These are our own products, each checked for your work and your outlet.")
     if not advice.proven:
         text = _("These builds are valid, but the search could not rule out a cheaper one.")
     elif advice.prices_firm:

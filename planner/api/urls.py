@@ -9,7 +9,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 from ninja import NinjaAPI, Swagger, errors
 
-from planner.api.routes import builds, parts, planning, quotes
+from planner.api.routes import builds, parts, planning, products, quotes
 from planner.builds.services import StaleBuild
 from planner.config.refusals import api_refusal
 from planner.quotes.drafts.storage import StaleDraft
@@ -24,12 +24,13 @@ api = NinjaAPI(
     urls_namespace="api",
     description=(
         "Make a token on your account page and send it as `Authorization: Bearer …`. It carries "
-        "your role. Parts and planning need none unless the site is closed to visitors."
+        "your role. Parts, products and planning need none unless the site is closed to visitors."
     ),
     docs=Swagger(settings={"validatorUrl": None}),
 )
 api.add_router("/parts", parts.router)
 api.add_router("", planning.router)
+api.add_router("/products", products.router)
 api.add_router("/builds", builds.router)
 api.add_router("/quotes", quotes.router)
 

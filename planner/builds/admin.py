@@ -4,13 +4,11 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.utils.text import capfirst
 from django.utils.translation import gettext
 
-from planner.accounts.roles import is_administrator
+from planner.accounts.single_row_admin import SingleRowAdmin
 from planner.builds.models import ShopPolicy
 from planner.builds.outlet_form import OutletForm
 from planner.builds.policy import current_policy
@@ -30,21 +28,7 @@ def _field(threshold: Threshold[Any], value: Any) -> forms.Field:
 
 
 @admin.register(ShopPolicy)
-class ShopPolicyAdmin(admin.ModelAdmin):
-    """There is one policy, so the list leads straight to its form."""
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return is_administrator(request.user)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
-        return ShopPolicy.objects.first() or ShopPolicy()
-
+class ShopPolicyAdmin(SingleRowAdmin):
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kwargs: Any
     ) -> Any:
@@ -68,8 +52,3 @@ class ShopPolicyAdmin(admin.ModelAdmin):
         given = form.cleaned_data
         obj.thresholds |= {each.name: given[each.name] for each in thresholds()}
         obj.save()
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if not self.has_change_permission(request):
-            raise PermissionDenied
-        return redirect("admin:builds_shoppolicy_change", 1)

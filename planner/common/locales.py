@@ -6,6 +6,8 @@ from functools import cache
 from babel import Locale, UnknownLocaleError, numbers
 from django.utils import translation
 
+from planner.common.hidden_prices import prices_are_hidden
+
 
 @cache
 def _locale_of(language: str) -> Locale:
@@ -26,4 +28,6 @@ def format_number(value: float | Decimal, places: int = 2) -> str:
 
 
 def format_money(amount: Decimal, currency: str) -> str:
+    if prices_are_hidden():
+        return translation.gettext("price on request")
     return numbers.format_currency(amount, currency, locale=current_locale())

@@ -25,6 +25,7 @@ from pydantic import (
 )
 
 from planner.common.fields import QuantityField, YesNoField
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.rounding import rounded
 from planner.common.text import UNPRINTABLE, excerpt, nearest
 
@@ -287,8 +288,14 @@ DecimalString = Annotated[
     PlainSerializer(lambda value: f"{value:f}"),
     pydantic.WithJsonSchema({"type": "string", "pattern": r"^-?\d+(\.\d+)?$"}),
 ]
+# It is also null for a reader from whom the shop hides its prices.
+Price = Annotated[
+    Decimal,
+    PlainSerializer(lambda value: None if prices_are_hidden() else f"{value:f}"),
+    pydantic.WithJsonSchema({"type": ["string", "null"], "pattern": r"^-?\d+(\.\d+)?$"}),
+]
 Money = Annotated[
-    DecimalString, AfterValidator(lambda amount, info: rounded(amount, info.context["currency"]))
+    Price, AfterValidator(lambda amount, info: rounded(amount, info.context["currency"]))
 ]
 # Unlike `float`, this leaves 3 as it is and does not write 3.0.
 Number = Annotated[int | float, pydantic.WithJsonSchema({"type": "number"})]

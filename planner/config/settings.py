@@ -86,9 +86,11 @@ INSTALLED_APPS = [
     "catalog.imports",
     "catalog.reference",
     "planner.accounts",
+    "planner.shop",
     "planner.builds",
     "planner.quotes",
     "planner.handover",
+    "planner.products",
     "planner.advisor",
     "planner.ops",
 ]
@@ -108,6 +110,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "planner.shop.switches.hide_prices",
     "planner.accounts.middleware.sign_in_whole_page",
     "planner.accounts.middleware.VisitorGate",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -129,6 +132,8 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "planner.accounts.context.navigation",
                 "planner.quotes.views.news.navigation",
+                "planner.quotes.branding.context",
+                "planner.shop.switches.context",
             ],
         },
     }

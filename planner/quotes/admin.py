@@ -1,5 +1,6 @@
 """Company details, fonts and services, for administrators."""
 
+from string import hexdigits
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -7,14 +8,16 @@ from django import forms
 from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
+from PIL import ImageColor
 
-from planner.common.uploads import KeepsUploads, KeptFileField
+from planner.accounts.single_row_admin import SingleRowAdmin
+from planner.common.pictures import PictureField
+from planner.common.uploads import KeepsUploads
 from planner.quotes.exports.fonts import MAX_FONT_BYTES, read_font
-from planner.quotes.exports.logo import MAX_LOGO_BYTES, logo_address, read_logo
+from planner.quotes.exports.logo import logo_address
 from planner.quotes.fields import TaxesField
 from planner.quotes.models import Company, Font, Logo, Service
 
@@ -24,12 +27,8 @@ def _time_zones() -> list[tuple[str, Any]]:
 
 
 class CompanyForm(KeepsUploads, forms.ModelForm):
-    new_logo = KeptFileField(
-        label=_("New logo"),
-        required=False,
-        help_text=_("PNG, JPEG, GIF or WebP, up to 5 MB."),
-        max_bytes=MAX_LOGO_BYTES,
-    )
+    # Over 300 dpi at the size that it prints.
+    new_logo = PictureField(label=_("New logo"), required=False, size=(900, 300), format="PNG")
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
     time_zone = forms.ChoiceField(
         label=_("Time zone"),
@@ -38,9 +37,14 @@ class CompanyForm(KeepsUploads, forms.ModelForm):
         help_text=Company._meta.get_field("time_zone").help_text,
     )
 
-    def clean_new_logo(self) -> Logo | None:
-        upload = self.cleaned_data["new_logo"]
-        return read_logo(upload.read(MAX_LOGO_BYTES + 1)) if upload else None
+    def clean_accent(self) -> str:
+        if not (typed := self.cleaned_data["accent"].lower()):
+            return ""
+        try:
+            colour = ImageColor.getrgb(f"#{typed}" if set(typed) <= set(hexdigits) else typed)
+        except ValueError:
+            raise ValidationError(_("Give a colour such as #0f766e.")) from None
+        return "#" + bytes(min(channel, 255) for channel in colour[:3]).hex()
 
     def clean_taxes(self) -> str:
         field = TaxesField()
@@ -48,12 +52,12 @@ class CompanyForm(KeepsUploads, forms.ModelForm):
 
 
 @admin.register(Company)
-class CompanyAdmin(admin.ModelAdmin):
+class CompanyAdmin(SingleRowAdmin):
     form = CompanyForm
     readonly_fields = ["current_logo"]
     fieldsets = [
         (None, {"fields": ["name", "address", "contact", "email", "phone", "tax_id"]}),
-        (_("Logo"), {"fields": ["current_logo", "new_logo", "remove_logo"]}),
+        (_("Logo and colour"), {"fields": ["current_logo", "new_logo", "remove_logo", "accent"]}),
         (
             _("New quotes"),
             {"fields": ["taxes", "valid_days", "lead_time", "payment_terms", "terms", "paper"]},
@@ -69,26 +73,14 @@ class CompanyAdmin(admin.ModelAdmin):
         address = logo_address(company.logo_id)
         return format_html('<img src="{}" alt="{}" height="60">', address, _("Logo"))
 
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if not self.has_view_or_change_permission(request):
-            return super().changelist_view(request, extra_context)
-        return redirect("admin:quotes_company_change", 1)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Company:
-        return Company.current()
-
     def save_model(self, request: HttpRequest, obj: Company, form: Any, change: bool) -> None:
         if logo := form.cleaned_data["new_logo"]:
-            obj.logo = Logo.objects.get_or_create(digest=logo.digest, defaults={"png": logo.png})[0]
+            obj.logo = Logo.objects.get_or_create(
+                digest=logo.digest, defaults={"png": logo.content}
+            )[0]
         elif form.cleaned_data["remove_logo"]:
             obj.logo = None
         obj.save()
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 class FontForm(forms.ModelForm):

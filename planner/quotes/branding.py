@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from planner.common.colours import WHITE, mixed, readable
 from planner.common.pictures import lasting_response
-from planner.quotes.models import Company
+from planner.quotes.models import Company, Logo
 
 # The backgrounds of `colours.css` on which the accent is hardest to read, and the cards'.
 _LIGHT_SUNKEN, _DARK_SUNKEN, _DARK_SURFACE = "#e9eef4", "#222c3a", "#18202b"
@@ -46,11 +46,13 @@ def style_sheet(request: HttpRequest, digits: str) -> HttpResponse:
         for palette in palettes(f"#{digits}")
     )
     when_dark = "@media screen and (prefers-color-scheme: dark)"
-    return lasting_response(f":root {{ {light} }}\n{when_dark} {{ :root {{ {dark} }} }}\n", "text/css")
+    return lasting_response(
+        f":root {{ {light} }}\n{when_dark} {{ :root {{ {dark} }} }}\n", "text/css"
+    )
 
 
 @login_not_required
 @require_safe
 def logo(request: HttpRequest, digest: str) -> HttpResponse:
-    png = get_object_or_404(Company.objects.values_list("logo__png", flat=True), logo=digest)
-    return lasting_response(bytes(png), "image/png")
+    get_object_or_404(Company, logo=digest)
+    return lasting_response(bytes(Logo.objects.get(digest=digest).png), "image/png")

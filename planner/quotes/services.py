@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
@@ -24,6 +25,7 @@ from planner.quotes.models import (
 )
 from planner.quotes.orders.accepted import with_accepted_lines
 from planner.quotes.schema.document import QuoteDocument
+from planner.quotes.schema.draft import DraftLine
 from planner.quotes.schema.limits import NAME_LENGTH
 
 
@@ -40,13 +42,14 @@ def create_quote(
     customer: Customer | None = None,
     title: str = "",
     units: int = 1,
+    lines: tuple[DraftLine, ...] = (),
     may_lack_parts: bool = False,
 ) -> Quote:
     """A draft with one option for each named build. An empty name becomes Good, Better or Best."""
     draft = storage.blank_draft(Company.current())
     for name, document in documents:
         draft = edits.add_option(draft, document, name)
-    draft = draft.map_systems(lambda system: replace(system, units=units))
+    draft = draft.map_systems(lambda system: replace(system, units=units, lines=lines))
     draft = replace(draft, title=title[:NAME_LENGTH], customer_id=customer.pk if customer else None)
     return storage.store_draft(draft=draft, user=user, today=today, may_lack_parts=may_lack_parts)
 
@@ -67,6 +70,10 @@ def quote_request(*, request_id: int, user: User, today: date) -> Quote:
             or Customer.objects.create(name=name, email=asked.email, contact=contact),
             title=asked.document.get("name", ""),
             units=asked.units,
+            lines=tuple(
+                DraftLine(description=line["description"], price=Decimal(line["price"]))
+                for line in asked.services
+            ),
             may_lack_parts=True,
         )
         asked.save(update_fields=["quote"])

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone, translation
 
+from planner.common.hidden_prices import prices_are_hidden
 from planner.engine.time_limit import time_limit
 from planner.workers import clock
 from planner.workers.errors import JobCancelled, ServerBusy
@@ -128,4 +129,5 @@ def _perform(
         if began - asked > POLL_SECONDS and instruction() is Instruction.STOP:
             raise JobCancelled
         zone = timezone.get_current_timezone_name()
-        return worker.perform(WorkerJob(call, translation.get_language(), zone, asked), instruction)
+        job = WorkerJob(call, translation.get_language(), zone, asked, prices_are_hidden())
+        return worker.perform(job, instruction)

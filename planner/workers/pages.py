@@ -13,6 +13,7 @@ from django.middleware.csrf import get_token
 from django.urls import resolve
 from django_htmx.middleware import HtmxDetails
 
+from planner.engine.time_limit import time_limit
 from planner.workers.jobs import run
 from planner.workers.visitors import current_visit
 
@@ -59,3 +60,19 @@ def respond(
     response = render(request, *args, **kwargs)
     visit.note_page(seconds=thread_time() - before)
     return response
+
+
+def respond_within(
+    request: R,
+    seconds: float,
+    render: Callable[Concatenate[R, P], T],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> T:
+    """As `respond`, but starts again in a worker once the engine has had this much CPU time."""
+    before = thread_time()
+    with time_limit(lambda: bool(settings.WORKERS) and thread_time() - before > seconds):
+        return respond(request, False, render, *args, **kwargs)
+    if visit := current_visit():
+        visit.note_page(seconds=seconds)
+    return run(page_job(request, render, *args, **kwargs))

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone, translation
 
+from planner.common.hidden_prices import hiding_prices
 from planner.engine.time_limit import time_limit
 from planner.workers import clock
 from planner.workers.errors import JobCancelled, TooSlow
@@ -41,6 +42,7 @@ class WorkerJob(Generic[T]):
     language: str | None
     time_zone: str
     asked: float
+    hides_prices: bool = False
 
 
 _instruction = c_int(Instruction.CONTINUE)
@@ -68,6 +70,7 @@ def perform(job: WorkerJob[T]) -> T:
     with (
         translation.override(job.language),
         timezone.override(job.time_zone),
+        hiding_prices(when=lambda: job.hides_prices),
         time_limit(lambda: _instruction.value == Instruction.STOP),
     ):
         return within_deadline(job.call, asked=job.asked)

@@ -19,6 +19,7 @@ from planner.builds.lists.schema import PartsListSchema, ReadListSchema
 from planner.builds.report_schema import ReportSchema
 from planner.builds.speed_schema import SpeedSchema
 from planner.common.schema import read_keys
+from planner.shop.switches import shop_for
 
 router = Router(auth=ANYONE, tags=["planning"])
 WORK_EXAMPLE = {"model": "llama-3.1-8b", "task": "qlora"}
@@ -72,7 +73,8 @@ def speed(request: HttpRequest) -> SpeedSchema:
 def advise(request: HttpRequest) -> AdviceSchema:
     """Valid builds for a workload, cheapest first, as `rigplan advise --json` gives them."""
     enforce_rate_limit(request, "search")
-    return AdviceSchema.of(advisor.advise(answers=_answers_in(request, AdviceForm)))
+    answers, freely = _answers_in(request, AdviceForm), shop_for(request).advises_freely
+    return AdviceSchema.of(advisor.advise(answers=answers, freely=freely))
 
 
 @router.post(

@@ -12,6 +12,7 @@ from planner.builds import buildfile
 from planner.builds.sheets import wording
 from planner.builds.sheets.parts_list import SheetTable, line_note, parts_list_of
 from planner.common.downloads import attachment
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.rounding import rounded
 from planner.common.spreadsheet_text import safe_cell
 from planner.engine.findings import Finding
@@ -47,13 +48,14 @@ def parts_csv(report: Report) -> str:
             for seat in report.layout.seats
             if seat.slot and seat.part == part and items[seat.item].owned == line.owned
         ]
-        note = line_note(line) if line.total is not None else _("price on request")
+        total = None if prices_are_hidden() else line.total
+        note = line_note(line) if total is not None else _("price on request")
         writer.writerow(
             [
                 *map(safe_cell, (part.kind, part.id, part.full_name, part.mpn)),
                 line.count,
-                None if line.owned or part.price is None else rounded(part.price, currency),
-                None if line.total is None else rounded(line.total, currency),
+                None if line.owned or total is None else rounded(total / line.count, currency),
+                None if total is None else rounded(total, currency),
                 *map(safe_cell, (currency, "; ".join(slots), note, report.verdict.value)),
             ]
         )

@@ -8,6 +8,7 @@ from django.utils.translation import ngettext
 
 from catalog.kinds import KINDS
 from planner.builds.adapter.overrides import IDENTITY_FIELDS
+from planner.common.hidden_prices import prices_are_hidden
 from planner.common.locales import format_money, format_number
 from planner.common.text import UNPRINTABLE
 from planner.engine.build import Site
@@ -90,11 +91,13 @@ def amount(value: float | None, unit: str, places: int = 0) -> str:
 
 def total_text(price: Price) -> str:
     total = format_money(price.amount, price.currency)
-    return _("at least %s") % total if price.unpriced else total
+    return _("at least %s") % total if price.unpriced and not prices_are_hidden() else total
 
 
 def price_caveats(price: Price) -> list[str]:
-    caveats = []
+    caveats: list[str] = []
+    if prices_are_hidden():
+        return caveats
     if price.unpriced:
         text = ngettext(
             "%d line has no price and is left out of the total.",

@@ -6,6 +6,7 @@ from django import template
 from django.http import HttpRequest
 from django.utils.safestring import SafeData, mark_safe
 
+from planner.builds.access import builds_for
 from planner.builds.editing import waivers
 from planner.builds.page import checks
 from planner.builds.sheets import wording
@@ -21,8 +22,15 @@ register.simple_tag(slot_choices)
 for _word in ("card_label", "level_word", "link_text", "price_caveats", "total_text", "where_text"):
     register.filter(_word, getattr(wording, _word))
 
+RECENT_BUILDS_OFFERED = 5
 MM_PER_INCH = 25.4
 _LENGTH = re.compile(r"(?<![\w.,])(\d+(?:[.,]\d+)?)\smm\b(?!\s(?:radiator|fan))")
+
+
+@register.inclusion_tag("builds/add_part.html", takes_context=True)
+def add_to_a_build(context: template.RequestContext, part: object) -> dict[str, object]:
+    builds = builds_for(context.request).only("key", "name", "version")
+    return {"part": part, "builds": builds[:RECENT_BUILDS_OFFERED]}
 
 
 @register.filter

@@ -22,11 +22,13 @@ from planner.builds.models import SavedBuild
 from planner.builds.page.comparison import comparison
 from planner.builds.views.responses import render_dialog
 from planner.common.htmx import HtmxRequest
+from planner.shop.switches import switched_by
 
 show_or_do = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @require_POST
+@switched_by("builder")
 @limited("create")
 def copy(request: HtmxRequest, key: str) -> HttpResponse:
     original = readable_build_or_404(request, key)

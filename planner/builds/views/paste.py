@@ -22,9 +22,11 @@ from planner.builds.lists.line import ListLine
 from planner.builds.models import SavedBuild
 from planner.builds.views.list_review import PasteForm, ReviewForm
 from planner.common.htmx import HtmxRequest
+from planner.shop.switches import switched_by
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@switched_by("builder")
 @limited("search", methods=("POST",))
 def paste(request: HtmxRequest, key: str = "") -> HttpResponse:
     """The box to paste into, and then what was read from it. Nothing is saved yet."""
@@ -36,6 +38,7 @@ def paste(request: HtmxRequest, key: str = "") -> HttpResponse:
 
 
 @require_POST
+@switched_by("builder")
 @limited("create")
 def confirm(request: HtmxRequest, key: str = "") -> HttpResponse:
     saved = editable_build_or_404(request, key) if key else None

@@ -15,7 +15,7 @@ from planner import workers
 from planner.accounts.limits import limited
 from planner.builds import buildfile, services
 from planner.builds.access import builds_for, readable_build_or_404
-from planner.builds.adapter import to_build, to_document
+from planner.builds.adapter import parts_by_slug, to_build, to_document
 from planner.builds.examples import examples, offered_examples
 from planner.builds.home_outlet import at_home
 from planner.builds.page.listings import example_cards, listed
@@ -24,6 +24,7 @@ from planner.common.paging import page_of
 from planner.common.text import search_words
 from planner.engine.plan import Plan
 from planner.engine.rules.waivers import with_shortfalls
+from planner.shop.switches import shop_for, switched_by
 
 RECENT_BUILDS = 5
 BUILDS_PER_PAGE = 20
@@ -39,7 +40,7 @@ class OpenForm(forms.Form):
 
 def _start_page(request: HttpRequest, form: OpenForm) -> HttpResponse:
     context: dict[str, Any] = {
-        "examples": example_cards(),
+        "examples": example_cards() if shop_for(request).examples else [],
         "recent": listed(builds_for(request)[:RECENT_BUILDS]),
         "form": form,
         "paste_form": PasteForm(),
@@ -50,6 +51,8 @@ def _start_page(request: HttpRequest, form: OpenForm) -> HttpResponse:
 @require_safe
 @limited("compute")
 def start(request: HttpRequest) -> HttpResponse:
+    if not shop_for(request).builder:
+        return redirect("products:index")
     return _start_page(request, OpenForm())
 
 
@@ -72,15 +75,20 @@ def mine(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@switched_by("builder")
 @limited("create")
 def new(request: HttpRequest) -> HttpResponse:
-    """An empty build, or a copy of an example."""
+    """An empty build, one with a single part, or a copy of an example."""
     slug = request.POST.get("example")
     if not slug:
         name = services.free_name(request, _("New build"))
-        return redirect(services.create_for(request, at_home(request, {"name": name, "parts": []})))
+        parts = [
+            {"part": part, "count": 1} for part in parts_by_slug(request.POST.getlist("part")[:1])
+        ]
+        document = at_home(request, {"name": name, "parts": parts})
+        return redirect(services.create_for(request, document))
     documents = {example.slug: example.document for example in examples()}
-    if slug not in documents:
+    if slug not in documents or not shop_for(request).examples:
         raise Http404
     if slug not in {example.slug for example in offered_examples()}:
         messages.error(request, _("That example has a part that is no longer on sale."))
@@ -90,6 +98,7 @@ def new(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@switched_by("builder")
 @limited("create")
 def open_document(request: HttpRequest) -> HttpResponse:
     """A new build from an uploaded file, or from the JSON that another page sends."""

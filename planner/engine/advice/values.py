@@ -102,10 +102,14 @@ class Recommendation:
     why: str = ""  # it is recommended
     drawbacks: tuple[str, ...] = ()
     caveat: str = ""
+    # Of one of the shop's products: its name, its page, and what it includes besides parts.
+    product: str = ""
+    url: str = ""
+    services_price: Decimal = Decimal(0)
 
     @property
     def price(self) -> Decimal:
-        return self.report.price.amount
+        return self.report.price.amount + self.services_price
 
     @property
     def notes(self) -> list[str]:
@@ -125,7 +129,7 @@ class WayOut:
 
 @dataclass(frozen=True, kw_only=True)
 class Blocked:
-    limit: str  # memory, catalog, time, or the kind of way out that lifts it
+    limit: str  # memory, catalog, products, time, or the kind of way out that lifts it
     message: str
     ways_out: tuple[WayOut, ...]
 
@@ -143,6 +147,7 @@ class Advice:
     alternatives: tuple[WayOut, ...] = ()  # nearby questions with an answer worth knowing of
     notes: tuple[str, ...] = ()  # what was assumed about the question
     blocked: Blocked | None = None
+    among_products: bool = False
 
     @property
     def recommended_first(self) -> list[Recommendation]:

@@ -63,15 +63,15 @@ class Configurator:
         if found.fault is None or (fault := self._mended(cards).fault) is None:
             return found
         # So many of these cards fail in the standard machine too, which words it best.
-        counts = self.menu.keys["count"]
-        for count in reversed(counts[: counts.index(selection.count)] if counts else ()):
-            if not self._mended(cards._replace(count=count)).fault:
-                fewer = self._mended(selection._replace(count=count))
+        counts = self.menu.keys["cards"]
+        for count in reversed(counts[: counts.index(selection.cards)] if counts else ()):
+            if not self._mended(cards._replace(cards=count)).fault:
+                fewer = self._mended(selection._replace(cards=count))
                 return fewer if fewer.fault else replace(fewer, overcome=fault)
         return replace(found, fault=fault)
 
     def _only_cards(self, selection: Selection) -> Selection:
-        return self.menu.standard._replace(gpu=selection.gpu, count=selection.count)
+        return self.menu.standard._replace(gpu=selection.gpu, cards=selection.cards)
 
     def _mend(self, selection: Selection) -> Configuration:
         menu, cards = self.menu, self._only_cards(selection)
@@ -86,7 +86,9 @@ class Configurator:
                     return found
         return self._in(selection, None, search=True)
 
-    def _in(self, selection: Selection, like: Configuration | None, *, search: bool) -> Configuration:
+    def _in(
+        self, selection: Selection, like: Configuration | None, *, search: bool
+    ) -> Configuration:
         """With the support of a simpler configuration, or else of the standard one."""
         menu, is_cards = self.menu, selection == self._only_cards(selection)
         build = self._built(selection, like)

@@ -19,7 +19,7 @@ class Selection(NamedTuple):
     """The key of one alternative in each group. It is empty where the build has no such part."""
 
     gpu: str
-    count: str
+    cards: str  # their number
     cpu: str
     memory: str
     storage: str
@@ -71,14 +71,14 @@ class Menu:
     def keys(self) -> Mapping[str, tuple[str, ...]]:
         keys = {group: tuple(self.parts.get(group, ())) for group in Selection._fields}
         if cards := self._main.get("gpu"):
-            keys["count"] = tuple(map(str, sorted({cards.count, *self.other_counts})))
+            keys["cards"] = tuple(map(str, sorted({cards.count, *self.other_counts})))
         return keys
 
     @cached_property
     def standard(self) -> Selection:
         keys = {kind: key_of(line) for kind, line in self._main.items()}
         count = str(self._main["gpu"].count) if "gpu" in keys else ""
-        return Selection(count=count, **{kind: keys.get(kind, "") for kind in PART_GROUPS})
+        return Selection(cards=count, **{kind: keys.get(kind, "") for kind in PART_GROUPS})
 
     def standard_support(self, selection: Selection) -> Support:
         lines = self.support_of(self.base, self.standard).lines
@@ -112,7 +112,7 @@ class Menu:
     def _lines(self, kind: str, selection: Selection) -> Lines:
         main, line = self._main[kind], self.parts[kind][getattr(selection, kind)]
         own = tuple(each for each in self.base.items if each.part == main.part)
-        count = int(selection.count) if kind == "gpu" else line.count
+        count = int(selection.cards) if kind == "gpu" else line.count
         if line.part.id != main.part.id:
             return (Item(line.part, count, riser=own[-1].riser),)
         # A pin was made for the build's own number of them.

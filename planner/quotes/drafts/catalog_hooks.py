@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from planner.builds.catalog_hooks.edit_impact import Subject, Uses
 from planner.builds.services import slugs_in
 from planner.quotes.drafts.storage import current_draft
-from planner.quotes.models import Conversion, Quote, QuotedPart, QuoteStatus, Service
+from planner.quotes.models import Conversion, Quote, QuotedPart, QuoteRequest, QuoteStatus, Service
 from planner.quotes.pricing.money import times
 
 
@@ -49,3 +49,7 @@ def convert_services(*, new: str, rate: Decimal, **signal: Any) -> None:
         service.price = service.price and times(new, service.price, rate)
         service.cost = service.cost and times(new, service.cost, rate)
         service.save(update_fields=["price", "cost"])
+    for asked in QuoteRequest.objects.filter(quote=None).only("services"):
+        for line in asked.services:
+            line["price"] = f"{times(new, Decimal(line['price']), rate):f}"
+            asked.save(update_fields=["services"])

@@ -8,6 +8,7 @@ from pathlib import Path
 import typst
 
 from planner import workers
+from planner.quotes.branding import on_paper
 from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.fonts import current_fonts
 from planner.quotes.exports.logo import logo_png
@@ -29,6 +30,7 @@ def _compiled(document: QuoteDocument) -> bytes:
         "paper": _PAPERS[document.paper],
         "language": document.language.split("-")[0],
         "logo": bool(document.logo),
+        "accent": on_paper(document.accent),
     }
     files = {
         "main.typ": _TEMPLATE,

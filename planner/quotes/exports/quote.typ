@@ -5,8 +5,8 @@
 
 #let ink = rgb("#16202e")
 #let muted = rgb("#526073")
-#let accent = rgb("#1b3a78")
-#let tint = rgb("#eef2f9")
+#let accent = rgb(quote.accent)
+#let tint = accent.lighten(93%)
 #let hairline = 0.4pt + rgb("#ccd4df")
 #let tones = (
   error: rgb("#b42318"), warning: rgb("#874f00"), unknown: rgb("#5b3cb0"), note: accent,

@@ -5,24 +5,30 @@ from typing import Any
 
 from babel.numbers import get_currency_precision
 
+from planner.common.colours import WHITE, mixed
+from planner.quotes.branding import on_paper
+
 
 class StyledSheet:
-    def __init__(self, book: Any, name: str, *, currency: str, paper: str = "a4") -> None:
+    def __init__(
+        self, book: Any, name: str, *, currency: str, paper: str = "a4", accent: str = ""
+    ) -> None:
         self.sheet = book.add_worksheet(name)
         self.sheet.hide_gridlines(2)
         self.sheet.set_paper(9 if paper == "a4" else 1)
         self.sheet.fit_to_pages(1, 0)
         self.places = get_currency_precision(currency)
         money = {"num_format": "#,##0" + ("." + "0" * self.places if self.places else "")}
-        head = {"bold": True, "font_color": "white", "bg_color": "#1b3a78", "text_wrap": True}
-        section = {"bold": True, "bg_color": "#eef2f9"}
+        colour = on_paper(accent)
+        head = {"bold": True, "font_color": "white", "bg_color": colour, "text_wrap": True}
+        section = {"bold": True, "bg_color": mixed(colour, WHITE, 0.93)}
         total = section | {"top": 1}
         styles: dict[str, dict[str, Any]] = {
             "plain": {},
             "text": {"text_wrap": True, "num_format": "@"},
             "right": {"align": "right"},
             "muted": {"font_color": "#526073"},
-            "title": {"bold": True, "font_size": 16, "font_color": "#1b3a78"},
+            "title": {"bold": True, "font_size": 16, "font_color": colour},
             "head": head,
             "head right": head | {"align": "right"},
             "money": money,

@@ -33,7 +33,13 @@ def quote_xlsx(document: QuoteDocument) -> bytes:
                 "created": datetime.combine(document.dated, time(12)),
             }
         )
-        summary = StyledSheet(book, _("Quote"), currency=document.currency, paper=document.paper)
+        summary = StyledSheet(
+            book,
+            _("Quote"),
+            currency=document.currency,
+            paper=document.paper,
+            accent=document.accent,
+        )
         sheets = [
             OptionSheet(book, _sheet_name(index, option.name), document, option)
             for index, option in enumerate(document.options, 1)
@@ -51,7 +57,13 @@ def _sheet_name(index: int, name: str) -> str:
 
 
 def _write_compliance(book: xlsxwriter.Workbook, document: QuoteDocument) -> None:
-    out = StyledSheet(book, _("Compliance"), currency=document.currency, paper=document.paper)
+    out = StyledSheet(
+        book,
+        _("Compliance"),
+        currency=document.currency,
+        paper=document.paper,
+        accent=document.accent,
+    )
     for columns, width in (("A:B", 22), ("C:D", 44), ("E:E", 12)):
         out.sheet.set_column(columns, width)
     tables = [(option.name, compliance_table(option)) for option in document.options]

@@ -30,7 +30,9 @@ class OptionSheet(StyledSheet):
     def __init__(
         self, book: Any, name: str, document: QuoteDocument, option: DocumentOption
     ) -> None:
-        super().__init__(book, name, currency=document.currency, paper=document.paper)
+        super().__init__(
+            book, name, currency=document.currency, paper=document.paper, accent=document.accent
+        )
         self.option, self.currency = option, document.currency
         self.is_numbered = document.is_numbered
         self.sheet.set_landscape()

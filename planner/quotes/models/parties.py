@@ -66,6 +66,12 @@ class Company(Addressee):
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     logo = models.ForeignKey(Logo, null=True, editable=False, on_delete=models.PROTECT)
+    accent = models.CharField(
+        _("accent colour"),
+        max_length=30,
+        blank=True,
+        help_text=_("Such as #0f766e. It is made darker or lighter where text needs the contrast."),
+    )
     time_zone = models.CharField(
         _("time zone"),
         max_length=64,

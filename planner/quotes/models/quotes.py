@@ -252,6 +252,8 @@ class QuoteRequest(models.Model):
     )
     message = models.TextField(_("Message"), max_length=2000, blank=True)
     document = models.JSONField()
+    # What a product adds to each machine: a `description`, and a `price` in the catalog's currency.
+    services = models.JSONField(default=list)
     quote = models.ForeignKey(Quote, null=True, on_delete=models.SET_NULL, related_name="requests")
     dismissed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)

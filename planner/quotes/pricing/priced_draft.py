@@ -102,6 +102,7 @@ class PricedDraft:
             language=settings.LANGUAGE_CODE,
             seller=self.company.party(),
             logo=self.company.logo_id or "",
+            accent=self.company.accent,
             customer=self.customer,
             currency=draft.currency,
             catalog_currency=draft.catalog_currency,

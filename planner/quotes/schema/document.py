@@ -193,6 +193,7 @@ class QuoteDocument(QuoteDetails):
     language: str
     seller: Party
     logo: str = ""  # the digest of a stored `Logo`
+    accent: str = ""
     customer: Party
     currency: str
     catalog_currency: str

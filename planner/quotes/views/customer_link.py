@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from planner.accounts.limits import limited
+from planner.common.hidden_prices import showing_prices
 from planner.quotes import services
 from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.logo import data_address, logo_address
@@ -36,6 +37,7 @@ def document_context(document: QuoteDocument) -> dict[str, Any]:
 
 
 @login_not_required
+@showing_prices
 @limited("compute")
 @require_http_methods(["GET", "HEAD", "POST"])
 def page(request: HttpRequest, key: str) -> HttpResponse:
@@ -71,6 +73,7 @@ def _answered(request: HttpRequest, quote: Quote, form: AnswerForm) -> bool:
 
 
 @login_not_required
+@showing_prices
 @limited("compute")
 @require_safe
 def download(request: HttpRequest, key: str, format: str) -> HttpResponse:
@@ -78,6 +81,7 @@ def download(request: HttpRequest, key: str, format: str) -> HttpResponse:
 
 
 @login_not_required
+@showing_prices
 @limited("compute")
 @require_safe
 def confirmation(request: HttpRequest, key: str, format: str) -> HttpResponse:

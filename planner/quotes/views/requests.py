@@ -3,10 +3,7 @@
 import json
 from typing import Any
 
-from django import forms
-from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,34 +12,14 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from planner.accounts.limits import limited
 from planner.accounts.roles import SignedInRequest, sales_required
 from planner.builds.access import readable_build_or_404
-from planner.builds.buildfile import Document
 from planner.builds.page.summaries import summaries
 from planner.builds.services import keep
 from planner.common.paging import uncounted_page_of
 from planner.engine.report import Report
 from planner.quotes import services
-from planner.quotes.fields import PlainTextField
-from planner.quotes.mail import letters
 from planner.quotes.models import Company, QuoteRequest
 from planner.quotes.pricing.data_sheet import verdict_summary
-from planner.quotes.views.addresses import site_address
-
-
-class RequestForm(forms.ModelForm):
-    class Meta:
-        model = QuoteRequest
-        fields = ["contact", "email", "organisation", "units", "message"]
-        field_classes = {"contact": PlainTextField, "organisation": PlainTextField}
-        widgets = {"message": forms.Textarea({"rows": 4})}
-
-
-@transaction.atomic
-def store_request(*, document: Document, site: str, **details: Any) -> None:
-    """Sending the same request again, as a double click does, adds nothing."""
-    same = QuoteRequest.objects.filter(quote=None, dismissed=False, **details)
-    if all(earlier.document != document for earlier in same):
-        asked = QuoteRequest.objects.create(document=document, **details)
-        letters.tell_of_request(asked=asked, site=site)
+from planner.quotes.requesting import RequestForm
 
 
 @limited("create", methods=("POST",))
@@ -52,10 +29,8 @@ def ask(request: HttpRequest, key: str) -> HttpResponse:
     form = RequestForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "quotes/request_form.html", {"build": build, "form": form})
-    store_request(document=build.document, site=site_address(request), **form.cleaned_data)
+    form.send(request, build.document)
     keep(build)
-    thanks = _("Thank you. Your request is with our sales team, who will reply to %s.")
-    messages.success(request, thanks % form.cleaned_data["email"])
     return redirect(build)
 
 

@@ -1,28 +1,18 @@
-"""The builds that the editor offers for a system."""
+"""The builds that the editor offers for a system, which may also have none."""
 
 from dataclasses import replace
 
 from django.contrib.auth.models import User
-from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from planner.builds.access import builds_of
+from planner.builds import choices
 from planner.builds.buildfile import Document
-from planner.builds.examples import examples, offered_examples
 from planner.quotes.schema.draft import Draft
-
-OWN_BUILDS_OFFERED = 50
 
 
 def build_choices(user: User) -> list[tuple[str, list[tuple[str, str]]]]:
-    own = builds_of(user).only("key", "name")[:OWN_BUILDS_OFFERED]
-    groups = [
-        (_("Examples"), [(f"example:{e.slug}", e.document["name"]) for e in offered_examples()]),
-        (_("My builds"), [(f"build:{build.key}", str(build)) for build in own]),
-        (_("Other"), [("none", _("No build, only lines"))]),
-    ]
-    return [group for group in groups if group[1]]
+    return [*choices.build_choices(user), (_("Other"), [("none", _("No build, only lines"))])]
 
 
 def with_chosen_builds(draft: Draft, user: User, data: QueryDict) -> Draft:
@@ -34,12 +24,4 @@ def with_chosen_builds(draft: Draft, user: User, data: QueryDict) -> Draft:
 
 
 def chosen_build(user: User, choice: str) -> Document | None:
-    kind, _colon, key = choice.partition(":")
-    if kind == "none":
-        return None
-    if kind == "build" and key.isalnum() and (build := builds_of(user).filter(key=key).first()):
-        return dict(build.document)
-    for example in examples():
-        if (kind, key) == ("example", example.slug):
-            return example.document
-    raise ValidationError(_("Choose a build from the list."))
+    return None if choice == "none" else choices.chosen_build(user, choice)
