@@ -17,5 +17,5 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     fill_with_examples(today=seller_today())
-    print(_("Added example customers and quotes. Run `rigplan serve`, sign in and open Quotes."))
+    print(_("Added example products and quotes. Run `rigplan serve`, and sign in to see Quotes."))
     return 0

@@ -10,7 +10,7 @@ from planner.builds.sheets.wording import amount
 from planner.engine.build import Build, Item, Site
 from planner.engine.configuring.configurator import Configuration, Configurator
 from planner.engine.configuring.menu import Menu, Selection, Support
-from planner.engine.parts import Cpu, Gpu, Memory, Storage
+from planner.engine.parts import Cpu, Gpu, Memory, Part, Storage
 from planner.engine.text import times
 
 
@@ -47,13 +47,13 @@ def further_changes(
 ) -> Iterator[str]:
     before, after = now.selection, then.selection
     if chosen_group != "cards" and after.cards != before.cards:
-        yield _("only %s") % _cards(after.cards)
+        yield _("%s only") % _cards(after.cards)
     if chosen_group != "memory" and after.memory != before.memory:
         yield _("%s of memory") % line_name(configurator.menu.parts["memory"][after.memory])[0]
     old, new = configurator.support_of(now), configurator.support_of(then)
     if old.lines != new.lines:
         had, has = _pieces(old), _pieces(new)
-        yield from (times(count, name) for name, count in has.items() if had[name] != count)
+        yield from (_piece(part, count) for part, count in has.items() if had[part] != count)
     if (cap := _cap(then.build)) and cap != _cap(now.build):
         yield _("a power cap of %d W") % cap
     if new.site and new.site != old.site:
@@ -64,8 +64,16 @@ def _cards(count: str) -> str:
     return ngettext("%s card", "%s cards", int(count)) % count
 
 
-def _pieces(support: Support) -> Counter[str]:
-    return Counter(line.part.full_name for line in support.lines for _unit in range(line.count))
+def _piece(part: Part, count: int) -> str:
+    """A product's name may not say what it is."""
+    if part.role == "case_fan":
+        return ngettext("%d added fan", "%d added fans", count) % count
+    kinds = {"psu": _("%s as the supply"), "cooler": _("%s as the cooler")}
+    return kinds.get(part.kind, "%s") % times(count, part.full_name)
+
+
+def _pieces(support: Support) -> Counter[Part]:
+    return Counter(line.part for line in support.lines for _unit in range(line.count))
 
 
 def _cap(build: Build) -> int | None:

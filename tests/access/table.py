@@ -91,6 +91,8 @@ ASKING = {"contact": "A buyer", "email": "buyer@example.com", "units": 1}
 SITE = [
     Row("/healthz", ANYONE, ANYONE, stays_open=True),
     Row("/favicon.ico", ANYONE, ANYONE, stays_open=True),
+    Row("/brand/0f766e.css", ANYONE, stays_open=True),
+    Row("/brand/0.png", ANYONE, stays_open=True),
     Row("/api/v1/", ANYONE, ANYONE, stays_open=True),
     Row("/api/v1/docs", ANYONE, ANYONE, stays_open=True),
     Row("/api/v1/openapi.json", ANYONE, stays_open=True, methods=("GET",)),
@@ -107,6 +109,7 @@ SITE = [
     Row("/catalog/gpu/compare/?part=test-gpu", ANYONE),
     Row("/catalog/parts/test-gpu/", ANYONE),
     Row("/catalog/parts/draft-gpu/", EDITORS),
+    Row("/catalog/parts/test-gpu/0.webp", ANYONE),
     # A shared build's findings link to these.
     Row("/rules/", ANYONE, stays_open=True),
     Row("/rules/not-checked/", ANYONE, stays_open=True),
@@ -201,6 +204,25 @@ QUOTES = [
     Row("/quotes/link/{accepted_link}/order.csv", ANYONE, limit="compute", stays_open=True),
 ]
 
+PRODUCTS = [
+    Row("/products/", ANYONE, limit="compute"),
+    Row("/products/{product}/", ANYONE, limit="compute"),
+    Row("/products/{draft_product}/", EDITORS),
+    Row("/products/{product}/request/", ANYONE, limit="compute", methods=("GET",)),
+    Row(
+        "/products/{product}/request/", post=ANYONE, limit="create", data=ASKING, methods=("POST",)
+    ),
+    Row("/products/{product}/build/", post=ANYONE, limit="create"),
+    Row("/products/{product}/0.webp", ANYONE),
+    Row("/products/{draft_product}/0.webp", EDITORS),
+    Row("/admin/products/", EDITORS),
+    Row("/admin/products/new/", post=EDITORS),
+    Row("/admin/products/from/{key}/"),
+    Row("/admin/products/from/{share}/", post=EDITORS),
+    Row("/admin/products/{product_id}/", EDITORS, EDITORS),
+    Row("/admin/products/{product_id}/delete/", post=EDITORS),
+]
+
 JOB_ACTIONS = [
     "settings",
     "encoding",
@@ -257,6 +279,9 @@ ADMIN = [
     *_admin("accounts/apitoken", ADMINISTRATORS, add=False),
     *_admin("builds/shoppolicy", ADMINISTRATORS, add=False, delete=False),
     *_admin("quotes/company", ADMINISTRATORS, add=False, delete=False),
+    *_admin("shop/storefront", ADMINISTRATORS, add=False, delete=False),
+    Row("/admin/keep-currency/", post=ADMINISTRATORS),
+    Row("/admin/photos/test-gpu/", EDITORS, EDITORS),
     *_admin("quotes/font", ADMINISTRATORS, change=False),
     *_admin("quotes/service", ADMINISTRATORS),
 ]
@@ -265,6 +290,9 @@ API = [
     Row("/api/v1/parts", ANYONE),
     Row("/api/v1/parts/test-gpu", ANYONE),
     Row("/api/v1/parts/draft-gpu"),
+    Row("/api/v1/products", ANYONE, limit="compute"),
+    Row("/api/v1/products/{product}", ANYONE, limit="compute"),
+    Row("/api/v1/products/{draft_product}"),
     Row("/api/v1/check?fixes=false", post=ANYONE, limit="compute", data=BUILD),
     Row("/api/v1/read-list", post=ANYONE, limit="search", data={"text": "RAM: 64 GB"}),
     Row("/api/v1/size", post=ANYONE, limit="compute", data=WORK),
@@ -293,5 +321,5 @@ API = [
 
 OPERATIONS = [replace(row, methods=("GET", "POST", "PUT", "DELETE")) for row in API]
 
-OUTSIDE_THE_ADMIN = SITE + BUILDS + QUOTES + OPERATIONS
+OUTSIDE_THE_ADMIN = SITE + BUILDS + QUOTES + PRODUCTS + OPERATIONS
 TABLE = OUTSIDE_THE_ADMIN + ADMIN

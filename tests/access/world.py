@@ -17,19 +17,21 @@ from django.utils.http import urlsafe_base64_encode
 from catalog.imports import jobs, worker
 from catalog.imports.models import Link, MakerAlias, Offer, Supplier
 from catalog.kinds import KINDS
-from catalog.models import Change, Part
+from catalog.models import Change, Part, PartPhoto
 from catalog.reference.models import CloudOffer, LanguageModel
-from catalog.reference.starter import load_starter_reference
 from catalog.services import editing as catalog
 from planner.accounts import roles
 from planner.accounts.first_administrator import setup_path
 from planner.accounts.tokens import create_token
 from planner.builds import services as builds
 from planner.builds.models import SavedBuild
-from planner.quotes.models import Font, QuoteRequest, Service
+from planner.products.models import Product
+from planner.quotes.models import Company, Font, Logo, QuoteRequest, Service
+from tests import starter_rows
 from tests.access.table import ASKING, BUILD
 from tests.catalog.factories import a_record
 from tests.factories import UserFactory
+from tests.products.support import a_product
 from tests.quotes.support import a_draft, accept, an_issued, line, option, options_of
 
 ROLES = {
@@ -52,10 +54,11 @@ class Outcome:
 
 class World:
     def __init__(self):
+        starter_rows.install()
         set_up = setup_path().split("/")[-2]
         users = {name: UserFactory(username=name, role=role) for name, role in ROLES.items()}
         self.tokens = {name: create_token(user=user, name="Walk") for name, user in users.items()}
-        self.names = {"set_up": set_up, **_catalog(users["editor"]), **_quotes()}
+        self.names = {"set_up": set_up, **_catalog(users["editor"]), **_quotes(), **_shop()}
         self.client, self.cookies, keys = Client(raise_request_exception=False), {}, {}
         for role in ("owner", "visitor", *users):
             client = Client()
@@ -113,7 +116,6 @@ def _rolled_back():
 
 
 def _catalog(editor):
-    load_starter_reference()
     draft = a_record("gpu", slug="draft-gpu", state="draft")
     catalog.publish(records=[*map(a_record, KINDS), draft])
     card, supplier = Part.objects.get(slug="test-gpu"), Supplier.objects.create(name="Trade")
@@ -140,6 +142,15 @@ def _catalog(editor):
 def _unlisted_part():
     described = {"part": "described/psu", "override": {"name": "A supply"}}
     return builds.create_build(document={"parts": [described]}).unlisted_parts.get()
+
+
+def _shop():
+    Company.objects.create(logo=Logo.objects.create(digest="0", png=b""))
+    PartPhoto.objects.create(part=Part.objects.get(slug="test-gpu"), digest="0", webp=b"")
+    product, draft = a_product(), a_product(published=False)
+    Product.objects.update(picture_digest="0")
+    slugs = {"product": product.slug, "draft_product": draft.slug}
+    return slugs | {"product_id": product.pk, "shop_storefront": 1}
 
 
 def _quotes():

@@ -17,6 +17,7 @@ from planner.builds.services import create_build
 from planner.quotes.from_file import issue_quote_file, read_quote, store_quote_file
 from planner.quotes.issuing.acceptance import accept_quote
 from planner.quotes.services import seller_today
+from tests.products.support import a_product
 from tests.quotes.support import an_issued, option
 
 JSON = "application/json"
@@ -64,6 +65,8 @@ def test_no_server_error_or_mismatch(schema, sales, method, path, request):
         file = read_quote(QUOTE_EXAMPLE, today=seller_today())
         store = issue_quote_file if path.endswith("/withdraw") else store_quote_file
         existing = {"id": store(priced=file, user=sales).pk}
+    elif "/products" in path:
+        existing = {"slug": a_product().slug}
     if any(word in path for word in ("/confirmation", "/purchase-list", "/handover")):
         request.getfixturevalue("starter")
         order = an_issued(option(build=BUILD_EXAMPLE), confirm_prices=True)

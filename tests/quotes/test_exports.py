@@ -166,7 +166,7 @@ def test_files_that_are_no_logo_or_font_are_refused(client, administrator):
     url = reverse("admin:quotes_company_change", args=[1])
     for content in (b"<svg/>", png.getvalue()[:200]):
         page = upload(client, url, name="Example", new_logo=SimpleUploadedFile("a.png", content))
-        assert "The logo is not a PNG, JPEG, GIF or WebP image." in page.text
+        assert "This is not a PNG, JPEG, GIF or WebP image." in page.text
     page = upload(client, reverse("admin:quotes_font_add"), file=SimpleUploadedFile("a.ttf", b"no"))
     assert "not a TrueType or OpenType font" in page.text
     assert not Company.objects.exists()

@@ -23,7 +23,7 @@ from planner.products.configured import Configured
 from planner.products.models import Product
 from planner.products.offering import offering_of
 from planner.products.speed import speed_for
-from planner.quotes.pricing.data_sheet import circuits_needed, highlights, verdict_summary
+from planner.quotes.pricing.data_sheet import circuits_needed, verdict_summary
 from planner.quotes.requesting import RequestForm
 from planner.shop.embedding import embeddable, is_embedded
 from planner.shop.switches import switched_by
@@ -80,7 +80,6 @@ def _page(request: HtmxRequest, product: Product, notices: list[object]) -> Http
         "verdict": verdict_summary(report).removesuffix(outlet_sentence(report)),
         "outlet": report.outlets.text if report.outlets else circuits_needed([(report, 1)]),
         "remarks": [f for f in report.findings if f.waived or f.level is Level.WARNING],
-        "highlights": highlights(report),
         "drawing": drawing_svg(report),
         "speed": speed,
         "embedded": is_embedded(request),
