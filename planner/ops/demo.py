@@ -1,4 +1,4 @@
-"""Example products, customers and quotes for an empty site, made through the same services as real ones."""
+"""Example products and quotes for an empty site, made through the same services as real ones."""
 
 from dataclasses import replace
 from datetime import date, timedelta

@@ -86,6 +86,7 @@ def test_from_a_fresh_install_to_the_issued_quote(new_page, starter):
     press(buyer, "Send the request")
     expect(buyer.get_by_text("Your request is with our sales team")).to_be_visible()
 
+    page.reload()
     follow(page.get_by_role("link", name="Quotes 1 new"))
     follow(page.get_by_role("link", name="1 request is waiting"))
     press(page, "Create quote")

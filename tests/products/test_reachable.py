@@ -1,5 +1,6 @@
 """Whatever a buyer can click leads to a valid machine, at the price that was shown beside it."""
 
+import itertools
 import random
 from collections import Counter
 
@@ -8,6 +9,10 @@ import pytest
 from catalog.models import Part
 from planner.builds.checking import check_document
 from planner.builds.examples import examples
+from planner.engine.check import check
+from planner.engine.configuring.configurator import Configurator
+from planner.engine.configuring.menu import Selection
+from planner.products.offering import offering_of
 from planner.quotes.models import QuoteRequest
 from tests.products.support import ASKING, WARRANTIES, BuyersPage, a_product
 
@@ -65,3 +70,26 @@ def test_an_address_never_gives_a_machine_that_is_not_valid(starter, client):
         document = QuoteRequest.objects.get(message=str(attempt)).document
         assert check_document(document, growth=False, bases=False).verdict == "valid"
     assert 0 < refused < 12
+
+
+def test_no_answer_depends_on_what_was_asked_before(starter):
+    """Passes and supplies are remembered between selections, which must change nothing."""
+    product = a_product(
+        *("nvidia-rtx-pro-6000-blackwell-max-q", "nvidia-rtx-5090-fe", "amd-ryzen-9-9950x"),
+        *("amd-threadripper-pro-9995wx", ("samsung-ddr5-6400-64-rdimm", 8)),
+        *(
+            ("crucial-pro-ddr5-5600-2x64", 2),
+            ("samsung-990-pro-1tb", 4),
+            ("samsung-990-pro-1tb", 9),
+        ),
+        counts=(2,),
+    )
+    one = offering_of(product).configurator
+    other, seen = Configurator(one.menu, one._stock), Counter()
+    selections = list(map(Selection._make, itertools.product(*one.menu.keys.values())))
+    backwards = {selection: other.configure(selection) for selection in reversed(selections)}
+    for selection in selections:
+        found = one.configure(selection)
+        assert found == backwards[selection]
+        seen[found.fault is None, check(found.build, growth=False).verdict == "valid"] += 1
+    assert set(seen) == {(True, True), (False, False)}

@@ -5,12 +5,14 @@ A page asks about every neighbouring selection too. That is quick because most o
 supply that was found for their cards, and so take one check and no search.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from planner.engine.build import Build
 from planner.engine.configuring.menu import Menu, Selection, Support
+from planner.engine.configuring.passes import KnownPasses
 from planner.engine.configuring.support import (
     findings_to_mend,
     is_fault,
@@ -19,6 +21,7 @@ from planner.engine.configuring.support import (
     supported,
 )
 from planner.engine.findings import Finding
+from planner.engine.partial import RoleOption
 from planner.engine.plan import Plan
 from planner.engine.report import Price
 from planner.engine.rules.declarations import Strategy
@@ -52,7 +55,7 @@ class Configuration:
 class Configurator:
     def __init__(self, menu: Menu, stock: Callable[[], Stock]) -> None:
         """`stock` gives the supplies, coolers and accessories, if any are ever needed."""
-        self.menu, self._stock = menu, stock
+        self.menu, self._stock, self._passes = menu, stock, KnownPasses()
         self.configure = lru_cache(_REMEMBERED)(self._configure)
         self._mended = lru_cache(_REMEMBERED)(self._mend)
 
@@ -78,34 +81,63 @@ class Configurator:
         if selection == menu.standard:
             fault = next(filter(is_fault, findings_to_mend(menu.base, closest_attempt=True)), None)
             return Configuration(selection, menu.base, fault)
-        simpler = dict.fromkeys((cards, cards._replace(cpu=selection.cpu)))
-        for earlier in (self._mended(each) for each in simpler if each != selection):
-            if earlier.fault is None:
-                found = self._in(selection, earlier, search=False)
+        for simpler in self._to_try_first(selection):
+            like = self._mended(simpler)
+            if like.fault is None:
+                found = self._in(selection, simpler)
                 if not (found.fault and may_clear(found.fault, found.build)):
                     return found
-        return self._in(selection, None, search=True)
+            elif simpler == cards and may_clear(like.fault, like.build):
+                return replace(like, selection=selection)  # Nothing powers or cools these cards.
+        return self._in(selection, None)
 
-    def _in(
-        self, selection: Selection, like: Configuration | None, *, search: bool
-    ) -> Configuration:
-        """With the support of a simpler configuration, or else of the standard one."""
+    def _to_try_first(self, selection: Selection) -> Iterator[Selection]:
+        """Those whose support may do: its cards, with its CPU, and with the hungriest rest."""
+        cards = self._only_cards(selection)
+        with_cpu = cards._replace(cpu=selection.cpu)
+        yield from takewhile(selection.__ne__, dict.fromkeys((cards, with_cpu)))
+        if selection != with_cpu:
+            yield from {with_cpu._replace(**self._hungriest)} - {selection}
+
+    @cached_property
+    def _hungriest(self) -> dict[str, str]:
+        """The memory and the drives that draw the most, of those that fit the standard build."""
+        menu, found = self.menu, {}
+        for group in menu.parts.keys() & {"memory", "storage"}:
+            watts = {key: RoleOption((line,)).watts for key, line in menu.parts[group].items()}
+            for key in sorted(watts, key=watts.__getitem__, reverse=True):
+                build = self._built(menu.standard.having(group, key), None)
+                if all(may_clear(f, build) for f in filter(is_fault, findings_to_mend(build))):
+                    found[group] = key
+                    break
+        return found
+
+    def _in(self, selection: Selection, simpler: Selection | None) -> Configuration:
+        """With the support of a simpler configuration, or else with whatever a search finds."""
         menu, is_cards = self.menu, selection == self._only_cards(selection)
+        like = self._mended(simpler) if simpler else None
+
+        def findings_in(build: Build, selection: Selection) -> list[Finding]:
+            if is_cards:
+                return _up_to_the_hopeless(findings_to_mend(build, closest_attempt=True), build)
+            rest = selection.gpu, selection.cards, simpler
+            return _up_to_the_hopeless(self._passes.faults(build, selection, rest), build)
+
         build = self._built(selection, like)
-        findings, overcome = _findings(build, closest_attempt=is_cards), None
+        findings, overcome = findings_in(build, selection), None
         if short := [f for f in findings if is_fault(f) and _may_be_memory(f, build)]:
             others = (selection._replace(memory=key) for key in menu.keys["memory"])
             for other in others:
                 if not _has_faults(changed := self._built(other, like), short):
                     selection, build, overcome = other, changed, short[0]
-                    findings = _findings(build, closest_attempt=is_cards)
+                    findings = findings_in(build, selection)
                     break
         faults = [finding for finding in findings if is_fault(finding)]
         if hopeless := [fault for fault in faults if not may_clear(fault, build)]:
             return Configuration(selection, build, hopeless[0])
         # Other cards also get the fans and the supply that spare them a warning.
-        warnings = [f for f in findings if is_cards and f not in faults and may_clear(f, build)]
-        for wanted in _attempts(faults, warnings) if search else ():
+        warnings = [f for f in findings if f not in faults and may_clear(f, build)]
+        for wanted in () if like else _attempts(faults, warnings):
             if found := supported(build, self._stock(), wanted):
                 return Configuration(selection, found, overcome=overcome)
         return Configuration(selection, build, next(iter(faults), None), overcome)
@@ -123,10 +155,10 @@ class Configurator:
         return self.menu.support_of(configuration.build, configuration.selection)
 
 
-def _findings(build: Build, *, closest_attempt: bool) -> list[Finding]:
-    """Up to the first fault that neither memory nor support can clear."""
+def _up_to_the_hopeless(findings: Iterable[Finding], build: Build) -> list[Finding]:
+    """All of them, or else only the first fault that neither memory nor support can clear."""
     found = []
-    for finding in findings_to_mend(build, closest_attempt=closest_attempt):
+    for finding in findings:
         found.append(finding)
         if is_fault(finding) and not (may_clear(finding, build) or _may_be_memory(finding, build)):
             return [finding]
