@@ -273,7 +273,7 @@ def test_options_checked_for_different_mains_are_flagged_and_can_share_an_outlet
 
     draft = a_draft(on("Here", volts=120, amps=20), on("There", volts=230, amps=16, circuits=2))
     page = editor(desk, draft)
-    assert "different mains voltages: Here 120 V, There 230 V." in page.text
+    assert "different mains voltages: Here 120 V; There 230 V." in page.text
     assert "different mains" not in page.press(f"share-outlet:{system_of(draft).id}").text
     assert system_of(draft, 1).build["site"] == {"volts": 120, "amps": 20, "circuits": 2}
 

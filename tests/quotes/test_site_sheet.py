@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -92,7 +93,7 @@ def test_packing_never_says_yes_where_no_assignment_fits():
 
 
 def test_the_sheet_adds_up_the_order_and_a_small_ups_stops_the_issue(starter):
-    [server] = (each.document for each in examples() if each.slug == "four-l40s")
+    server = l40s_server()
     switch = line("900", equipment={"power_w": 250, "rack_units": 1, "weight_kg": 10})
     ups = {"part": "apc-smart-ups-smt3000rmi2uc", "unit_price": "2000"}
     priced = a_file(option(switch, ups, systems=[{"build": server, "units": 3, "weight_kg": 30}]))
@@ -110,3 +111,53 @@ def test_the_sheet_adds_up_the_order_and_a_small_ups_stops_the_issue(starter):
 def test_sales_hear_of_equipment_with_no_figures(db):
     priced = a_file(option(line("900", description="Switch"), systems=[{"lines": [line("1")]}]))
     assert any("the site sheet leaves it out" in text for text in review(priced).warnings)
+
+
+def l40s_server():
+    return next(each.document for each in examples() if each.slug == "four-l40s")
+
+
+def test_a_system_with_no_build_keeps_the_sums_and_the_checks_open(starter):
+    feed = line(
+        "900", equipment={"category": "pdu", "output_w": 7400, "mains_volts": 230, "rack_units": 0}
+    )
+
+    def quoted(**figures):
+        bought = {"name": "Appliance", "units": 2, "lines": [line("400000", **figures)]}
+        priced = a_file(option(feed, systems=[{"build": l40s_server()}, bought]))
+        return priced.document.options[0], " ".join(review(priced).warnings)
+
+    offered, warnings = quoted()
+    assert dict(offered.site.totals)["Power, at most"].startswith("at least 2.")
+    assert (offered.circuits, offered.site.checks) == ("at least 2 × 230 V 16 A", ())
+    assert "PDU. Not checked, for want of the power drawn: Appliance." in warnings
+    offered, _warnings = quoted(equipment={"power_w": 14_300, "rack_units": 10})
+    assert dict(offered.site.totals)["Rack space"] == "22 U"
+    assert [check.level for check in offered.site.checks] == ["error"]
+    assert a_file(option(line("1"), units=3)).document.options[0].site is None
+
+
+def test_an_optional_load_that_needs_an_optional_pdu_says_so():
+    found = site_checks(
+        [servers(), servers(1, optional=True), pdu(), replace(pdu(), optional=True)]
+    )
+    assert [each.level for each in found] == ["pass", "pass", "warning"]
+    assert found[2].title == "PDU, with the optional lines except pdu"
+    assert found[2].message == "8,000 W is needed, and the quote has 6,000 W."
+
+
+def test_a_pdu_names_what_it_does_not_carry():
+    [found] = site_checks([servers(), replace(servers(in_rack=False), name="Desk"), pdu()])
+    assert found.message == "6,000 W of 6,000 W. It does not carry: Desk."
+
+
+def test_sales_hear_of_a_pdu_that_is_not_marked_as_one(db):
+    priced = a_file(option(line("900", equipment={"output_w": 7400})))
+    assert any("is a rack, a PDU or a UPS" in text for text in review(priced).warnings)
+
+
+def test_a_part_beside_a_build_does_not_share_its_validation(starter):
+    priced = a_file(option({"part": "nvidia-l40s", "optional": True}, build=l40s_server()))
+    said = "Not part of the build, and not checked with it: NVIDIA L40S."
+    assert said in priced.document.options[0].systems[0].sheet.conditions
+    assert any(said in text for text in review(priced).warnings)

@@ -6,6 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from planner.quotes import services
+from planner.quotes.issuing.review import review
 from planner.quotes.models import Quote
 from planner.quotes.schema.responses import PricedQuoteSchema
 from tests.catalog.factories import OtherFactory
@@ -164,3 +165,13 @@ def test_every_detail_comes_back_from_the_api(api):
     details = {key: f"Some {key}" for key in keys}
     made = api("POST", "/quotes", {"options": [LOT], **details}).json()
     assert details.items() <= api("GET", f"/quotes/{made['id']}").json().items()
+
+
+@pytest.mark.parametrize(("desks", "warned"), [(9, False), (1, True)])
+def test_orders_of_several_systems_are_ranked_by_their_whole_price(desks, warned):
+    def tier(name, desks):
+        systems = [{"lines": [line("9000")]}, {"units": desks, "lines": [line("1000")]}]
+        return option(name=name, systems=systems)
+
+    warnings = review(a_file(tier("Good", 2), tier("Better", desks))).warnings
+    assert any("Better is cheaper" in text for text in warnings) == warned

@@ -21,7 +21,7 @@ from planner.quotes.exports.labels import date_label
 from planner.quotes.issuing.customer_identity import other_customer_message
 from planner.quotes.orders.stock import stock_warnings
 from planner.quotes.pricing.compliance import compliance_rows
-from planner.quotes.pricing.data_sheet import doubts, verdict_summary
+from planner.quotes.pricing.data_sheet import doubts, unchecked_parts, verdict_summary
 from planner.quotes.pricing.options import with_chosen
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.draft import DraftLine, DraftOption, DraftSystem, LineGroup, PriceSource
@@ -234,7 +234,7 @@ def _mixed_voltages(priced: PricedDraft) -> Iterator[str]:
         if (report := priced.checked.reports.get(system.id)) and report.power.circuits
     ]
     if len({each for _name, each in volts}) > 1:
-        listed = ", ".join(f"{name} {each} V" for name, each in volts)
+        listed = "; ".join(f"{name} {each} V" for name, each in volts)
         yield _("The builds are checked for different mains voltages: %s.") % listed
 
 
@@ -242,7 +242,10 @@ def _tiers_out_of_order(priced: PricedDraft) -> Iterator[str]:
     options = (each.quoted for each in priced.prices.values())
     by_name = {option.name: option for option in options if option.fully_priced}
     for lower, higher in pairwise(by_name[name] for name in tier_names() if name in by_name):
-        if higher.totals.subtotal * lower.units < lower.totals.subtotal * higher.units:
+        # A mean of unlike machines says nothing, so orders of several systems compare whole.
+        is_mixed = len(lower.systems) > 1 or len(higher.systems) > 1
+        low_units, high_units = (1, 1) if is_mixed else (lower.units, higher.units)
+        if higher.totals.subtotal * low_units < lower.totals.subtotal * high_units:
             names = {"higher": higher.name, "lower": lower.name}
             yield _("%(higher)s is cheaper than %(lower)s. Move it earlier, or rename it.") % names
 
@@ -263,6 +266,9 @@ def _option_warnings(priced: PricedDraft, option: DraftOption) -> Iterator[str]:
     for check in site_checks(site_items(option, reports)):
         if check.level in ("warning", "unknown"):
             yield f"{check.title}. {check.message}"
+    for system in option.systems:
+        if system.id in reports:
+            yield from (f"{system.title}. {text}" for text in unchecked_parts(system))
     for line in option.all_lines:
         name = line.description[:80]
         if line.part in priced.checked.retired:
@@ -271,6 +277,8 @@ def _option_warnings(priced: PricedDraft, option: DraftOption) -> Iterator[str]:
         is_typed = not (line.part or line.equipment)
         if is_typed and option.systems and _EQUIPMENT_WORDS.search(name):
             yield _("“%s” has no figures, so the site sheet leaves it out.") % name
+        if not line.part and line.equipment and line.equipment.lacks_category:
+            yield _("Say whether “%s” is a rack, a PDU or a UPS, to have it checked.") % name
         if line.price is not None and (price := priced.draft.unit_price(line)) != line.price:
             values = {"line": name, "typed": line.price, "price": price}
             yield _("%(line)s: the unit price %(typed)s is rounded to %(price)s.") % values

@@ -17,6 +17,7 @@ from planner.builds.sheets.wording import (
     verdict_sentence,
 )
 from planner.common.locales import format_money, format_number
+from planner.common.text import first_few
 from planner.engine.findings import Finding, Level
 from planner.engine.parts import Case, Cpu, Gpu, Part, Server, Storage
 from planner.engine.power.sites import standby_circuits
@@ -24,15 +25,16 @@ from planner.engine.power.values import Circuit
 from planner.engine.report import Report, Verdict
 from planner.engine.workloads.speed import wording
 from planner.quotes.schema.document import DataSheet, DocumentFinding, TextTable
+from planner.quotes.schema.draft import DraftSystem
 
 
-def data_sheet_of(report: Report, units: int, currency: str) -> DataSheet:
+def data_sheet_of(report: Report, system: DraftSystem, currency: str) -> DataSheet:
     speeds = _speeds(report)
     return DataSheet(
         valid=report.verdict is Verdict.VALID,
         standing=verdict_summary(report),
         highlights=highlights(report),
-        requirement=circuits_needed([(report, units)]),
+        requirement=circuits_needed([(report, system.units)]),
         drawing=standalone_svg(report),
         checks=tuple(
             DocumentFinding(
@@ -41,12 +43,18 @@ def data_sheet_of(report: Report, units: int, currency: str) -> DataSheet:
             for f in report.findings
             if _binds_customer(f)
         ),
-        conditions=tuple(_conditions(report)),
+        conditions=(*_conditions(report), *unchecked_parts(system)),
         facilities=_facilities(report, currency),
         circuits=_circuits(report),
         speeds=speeds,
         speed_basis=_speed_basis(report) if speeds else "",
     )
+
+
+def unchecked_parts(system: DraftSystem) -> Iterator[str]:
+    """Catalog parts under a system's heading would otherwise share its "Validated"."""
+    if names := [n.description[:80] for n in system.lines if n.loose and not n.equipment]:
+        yield _("Not part of the build, and not checked with it: %s.") % first_few(names, 6)
 
 
 def doubts(report: Report) -> list[Finding]:

@@ -11,7 +11,7 @@ from django.utils import translation
 from planner.quotes.issuing.revision_changes import changes_between
 from planner.quotes.models import Company
 from planner.quotes.pricing.compliance import compliance_rows
-from planner.quotes.pricing.data_sheet import circuits_needed, data_sheet_of
+from planner.quotes.pricing.data_sheet import data_sheet_of
 from planner.quotes.pricing.options import PricedOption, price_option
 from planner.quotes.pricing.part_lines import CheckedDraft, check_builds
 from planner.quotes.schema.document import (
@@ -22,7 +22,7 @@ from planner.quotes.schema.document import (
     QuoteDocument,
 )
 from planner.quotes.schema.draft import Draft, DraftOption, DraftSystem
-from planner.quotes.site.loads import site_items
+from planner.quotes.site.loads import circuits_of, site_items
 from planner.quotes.site.sheet import site_sheet_of
 
 
@@ -74,18 +74,18 @@ class PricedDraft:
         report = self.checked.reports.get(system.id)
         return replace(
             priced,
-            sheet=data_sheet_of(report, system.units, self.draft.currency) if report else None,
+            sheet=data_sheet_of(report, system, self.draft.currency) if report else None,
             compliance=compliance_rows(system, report),
         )
 
     def _quoted_option(self, option: DraftOption) -> DocumentOption:
         priced, reports = price_option(self.draft, option).quoted, self.checked.reports
-        machines = [(reports[each.id], each.units) for each in option.systems if each.id in reports]
+        circuits = circuits_of(option, reports)
         return replace(
             priced,
             systems=tuple(map(self._quoted_system, option.systems, priced.systems)),
-            circuits=circuits_needed(machines),
-            site=site_sheet_of(site_items(option, reports), circuits_needed(machines)),
+            circuits=circuits,
+            site=site_sheet_of(site_items(option, reports), circuits),
             compliance=compliance_rows(option, None),
         )
 

@@ -58,6 +58,7 @@ class DocumentFinding:
     title: str
     message: str
     waiver: str = ""
+    of_optional_lines: bool = False  # a site check that holds only if they are ordered
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -39,6 +39,11 @@ class Equipment:
         """A UPS's and a PDU's own losses are left out."""
         return self.category == "other"
 
+    @property
+    def lacks_category(self) -> bool:
+        """It has the figures of a rack, a PDU or a UPS, and is marked as none of them."""
+        return self.draws_power and bool(self.output_w or self.max_load_kg)
+
 
 def _figure(label: object, unit: str, low: float, high: int, *, whole: bool) -> forms.Field:
     return QuantityField(label=label, unit=unit, low=low, high=high, whole=whole, required=False)

@@ -25,10 +25,27 @@ _SAME_MAINS = 0.06
 def site_checks(items: Items) -> list[DocumentFinding]:
     """The order as offered, and then whatever changes with all its optional lines."""
     found = list(_checks([item for item in items if not item.optional]))
-    if any(item.optional for item in items):
-        title = _("%s, with the optional lines")
-        found += [replace(f, title=title % f.title) for f in _checks(items) if f not in found]
-    return found
+    if not any(item.optional for item in items):
+        return found
+    with_all, title = list(_checks(items)), _("%s, with the optional lines")
+    more = [replace(f, title=title % f.title) for f in with_all if f not in found]
+    more += _without_optional_capacity(
+        items, {f.title for f in found + with_all if f.level == "error"}
+    )
+    return found + [replace(finding, of_optional_lines=True) for finding in more]
+
+
+def _without_optional_capacity(items: Items, failed: set[str]) -> Iterator[DocumentFinding]:
+    """The customer may tick a load, and leave the rack, PDU or UPS that was to carry it."""
+    for category in ("rack", "pdu", "ups"):
+        extras = [item for item in items if item.optional and item.category == category]
+        names = first_few([item.name[:80] for item in extras], 4)
+        for found in _checks([item for item in items if item not in extras]) if extras else ():
+            if found.level == "error" and found.title not in failed:
+                title = _("%(check)s, with the optional lines except %(names)s")
+                yield _finding(
+                    "warning", title % {"check": found.title, "names": names}, found.message
+                )
 
 
 def _checks(items: Items) -> Iterator[DocumentFinding]:
@@ -41,7 +58,8 @@ def _checks(items: Items) -> Iterator[DocumentFinding]:
         yield _rack_weight(racks, [*mounted, *(pdu for pdu in those("pdu") if not pdu.in_rack)])
     loads = [item for item in items if item.watts != 0]
     if (pdus := those("pdu")) and loads:
-        yield _pdus(pdus, _in_rack(loads) or loads)
+        fed = _in_rack(loads) or loads
+        yield _leaving_out(_pdus(pdus, fed), [item for item in loads if item not in fed])
     # The engine has checked a UPS that is on a machine's own list.
     upses = [ups for ups in those("ups") if not ups.in_build]
     if upses and (loads := [item for item in loads if not item.has_own_ups]):
@@ -175,8 +193,13 @@ def _upses(upses: Items, loads: Items) -> DocumentFinding:
     # A UPS is often bought for the rack alone, or for the desks alone.
     is_for_rack = any(ups.rack_units for ups in upses)
     fed, others = (mounted, standing) if is_for_rack else (standing, mounted)
-    part = _carried("UPS", upses, fed)
-    if part.level != "pass":
-        return part
+    part = _leaving_out(_carried("UPS", upses, fed), others)
+    return replace(part, level="warning") if part.level == "pass" else part
+
+
+def _leaving_out(found: DocumentFinding, others: Items) -> DocumentFinding:
+    """Says why its watts are fewer than the site sheet's."""
+    if not others or found.level == "unknown":
+        return found
     names = first_few([item.name[:80] for item in others], 4)
-    return _finding("warning", "UPS", f"{part.message} {_('It does not carry: %s.') % names}")
+    return replace(found, message=f"{found.message} {_('It does not carry: %s.') % names}")

@@ -4,9 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import ceil
 
+from django.utils.translation import gettext as _
+
 from planner.engine.power.feeds import cords_of
 from planner.engine.power.sites import upses_of
 from planner.engine.report import Report
+from planner.quotes.pricing.data_sheet import circuits_needed
 from planner.quotes.schema.draft import DraftOption, DraftSystem
 from planner.quotes.schema.equipment import Equipment
 
@@ -41,6 +44,8 @@ def site_items(option: DraftOption, reports: Mapping[str, Report]) -> list[SiteI
     for system in option.systems:
         if report := reports.get(system.id):
             items += [_machine(system, report), *_beside_machine(system, report)]
+        elif system.lines and not _is_described_by_a_line(system):
+            items.append(_machine_without_build(system))
     for group in option.groups:
         items += [
             _equipment(
@@ -53,6 +58,34 @@ def site_items(option: DraftOption, reports: Mapping[str, Report]) -> list[SiteI
             if line.equipment
         ]
     return items
+
+
+def circuits_of(option: DraftOption, reports: Mapping[str, Report]) -> str:
+    """For all its machines. Those of a system with no build are not known."""
+    machines = [(reports[each.id], each.units) for each in option.systems if each.id in reports]
+    circuits = circuits_needed(machines)
+    return (
+        _("at least %s") % circuits
+        if circuits and len(machines) < len(option.systems)
+        else circuits
+    )
+
+
+def _is_described_by_a_line(system: DraftSystem) -> bool:
+    lines = (line for line in system.lines if not (line.optional or line.once))
+    return any(line.equipment and line.equipment.draws_power for line in lines)
+
+
+def _machine_without_build(system: DraftSystem) -> SiteItem:
+    """It takes an outlet and may belong in the rack, so no check passes without its figures."""
+    return SiteItem(
+        name=system.title,
+        count=system.units,
+        cords=(0,),
+        in_rack=True,
+        rack_units=None,
+        weight_kg=system.weight_kg,
+    )
 
 
 def _machine(system: DraftSystem, report: Report) -> SiteItem:

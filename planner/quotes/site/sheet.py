@@ -13,8 +13,9 @@ from planner.quotes.site.loads import SiteItem
 
 
 def site_sheet_of(items: Sequence[SiteItem], circuits: str) -> SiteSheet | None:
-    """`None` for one machine alone, whose data sheet says it all."""
-    if sum(item.count for item in items) < 2:
+    """`None` for one machine alone, whose data sheet says it all, and if nothing is known."""
+    is_known = any(item.equipment or item.volts for item in items)
+    if sum(item.count for item in items) < 2 or not is_known:
         return None
     return SiteSheet(
         items=TextTable(

@@ -21,11 +21,12 @@ from planner.quotes.issuing.issue import unconfirmed_acceptance
 from planner.quotes.issuing.review import reason_to_confirm, review
 from planner.quotes.models import Quote, Service
 from planner.quotes.pricing.compliance import compliance_rows
-from planner.quotes.pricing.data_sheet import circuits_needed, highlights, verdict_summary
+from planner.quotes.pricing.data_sheet import highlights, verdict_summary
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import DocumentSystem
 from planner.quotes.schema.draft import DraftLine, DraftOption, DraftSystem, LineGroup
 from planner.quotes.schema.limits import MAX_QUOTE_OPTIONS
+from planner.quotes.site.loads import circuits_of
 from planner.quotes.views.editor.additions import Additions
 from planner.quotes.views.editor.build_choices import build_choices
 from planner.quotes.views.editor.inputs import RECENT_CUSTOMERS, StoredInput, stored_inputs
@@ -134,14 +135,13 @@ def editor_page(
 
 def _option_panel(priced: PricedDraft, option: DraftOption, inputs: _Inputs) -> dict[str, Any]:
     figures, reports = priced.prices[option.id], priced.checked.reports
-    machines = [(reports[each.id], each.units) for each in option.systems if each.id in reports]
     pairs = zip(option.systems, figures.quoted.systems, strict=True)
     return {
         "option": option,
         "name": inputs.shown(f"{option.id}-name"),
         "discount": inputs.shown(f"{option.id}-discount", _("5% or amount")),
         "systems": [_system_panel(priced, system, quoted, inputs) for system, quoted in pairs],
-        "circuits": circuits_needed(machines),
+        "circuits": circuits_of(option, reports),
         "total": figures.quoted.totals.total,
         "sums": option_sums(figures.quoted, priced.draft.currency),
         "total_label": labels.total_label(figures.quoted.fully_priced),
