@@ -1,13 +1,21 @@
 """Several systems in one option, and lines that the customer may choose."""
 
+import io
+
+import openpyxl
 import pytest
 from django.core.exceptions import ValidationError
 from django.test import Client
 from django.urls import reverse
 
 from planner.quotes import services
+from planner.quotes.exports.display_text import document_text, notices
+from planner.quotes.exports.option_text import distinct_sheets
+from planner.quotes.exports.xlsx import quote_xlsx
+from planner.quotes.issuing.acceptance import accept_quote
 from planner.quotes.issuing.review import review
 from planner.quotes.models import Quote
+from planner.quotes.orders.accepted import order_confirmation
 from planner.quotes.schema.responses import PricedQuoteSchema
 from tests.catalog.factories import OtherFactory
 from tests.clock import TODAY
@@ -175,3 +183,54 @@ def test_orders_of_several_systems_are_ranked_by_their_whole_price(desks, warned
 
     warnings = review(a_file(tier("Good", 2), tier("Better", desks))).warnings
     assert any("Better is cheaper" in text for text in warnings) == warned
+
+
+def test_both_sides_read_what_was_ordered_and_a_revision_starts_from_it(desk):
+    quote = an_issued(LOT)
+    said = f"The total is {WITH}, with: Warranty"
+    assert said in answer(quote, lines=["4"])
+    assert said in words_of(desk.get(quote.get_absolute_url()))
+    quote.refresh_from_db()
+    changes = services.document_of(revision_of(quote), today=TODAY).changes
+    assert changes == ("No price, part or term has changed.",)
+
+
+@pytest.mark.parametrize("with_ups", [False, True])
+def test_an_order_confirmation_has_only_the_notices_about_what_was_ordered(card, with_ups):
+    ups = line("500", optional=True, equipment={"category": "ups", "output_w": 100})
+    switch = line("900", equipment={"power_w": 250})
+    exported = option(line("1", tax="0"), name="Export")
+    quote = an_issued(option(switch, ups), exported, cards(name="Cards"), zero_rate_reason="Abroad")
+    sold = next(iter(quote.totals))
+    accept_quote(quote=quote, option_id=sold, name="Buyer", today=TODAY, lines=["2"] * with_ups)
+    expected = [
+        "Only: UPS, with the optional lines. 250 W is needed, and the quote has 100 W.",
+        "Quoted without validation. Reason: Spare cards",
+    ]
+    assert notices(order_confirmation(quote)) == (expected if with_ups else [])
+
+
+def test_systems_are_told_apart_in_every_layout(card):
+    def tier(name, count):
+        once = line("1000", once=True)
+        extra = line("5", description="Warranty", optional=True)
+        systems = [
+            {"name": "4 × X server", "build": cards(4)["build"], "units": 3, "lines": [once]},
+            {"name": "Desk", "build": cards(count)["build"], "lines": [extra]},
+        ]
+        return option(line("9", description="Cable"), name=name, systems=systems)
+
+    document = a_file(tier("Good", 1), tier("Better", 2), itemised=False).document
+    text = document_text(document)
+    server, desk = (row["cells"] for row in text["comparison"][:2])
+    assert server[0].startswith("3 × (4 × X server)\neach with 4 × ")
+    assert ["each with 2 × " in cell for cell in desk] == [False, True]
+    rows = [row["description"] for row in text["options"][0]["rows"]]
+    assert "System: Desk" in rows
+    assert "One machine: $32,000.00. Subtotal for 3, with what is charged once" in rows
+    sheets = [sheet["name"] for sheet in distinct_sheets(document, text["options"])]
+    assert sheets == ["Good, Better: 4 × X server", "Good: Desk", "Better: Desk"]
+    sheet = openpyxl.load_workbook(io.BytesIO(quote_xlsx(document))).worksheets[1]
+    names = [cell.value for cell in sheet["A"]]
+    assert names[names.index("Cable") - 1] == "For the whole order"
+    assert "Warranty (Desk)" in names

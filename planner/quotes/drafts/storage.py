@@ -19,7 +19,7 @@ from planner.quotes.drafts.quoted_parts import lock_catalog, record_parts, requi
 from planner.quotes.fields import TaxesField
 from planner.quotes.issuing.customer_identity import Recipient, other_customer_message, recipient_of
 from planner.quotes.models import Company, Customer, Issue, LostRevision, Quote, QuoteStatus, Step
-from planner.quotes.pricing.options import price_option
+from planner.quotes.pricing.options import price_option, with_chosen
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import DOCUMENT_JSON, Party, QuoteDocument
 from planner.quotes.schema.draft import DRAFT_JSON, Draft
@@ -70,6 +70,19 @@ def issued_document(quote_id: int) -> QuoteDocument:
     return DOCUMENT_JSON.validate_python(stored)
 
 
+def _as_answered(quote_id: int) -> QuoteDocument:
+    """A revision of an order is compared with what was ordered."""
+    document = issued_document(quote_id)
+    option_id, lines = Quote.objects.values_list("accepted_option", "accepted_lines").get(
+        pk=quote_id
+    )
+    options = (
+        with_chosen(o, lines if o.id == option_id else (), document.currency)
+        for o in document.options
+    )
+    return replace(document, options=tuple(options))
+
+
 def price_draft(
     draft: Draft, *, today: date, previous_id: int | None = None, for_customer: bool = True
 ) -> PricedDraft:
@@ -79,7 +92,7 @@ def price_draft(
         earlier = recipient_of(previous_id)
         if not earlier.is_same_as(Recipient(draft.customer_id, party)):
             belongs_to = earlier.party.name
-    previous = issued_document(previous_id) if previous_id and for_customer else None
+    previous = _as_answered(previous_id) if previous_id and for_customer else None
     return PricedDraft(
         typed=draft if customer else replace(draft, customer_id=None),
         customer=party,

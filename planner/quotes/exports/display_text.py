@@ -136,7 +136,7 @@ def _comparison(document: QuoteDocument) -> list[DisplayText]:
     one_system_each = all(len(option.systems) < 2 for option in document.options)
     for index, option in enumerate(document.options):
         for label, text in _highlights(option) if one_system_each else _systems(option):
-            put("fact", label, index, text)
+            put("fact" if one_system_each else "system", label, index, text)
     # The rows from here on are for all the units.
     for index, option in enumerate(document.options):
         put("units", _("Units"), index, format_number(option.units))
@@ -161,5 +161,14 @@ def _highlights(option: DocumentOption) -> list[tuple[str, str]]:
 
 
 def _systems(option: DocumentOption) -> list[tuple[str, str]]:
-    listed = "\n".join(f"{format_number(each.units)} × {each.name}" for each in option.systems)
-    return [(_("Systems"), listed or NONE)]
+    """With the figures that most often tell two options' like-named systems apart."""
+    pairs = []
+    for number, system in enumerate(option.systems, 1):
+        lines = [labels.counted(system.units, system.name)]
+        figures = dict(system.sheet.highlights if system.sheet else ())
+        if gpus := figures.get(_("GPUs")):
+            lines.append(_("each with %s") % gpus)
+        if memory := figures.get(_("System memory")):
+            lines.append(_("%s of memory") % memory)
+        pairs.append((_("System %d") % number, "\n".join(lines)))
+    return pairs

@@ -1,5 +1,6 @@
 """How taxes, discounts and a quote's own name are written, wherever they appear."""
 
+import re
 from datetime import date
 
 from babel.dates import format_date
@@ -38,6 +39,12 @@ def option_discount_label(option: DocumentOption, currency: str) -> str:
         return _("Discount %s") % percent
     values = {"percent": percent, "base": format_money(totals.discountable, currency)}
     return _("Discount %(percent)s on %(base)s") % values
+
+
+def counted(units: int, name: str) -> str:
+    """Many builds are named like 4 × L40S server, and 3 × 4 × L40S would read as twelve."""
+    starts_with_count = re.match(r"\d+\s*[×x]", name)
+    return f"{format_number(units)} × {f'({name})' if starts_with_count else name}"
 
 
 def total_label(fully_priced: bool) -> str:

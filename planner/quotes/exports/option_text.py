@@ -1,7 +1,7 @@
 """One option as text: its lines under their systems, its sums and its sheets."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from decimal import Decimal
 from typing import Any
 
@@ -127,7 +127,7 @@ def _columns(option: DocumentOption) -> list[str]:
 def _rows(option: DocumentOption, currency: str) -> Iterator[DisplayText]:
     """Each has a `kind`: a `section`'s heading, a `line`, an `included` part or a `subtotal`."""
     for system in option.systems:
-        name = f"{format_number(system.units)} × {system.name}" if system.units > 1 else system.name
+        name = labels.counted(system.units, system.name) if system.units > 1 else system.name
         yield _section(name, system.number, system.sheet)
         yield from (_line(row, currency, system) for row in system.rows if row.counts)
         if system.units > 1 or option.has_subtotals:
@@ -148,7 +148,10 @@ def _section(name: str, number: str = "", sheet: DataSheet | None = None) -> Dis
 def _subtotal(system: DocumentSystem, currency: str) -> DisplayText:
     label = _("Subtotal")
     if system.units > 1:
-        label = _("One machine: %(each)s. Subtotal for %(units)s") % {
+        label = _("One machine: %(each)s. Subtotal for %(units)s")
+        if any(row.once and row.counts for row in system.rows):
+            label = _("One machine: %(each)s. Subtotal for %(units)s, with what is charged once")
+        label %= {
             "each": system_figure(system, system.unit_net, currency),
             "units": format_number(system.units),
         }
@@ -181,6 +184,17 @@ def optional_name(option: DocumentOption, row: DocumentLine) -> str:
     return row.description
 
 
+def order_summary(option: DocumentOption, currency: str) -> str:
+    """What an acceptance came to."""
+    total = total_text(option, currency)
+    chosen = (optional_name(option, row) for row in option.optional_rows if row.chosen)
+    if names := "; ".join(Truncator(name).chars(200) for name in chosen):
+        return _("The total is %(total)s, with: %(lines)s.") % {"total": total, "lines": names}
+    if option.optional_rows:
+        return _("The total is %s, with no optional line.") % total
+    return _("The total is %s.") % total
+
+
 def _optional_rows(option: DocumentOption, currency: str) -> Iterator[DisplayText]:
     for group in option.groups:
         system = group if isinstance(group, DocumentSystem) else None
@@ -193,10 +207,29 @@ def _optional_note(option: DocumentOption, currency: str) -> str:
     sentences = [_("These are not in the total, and their amounts are before tax.")]
     if option.discount and option.discount.percent:
         percent = labels.discount_label(option.discount, currency)
-        sentences.append(_("The discount of %s also comes off those that you choose.") % percent)
+        sentence = _("The discount of %s also comes off those that you choose.")
+        if any((row.net or 0) < 0 for row in option.optional_rows):
+            sentence = _("The discount of %s also comes off those that you choose, except credits.")
+        sentences.append(sentence % percent)
     everything = with_chosen(option, [row.number for row in option.optional_rows], currency)
     sentences.append(_("With them all, the total is %s.") % total_text(everything, currency))
     return " ".join(sentences)
+
+
+def distinct_sheets(document: QuoteDocument, options: list[DisplayText]) -> list[DisplayText]:
+    """A system that several options share gets one data sheet, which names them all."""
+    shown = {sheet["id"]: sheet for option in options for sheet in option["sheets"]}
+    alike: dict[tuple[str, DataSheet], list[tuple[str, DisplayText]]] = {}
+    for option in document.options:
+        for system in option.systems:
+            if system.sheet and system.id in shown:
+                key = system.name, replace(system.sheet, requirement="")
+                alike.setdefault(key, []).append((option.name, shown[system.id]))
+    sheets = []
+    for (name, _sheet), uses in alike.items():
+        first, names = uses[0][1], dict(uses)
+        sheets.append(first | {"name": f"{', '.join(names)}: {name}"} if len(names) > 1 else first)
+    return sheets
 
 
 def _sheet_name(option: DocumentOption, system: DocumentSystem, is_alone: bool) -> str:

@@ -11,6 +11,7 @@ from planner import workers
 from planner.quotes.exports.display_text import document_text
 from planner.quotes.exports.fonts import current_fonts
 from planner.quotes.exports.logo import logo_png
+from planner.quotes.exports.option_text import distinct_sheets
 from planner.quotes.schema.document import QuoteDocument
 
 _TEMPLATE = Path(__file__).with_name("quote.typ").read_bytes()
@@ -24,7 +25,9 @@ def quote_pdf(document: QuoteDocument) -> bytes:
 
 def _compiled(document: QuoteDocument) -> bytes:
     fonts = current_fonts()
-    data = document_text(document) | {
+    text = document_text(document)
+    data = text | {
+        "sheets": distinct_sheets(document, text["options"]),
         "fonts": fonts.families,
         "paper": _PAPERS[document.paper],
         "language": document.language.split("-")[0],

@@ -105,9 +105,9 @@
   for group in range(count).chunks(across) {
     let cell(row, body) = {
       if row.kind == "total" { table.cell(fill: tint, inset: (y: 7pt), text(weight: 700, size: 11pt, body)) }
-      else { body }
+      else { table.cell(breakable: false, body) }
     }
-    block(breakable: false, below: 1.4em, table(
+    block(breakable: quote.comparison.filter(row => row.kind == "system").len() > 2, below: 1.4em, table(
       columns: (30mm,) + (1fr,) * group.len(),
       stroke: (x, y) => (bottom: hairline),
       inset: (x: 6pt, y: 4.5pt),
@@ -122,7 +122,7 @@
       ..quote.comparison.map(row => (
         if row.kind == "units" { (table.hline(stroke: 0.8pt + accent),) } else { () },
         cell(row, text(fill: if row.kind == "total" { ink } else { muted }, wrapped(row.label, longest: 12))),
-        ..group.map(i => cell(row, if row.kind == "fact" { wrapped(row.cells.at(i)) } else { shrunk(row.cells.at(i)) })),
+        ..group.map(i => cell(row, if row.kind in ("fact", "system") { wrapped(row.cells.at(i)) } else { shrunk(row.cells.at(i)) })),
       )).flatten(),
     ))
   }
@@ -369,7 +369,7 @@
   if option.site != none { whole(site-sheet(option)) }
 }
 // The first data sheet may fill the page on which the offer ends.
-#for (index, sheet) in quote.options.map(option => option.sheets).flatten().enumerate() {
+#for (index, sheet) in quote.sheets.enumerate() {
   if index > 0 { pagebreak(weak: true) }
   whole(data-sheet(sheet))
 }

@@ -1,6 +1,7 @@
 """The worksheet of an option, whose formulas repeat `money.py`."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -9,6 +10,7 @@ from xlsxwriter.utility import quote_sheetname
 
 from planner.common.rounding import rounded
 from planner.quotes.exports import labels
+from planner.quotes.exports.option_text import optional_name
 from planner.quotes.exports.styled_sheet import StyledSheet
 from planner.quotes.schema.document import (
     DocumentLine,
@@ -46,7 +48,11 @@ class OptionSheet(StyledSheet):
         at = _FIRST_LINE
         for system in option.systems:
             at = self.system(at, system)
-        at = self.lines(at, (row for row in option.rows if row.counts))
+        own_rows = [row for row in option.rows if row.counts]
+        if own_rows and option.systems and self.is_numbered:
+            self.section(at, _("For the whole order"))
+            at += 1
+        at = self.lines(at, own_rows)
         self.last_line = max(at - 1, _FIRST_LINE)
         self.subtotal_row = self.last_line + 2
         self.discount_row = self.subtotal_row + 1
@@ -69,15 +75,18 @@ class OptionSheet(StyledSheet):
         if self.is_numbered:
             self.text(f"H{at}", _("Line"), "head right")
 
+    def section(self, at: int, name: str) -> None:
+        self.text(f"A{at}", name, "section")
+        for column in "BCDEFGHI":
+            self.sheet.write_blank(f"{column}{at}", None, self.styles["section"])
+
     def system(self, at: int, system: DocumentSystem) -> int:
         """Its heading and its lines. Like the next two, it gives the row at which to go on."""
         rows = [row for row in system.rows if row.counts]
         if not self.is_numbered:
             return self.lines(at, rows)
         end = self.lines(at + 1, rows)
-        for column in "BDEFGI":
-            self.sheet.write_blank(f"{column}{at}", None, self.styles["section"])
-        self.text(f"A{at}", system.name, "section")
+        self.section(at, system.name)
         self.number(f"C{at}", system.units, "section")
         self.text(f"H{at}", system.number, "section right")
         if rows and system.fully_priced:
@@ -98,7 +107,8 @@ class OptionSheet(StyledSheet):
         if not (rows := [row for row in self.option.all_rows if not row.counts]):
             return at
         self.line_heads(at, _("Optional lines, not in the total"))
-        return self.lines(at + 1, rows) + 1
+        named = (replace(row, description=optional_name(self.option, row)) for row in rows)
+        return self.lines(at + 1, named) + 1
 
     def line(self, at: int, row: DocumentLine) -> None:
         if row.number:

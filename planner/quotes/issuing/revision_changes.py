@@ -57,7 +57,7 @@ def _option_changes(
     before = {system.id: system for system in old.systems}
     for system in new.systems:
         if (was := before.pop(system.id, None)) is None:
-            yield _("added %s") % f"{format_number(system.units)} × {system.name}"
+            yield _("added %s") % labels.counted(system.units, system.name)
             continue
         prefix = f"{system.name}: " if len(new.systems) > 1 else ""
         units = format_number(was.units), format_number(system.units)
@@ -93,8 +93,8 @@ def _group_changes(
             added = _("added %s, optional") if row.optional else _("added %s")
             yield added % f"{format_number(row.quantity, 3)} × {name}"
             continue
-        if was.optional != row.optional:
-            yield (_("%s is now optional") if row.optional else _("%s is now included")) % name
+        if was.counts != row.counts:
+            yield (_("%s is now included") if row.counts else _("%s is now optional")) % name
         # A quantity that only follows the units has been told already.
         usual = was.quantity * old_units if row.once else was.quantity * units
         if usual != row.quantity * old_units:

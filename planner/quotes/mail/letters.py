@@ -13,6 +13,7 @@ from planner.builds.sheets.wording import one_line
 from planner.common.locales import format_money
 from planner.quotes.drafts import storage
 from planner.quotes.exports import labels
+from planner.quotes.exports.option_text import optional_name
 from planner.quotes.issuing.acceptance import QuoteClosed, closed_reason
 from planner.quotes.mail import outbox
 from planner.quotes.models import Company, Mail, Quote, QuoteRequest, QuoteStatus
@@ -28,7 +29,7 @@ def tell_of_request(*, asked: QuoteRequest, site: str) -> None:
     _tell_sales(
         _("Request for a quote from %s") % asked,
         [
-            f"{asked.contact} <{asked.email}>\n{asked.units} × {build}",
+            f"{asked.contact} <{asked.email}>\n{labels.counted(asked.units, build)}",
             asked.message,
             site + reverse("quotes:requests"),
         ],
@@ -49,7 +50,8 @@ def tell_of_answer(*, quote: Quote, site: str) -> None:
         }
         subject = _("%(customer)s accepted %(quote)s") % values
         facts = [_("%(name)s accepted %(option)s, at a total of %(total)s.") % values]
-        facts += [_("With: %s") % row.description for row in option.optional_rows if row.chosen]
+        chosen = (row for row in option.optional_rows if row.chosen)
+        facts += [_("With: %s") % optional_name(option, row) for row in chosen]
         facts += [_("Order number %s") % quote.order_number] if quote.order_number else []
     else:
         subject = _("%(customer)s declined %(quote)s") % values

@@ -50,9 +50,17 @@ def order_confirmation(quote: Quote) -> QuoteDocument:
         for system in option.systems
     )
     rows = tuple(row for row in option.rows if row.counts)
+    ordered = replace(option, systems=tuple(systems), rows=rows, compliance=())
+    if option.site and not _has_optional_equipment(quote, option):
+        checks = tuple(check for check in option.site.checks if not check.of_optional_lines)
+        ordered = replace(ordered, site=replace(option.site, checks=checks))
+    document = storage.issued_document(quote.pk)
     return replace(
-        storage.issued_document(quote.pk),
-        options=(replace(option, systems=tuple(systems), rows=rows, compliance=()),),
+        document,
+        options=(ordered,),
+        # These reasons may have been given for another option, or for a line that was left.
+        override_reason=document.override_reason if ordered.needs_override else "",
+        zero_rate_reason=document.zero_rate_reason if ordered.has_zero_rate else "",
         changes=(),
         note="",
         acceptance=Acceptance(
@@ -61,6 +69,11 @@ def order_confirmation(quote: Quote) -> QuoteDocument:
             order_number=quote.order_number,
         ),
     )
+
+
+def _has_optional_equipment(quote: Quote, option: DocumentOption) -> bool:
+    lines = ordered_lines(storage.stored_draft(quote).option(option.id), option)
+    return any(line.optional and line.equipment for _group, line in lines)
 
 
 def with_accepted_lines(quote: Quote, draft: Draft) -> Draft:

@@ -175,7 +175,7 @@ def _as_one_price(
             groups.setdefault(row.taxes, []).append(row)
         else:
             separate.append(row)
-    name = (system.build or {}).get("name")
+    name = system.name or (system.build or {}).get("name")
     shown = []
     for taxes, parts in groups.items():
         whole = DocumentLine(

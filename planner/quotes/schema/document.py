@@ -165,6 +165,16 @@ class DocumentOption:
         return all(verdicts) if verdicts else None
 
     @property
+    def needs_override(self) -> bool:
+        checks = self.site.checks if self.site else ()
+        return self.valid is False or any(check.level == "error" for check in checks)
+
+    @property
+    def has_zero_rate(self) -> bool:
+        taxes = (row.taxes for row in self.all_rows if not row.included)
+        return any(not each or not all(tax.rate for tax in each) for each in taxes)
+
+    @property
     def has_subtotals(self) -> bool:
         """Whether a system's subtotal differs from the option's."""
         return len(self.systems) + any(row.counts for row in self.rows) > 1

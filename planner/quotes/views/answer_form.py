@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from planner.common.locales import format_money
 from planner.quotes import services
-from planner.quotes.exports.option_text import optional_name, total_text
+from planner.quotes.exports.option_text import optional_name, order_summary, total_text
 from planner.quotes.fields import PlainTextField
 from planner.quotes.issuing import acceptance
 from planner.quotes.models import Quote, QuoteStatus
@@ -54,6 +54,11 @@ class AnswerForm(forms.Form):
             for option in self.issued.options
         )
         return replace(self.issued, options=tuple(options))
+
+    @property
+    def ordered(self) -> str:
+        option = self.document.option(self.quote.accepted_option)
+        return order_summary(option, self.issued.currency) if option else ""
 
     @property
     def offers(self) -> list[dict[str, Any]]:

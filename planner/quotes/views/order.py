@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from planner.accounts.roles import sales_required
 from planner.quotes import services
+from planner.quotes.exports.labels import counted
 from planner.quotes.models import FrozenPack, Quote, QuoteStatus
 from planner.quotes.orders.accepted import accepted_option
 from planner.quotes.orders.purchase_list import purchase_list_of
@@ -31,7 +32,11 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "purchases": purchases,
         "currency": purchases.currency,
         "suppliers": [(name, list(rows)) for name, rows in by_supplier],
-        "systems": [(n, s) for n, s in enumerate(accepted_option(quote).systems, 1) if s.sheet],
+        "systems": [
+            (n, counted(s.units, s.name))
+            for n, s in enumerate(accepted_option(quote).systems, 1)
+            if s.sheet
+        ],
         "packs_are_frozen": FrozenPack.objects.filter(issue=pk).exists(),
     }
     return render(request, "quotes/order.html", context)
