@@ -16,7 +16,7 @@ from planner.quotes.schema.equipment import Equipment
 from planner.quotes.site.checks import site_checks
 from planner.quotes.site.loads import SiteItem
 from planner.quotes.site.packing import can_pack
-from tests.quotes.support import a_file, line, option
+from tests.quotes.support import a_draft, a_file, editor, field, line, option, options_of
 
 
 def servers(count=3, **more):
@@ -161,3 +161,10 @@ def test_a_part_beside_a_build_does_not_share_its_validation(starter):
     said = "Not part of the build, and not checked with it: NVIDIA L40S."
     assert said in priced.document.options[0].systems[0].sheet.conditions
     assert any(said in text for text in review(priced).warnings)
+
+
+def test_a_typed_lines_figures_can_be_corrected(desk):
+    quote = a_draft(option(line("900", 2, equipment={"power_w": 250, "rack_units": 1})))
+    typed = {field(quote, "weight_kg", line=0): "9.5 kg", field(quote, "rack_units", line=0): ""}
+    editor(desk, quote).press(typed=typed)
+    assert options_of(quote)[0].lines[0].equipment == Equipment(power_w=250, weight_kg=9.5)

@@ -234,3 +234,12 @@ def test_systems_are_told_apart_in_every_layout(card):
     names = [cell.value for cell in sheet["A"]]
     assert names[names.index("Cable") - 1] == "For the whole order"
     assert "Warranty (Desk)" in names
+
+
+def test_another_build_does_not_inherit_the_weight_or_the_answers(card, desk):
+    asked = {"text": "Two 100 GbE ports", "offered": "ConnectX-6", "complies": True}
+    quote = a_draft(cards(weight_kg=30, requirements=[asked]))
+    editor(desk, quote).press("add-option", {"new-build": "none"})
+    editor(desk, quote).press(typed={f"build-{options_of(quote)[0].systems[0].id}": "none"})
+    systems = [each.systems[0] for each in options_of(quote)]
+    assert [(s.weight_kg, s.requirements[0].complies) for s in systems] == [(None, None)] * 2

@@ -24,10 +24,18 @@ def add_option(draft: Draft, build: Document | None, name: str = "") -> Draft:
     if last.systems or build is not None:
         model = last.systems[0] if last.systems else DraftSystem()
         services = tuple(line for line in model.lines if not line.in_build)
-        systems = (replace(model, id=new_id(), build=build, lines=services, weight_kg=None),)
+        systems = (replace(with_another_build(model, build), id=new_id(), lines=services),)
     name = name[:NAME_LENGTH] or next_name(draft)
     option = replace(last, id=new_id(), name=name, systems=systems)
     return replace(draft, options=(*draft.options, option))
+
+
+def with_another_build(system: DraftSystem, build: Document | None) -> DraftSystem:
+    """The weight and the answers that sales gave were for the machine that it replaces."""
+    if system.build == build:
+        return system
+    asked = tuple(replace(each, offered="", complies=None) for each in system.requirements)
+    return replace(system, build=build, weight_kg=None, requirements=asked)
 
 
 def copy_option(draft: Draft, option_id: str) -> Draft:

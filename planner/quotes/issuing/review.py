@@ -276,7 +276,10 @@ def _option_warnings(priced: PricedDraft, option: DraftOption) -> Iterator[str]:
             yield f"{_('%s is retired.') % name} {remedy}".strip()
         is_typed = not (line.part or line.equipment)
         if is_typed and option.systems and _EQUIPMENT_WORDS.search(name):
-            yield _("“%s” has no figures, so the site sheet leaves it out.") % name
+            yield (
+                _("“%s” has no figures, so the site sheet leaves it out. Add it again with them.")
+                % name
+            )
         if not line.part and line.equipment and line.equipment.lacks_category:
             yield _("Say whether “%s” is a rack, a PDU or a UPS, to have it checked.") % name
         if line.price is not None and (price := priced.draft.unit_price(line)) != line.price:

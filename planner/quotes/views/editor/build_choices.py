@@ -1,7 +1,5 @@
 """The builds that the editor offers for a system."""
 
-from dataclasses import replace
-
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
@@ -10,6 +8,7 @@ from django.utils.translation import gettext as _
 from planner.builds.access import builds_of
 from planner.builds.buildfile import Document
 from planner.builds.examples import examples
+from planner.quotes.drafts.edits import with_another_build
 from planner.quotes.schema.draft import Draft
 
 OWN_BUILDS_OFFERED = 50
@@ -29,7 +28,7 @@ def with_chosen_builds(draft: Draft, user: User, data: QueryDict) -> Draft:
     """Each system with the build that was chosen under “Another build”, if any."""
     for system in draft.systems:
         if choice := data.get(f"build-{system.id}"):
-            draft = draft.with_group(replace(system, build=chosen_build(user, choice)))
+            draft = draft.with_group(with_another_build(system, chosen_build(user, choice)))
     return draft
 
 

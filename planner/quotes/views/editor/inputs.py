@@ -20,8 +20,8 @@ from planner.quotes.models import PAPERS, Customer, Quote
 from planner.quotes.pricing.options import price_option
 from planner.quotes.schema.details import DETAIL_FIELDS
 from planner.quotes.schema.draft import Draft, DraftLine, DraftOption, DraftSystem, LineGroup
-from planner.quotes.schema.equipment import weight_field
-from planner.quotes.schema.limits import REASON_LENGTH, TEXT_LENGTH
+from planner.quotes.schema.equipment import EQUIPMENT_FIELDS, Equipment, weight_field
+from planner.quotes.schema.limits import MAX_EDITED_EQUIPMENT, REASON_LENGTH, TEXT_LENGTH
 from planner.quotes.schema.requirements import Requirement
 
 RECENT_CUSTOMERS = 300
@@ -68,6 +68,10 @@ def stored_inputs(quote: Quote, draft: Draft, shown: str) -> dict[str, StoredInp
                 inputs |= _line_inputs(group, line, draft.currency)
             for requirement in group.requirements:
                 inputs |= _answer_inputs(group, requirement)
+        if option.id == shown:
+            typed = [(g, n) for g in option.groups for n in g.lines if n.equipment and not n.part]
+            for group, line in typed[:MAX_EDITED_EQUIPMENT]:
+                inputs |= _equipment_inputs(group, line)
     return inputs
 
 
@@ -181,6 +185,19 @@ def _answer_inputs(group: LineGroup, asked: Requirement) -> Iterator[tuple[str, 
     for name, field in answer_fields.items():
         stored = StoredInput(field, getattr(asked, name), partial(put, name))
         yield f"{group.id}-{asked.id}-{name}", stored
+
+
+def _equipment_inputs(group: LineGroup, line: DraftLine) -> Iterator[tuple[str, StoredInput]]:
+    def put(name: str, draft: Draft, value: Any) -> Draft:
+        current = draft.group(group.id)
+        stored = current.line(line.id)
+        figure = {name: getattr(Equipment(), name) if value is None else value}
+        equipment = replace(stored.equipment or Equipment(), **figure)
+        return draft.with_group(current.with_line(replace(stored, equipment=equipment)))
+
+    for name, field in EQUIPMENT_FIELDS.items():
+        stored = StoredInput(field, getattr(line.equipment, name), partial(put, name))
+        yield f"{group.id}-{line.id}-{name}", stored
 
 
 def _line_inputs(

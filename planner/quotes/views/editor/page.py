@@ -25,6 +25,7 @@ from planner.quotes.pricing.data_sheet import highlights, verdict_summary
 from planner.quotes.pricing.priced_draft import PricedDraft
 from planner.quotes.schema.document import DocumentSystem
 from planner.quotes.schema.draft import DraftLine, DraftOption, DraftSystem, LineGroup
+from planner.quotes.schema.equipment import EQUIPMENT_FIELDS
 from planner.quotes.schema.limits import MAX_QUOTE_OPTIONS
 from planner.quotes.site.loads import circuits_of
 from planner.quotes.views.editor.additions import Additions
@@ -211,8 +212,12 @@ def _line(
         for key in ("description", "quantity", "price", "discount", "taxes", "cost")
         if (name := f"{prefix}-{key}") in inputs.stored
     }
+    names = (f"{prefix}-{key}" for key in EQUIPMENT_FIELDS)
+    figures = [inputs.shown(name) for name in names if name in inputs.stored]
     return {
         "line": line,
+        "figures": figures,
+        "figures_are_refused": any(figure.error for figure in figures),
         "key": prefix,
         "row": priced.prices[option.id].rows[group.id, line.id],
         "flags": _flags(priced, line, line.id in outdated),
