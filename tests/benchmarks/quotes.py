@@ -69,7 +69,7 @@ def main():
     page, units = editor(client, draft), field(draft, "units")
 
     def edit():
-        before = storage.stored_draft(draft).options[0].units
+        before = storage.stored_draft(draft).systems[0].units
         seen = page.values["seen"].replace(
             f'{units}": "{page.values[units]}"', f'{units}": "{before}"'
         )

@@ -37,7 +37,7 @@ def test_the_sheet_and_a_quote_count_the_circuit_of_a_redundant_cord():
     build = a_build(psu=a_psu(redundant=True), site=Site(120, 15, 2), mission_critical=True)
     report = check(build)
     assert facilities_of(report, tariff=Decimal(1)).standby_circuits == 1
-    assert circuits_needed(report, units=3) == "6 × 120 V 15 A"
+    assert circuits_needed([(report, 3)]) == "6 × 120 V 15 A"
 
 
 def test_with_no_site_a_verdict_names_the_outlet():
