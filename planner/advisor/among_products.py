@@ -76,7 +76,7 @@ def _fits(question: AdviceRequest, product: Product, offering: Offering) -> Iter
 
 def _fit(question: AdviceRequest, configured: Configured) -> _Fit | None:
     own = configured.configuration.build
-    build = replace(own, workload=question.workload, site=question.site or own.site)
+    build = replace(own, workload=question.workload, site=question.site or own.site, waivers=())
     if question.budget and configured.price > question.budget:
         return None
     if not (question.any_vendor or all(card.gpu.chip_maker == CUDA_MAKER for card in build.cards)):

@@ -19,6 +19,7 @@ from planner.quotes.models import (
     Customer,
     Issue,
     LostRevision,
+    Mail,
     Quote,
     QuoteRequest,
     QuoteStatus,
@@ -124,6 +125,8 @@ def renew_link(*, quote: Quote) -> None:
     """Close the customer's link to every revision, and give each a new one."""
     for pk in revisions_of(quote).exclude(state=QuoteStatus.DRAFT).values_list("pk", flat=True):
         Quote.objects.filter(pk=pk).update(link_key=new_key())
+        # Sent again, these would carry the old link.
+        Mail.objects.filter(quote=pk, for_customer=True, sent_at=None).delete()
 
 
 def revisions_of(quote: Quote) -> QuerySet[Quote]:

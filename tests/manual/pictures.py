@@ -90,6 +90,11 @@ def plan(page):
     take("advisor", page.get_by_role("region", name="Builds that fit"), margin=8)
 
 
+def configure(page):
+    page.goto("/products/lab-4/")
+    take("product", page.get_by_role("main"), 860)
+
+
 def quote(page):
     main = page.get_by_role("main")
     page.goto("/quotes/requests/")
@@ -154,6 +159,7 @@ def main():
         with site.serving() as url:
             page = launch(playwright).new_page(base_url=url, viewport=WINDOW, locale="en-US")
             plan(page)
+            configure(page)
             sign_in(page, UserFactory.build(username="admin"))
             quote(page)
             keep_the_catalog(page)

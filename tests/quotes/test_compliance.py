@@ -73,3 +73,10 @@ def test_doubts_go_to_sales_and_not_to_the_customer(starter, desk):
         message = doubt.partition(": ")[2]
         assert message in review_page.text
         assert message[:40] not in outputs.pdf_text(pdf) + outputs.customer_page(quote)
+
+
+def test_sales_hear_of_an_option_that_answers_less_of_the_tender(db):
+    priced = a_file(option(line("1"), requirements=["Quiet"]), option(line("2"), name="Other"))
+    assert [text for text in review(priced).warnings if "fewer requirements" in text] == [
+        "Other answers fewer requirements than another option."
+    ]

@@ -124,3 +124,11 @@ def test_without_mail_the_navigation_marks_what_is_new(quote, card, desk):
     QuoteRequest.objects.update(quote=quote)
     assert "Before March" in editor(desk, quote).text
     assert " new" not in navigation().partition("Sign out")[0]
+
+
+def test_a_revoked_link_is_never_sent_later(smtp, quote, desk):
+    smtp.refusal = "451 Mailbox busy"
+    send(desk, quote)
+    assert Mail.objects.exists()
+    desk.post(reverse("quotes:renew-link", args=[quote.pk]), {"confirmed": ""})
+    assert not Mail.objects.exists()

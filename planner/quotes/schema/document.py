@@ -58,6 +58,7 @@ class DocumentFinding:
     title: str
     message: str
     waiver: str = ""
+    of_optional_lines: bool = False  # a site check that holds only if they are ordered
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,6 +163,16 @@ class DocumentOption:
         """`None` with no build."""
         verdicts = [system.sheet.valid for system in self.systems if system.sheet]
         return all(verdicts) if verdicts else None
+
+    @property
+    def needs_override(self) -> bool:
+        checks = self.site.checks if self.site else ()
+        return self.valid is False or any(check.level == "error" for check in checks)
+
+    @property
+    def has_zero_rate(self) -> bool:
+        taxes = (row.taxes for row in self.all_rows if not row.included)
+        return any(not each or not all(tax.rate for tax in each) for each in taxes)
 
     @property
     def has_subtotals(self) -> bool:
