@@ -11,6 +11,6 @@ class ProductsConfig(AppConfig):
         from planner.builds.catalog_hooks import edit_impact
         from planner.products import catalog_hooks
 
-        edit_impact.other_sources.add(catalog_hooks.products_with)
+        edit_impact.offer_sources.add(catalog_hooks.products_with)
         signals.parts_in_use.connect(catalog_hooks.parts_in_products)
         signals.currency_changed.connect(catalog_hooks.convert_prices)

@@ -15,9 +15,9 @@ from planner.products.models import Product
 from planner.products.services import update_product
 
 
-def products_with(slug: str, limit: int) -> Uses:
-    found = [each for each in Product.objects.all() if slug in slugs_in(each.document)]
-    return Uses(_("Products"), len(found), [Subject(p.name, p.document) for p in found[:limit]])
+def products_with(slug: str) -> Uses:
+    found = [p for p in Product.objects.filter(published=True) if slug in slugs_in(p.document)]
+    return Uses(_("Products"), len(found), [Subject(each.name, each.document) for each in found])
 
 
 def parts_in_products(*, slugs: Collection[str], **signal: Any) -> set[str]:

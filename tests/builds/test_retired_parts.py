@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from catalog.services import editing as catalog
-from planner.quotes.views.editor.additions import build_choices
+from planner.builds.choices import build_choices
 from tests.builds.tab import CARD, Tab
 from tests.catalog.factories import GpuFactory
 

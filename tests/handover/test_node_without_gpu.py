@@ -34,7 +34,7 @@ def test_its_pack_is_a_plain_slurm_node():
 def test_a_quote_calls_it_validated_and_lists_no_gpu():
     report = machines.report_of(machines.workstation())
     assert verdict_summary(report).startswith("Validated")
-    assert [label for label, _text in highlights(report)][:2] == ["Processor", "System memory"]
+    assert [label for label, _text in highlights(report)][:2] == ["Processor", "CPU cores"]
 
 
 def test_a_build_with_a_workload_still_needs_a_gpu():

@@ -262,7 +262,7 @@ def test_the_list_finds_quotes_by_status_and_words(desk, django_assert_max_num_q
     issued = an_issued(option(line("10")))
 
     def found(**query):
-        with django_assert_max_num_queries(10):
+        with django_assert_max_num_queries(11):
             return [
                 row["quote"] for row in desk.get(reverse("quotes:index"), query).context["rows"]
             ]

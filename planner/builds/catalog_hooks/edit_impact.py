@@ -67,6 +67,8 @@ class Consequences:
 # A higher layer adds its own holders of parts, as quotes adds its drafts. Each takes a part's slug
 # and the most that it may give.
 other_sources: set[Callable[[str, int], Uses]] = set()
+# And those that the shop offers, as products are. They are few, and always checked.
+offer_sources: set[Callable[[str], Uses]] = set()
 
 
 def _saved_builds(slug: str, limit: int) -> Uses:
@@ -89,6 +91,11 @@ def examples_lost(withdrawn: set[str]) -> list[str]:
     return [document["name"] for document in documents if withdrawn & slugs_in(document)]
 
 
+def offers_lost(withdrawn: set[str]) -> list[str]:
+    found = (source(slug) for source in offer_sources for slug in withdrawn)
+    return sorted({subject.name for uses in found for subject in uses.subjects})
+
+
 def _uses_of(slug: str, limit: int) -> list[Uses]:
     """Each other source may take an equal share of `limit`; saved builds get the rest.
 
@@ -96,8 +103,8 @@ def _uses_of(slug: str, limit: int) -> list[Uses]:
     """
     others = [source(slug, max(1, limit // (len(other_sources) + 1))) for source in other_sources]
     left = limit - sum(len(uses.subjects) for uses in others)
-    shown = _examples(slug)
-    return [_saved_builds(slug, max(1, left)), *others, *([shown] if shown.total else [])]
+    offered = (source(slug) for source in (*offer_sources, _examples))
+    return [_saved_builds(slug, max(1, left)), *others, *(each for each in offered if each.total)]
 
 
 def consequences_of(edited: list[Part]) -> list[Consequences]:

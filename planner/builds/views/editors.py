@@ -18,7 +18,7 @@ from planner.accounts.roles import editor_required
 from planner.builds.adapter import MAX_BUILD_GPUS
 from planner.builds.adapter.part_cache import parts_if_saved
 from planner.builds.catalog_hooks import board_preview
-from planner.builds.catalog_hooks.edit_impact import consequences_of, examples_lost
+from planner.builds.catalog_hooks.edit_impact import consequences_of, examples_lost, offers_lost
 from planner.builds.drawing import drawing_svg
 from planner.builds.editing.base import error_messages
 from planner.common import safe_yaml
@@ -66,6 +66,7 @@ def consequences(request: HttpRequest) -> HttpResponse:
         context["found"] = [each for each in consequences_of(parts) if each.uses.total]
         context["several"] = len(parts) > 1
         context["examples_lost"] = examples_lost(form.withdrawn)
+        context["offers_lost"] = offers_lost(form.withdrawn)
     return render(request, "builds/editors/consequences.html", context)
 
 
