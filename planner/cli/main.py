@@ -11,12 +11,12 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from importlib import import_module
 
-import django
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 from planner import __version__
+from planner.ops.startup import set_up_django
 from planner.ops.write_gate import writing
 
 COMMANDS = {
@@ -79,7 +79,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(words: list[str]) -> int:
     if words[:1] == ["manage"]:
         if words[1:] and words[1] not in UNPREPARED and not words[1].startswith("-"):
-            django.setup()
+            set_up_django()
             _prepare_site()
         execute_from_command_line(["rigplan manage", *words[1:]])
         return 0
@@ -92,7 +92,7 @@ def _run(words: list[str]) -> int:
         description = f"{summary[0].upper()}{summary[1:]}."
         command = commands.add_parser(name, help=summary, description=description)
         if words[:1] == [name]:
-            django.setup()
+            set_up_django()
             module = import_module(f"planner.cli.{name.replace('-', '_')}")
             module.add_arguments(command)
     args = parser.parse_args(words)

@@ -3,10 +3,11 @@
 import sys
 from pathlib import Path
 
-import django
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+
+from planner.ops.startup import set_up_django
 
 
 def upgrade(old: Path, new: Path) -> None:
@@ -25,5 +26,5 @@ def upgrade(old: Path, new: Path) -> None:
 
 
 if __name__ == "__main__":
-    django.setup()
+    set_up_django()
     upgrade(*map(Path, sys.argv[1:]))
