@@ -1,10 +1,12 @@
 """Chromium against a live server. A console error on any page fails the test."""
 
 import os
+import socket
 import threading
 from unittest import mock
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import driver
@@ -71,10 +73,23 @@ class Gate:
             self.changed.wait_for(lambda: not self.inside, timeout=driver.TIMEOUT_MS / 1000)
 
 
+def with_static_files_cached(application):
+    """WhiteNoise lets a browser keep them for a minute, but the live server gets to them first."""
+
+    def respond(environ, start_response):
+        is_static = environ["PATH_INFO"].startswith(settings.STATIC_URL)
+        more = [("Cache-Control", "max-age=60")] if is_static else []
+        return application(environ, lambda status, headers: start_response(status, headers + more))
+
+    return respond
+
+
 @pytest.fixture(scope="session")
 def gate(live_server):
     server = live_server.thread.httpd
-    server.set_app(Gate(server.get_app()))
+    server.set_app(Gate(with_static_files_cached(server.get_app())))
+    # It sends a response's head and body apart, and the body would wait 40 ms for an ACK.
+    server.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # With Django's backlog of 10, a busy machine drops connections and Chromium has to retry.
     server.socket.listen(128)
     return server.get_app()

@@ -5,6 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.factories import PASSWORD
 from tests.programs import find_program
 
+# The first is Chromium without the windows and tabs around a page, which cost as much as the page.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 TIMEOUT_MS = 60_000
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
@@ -23,7 +25,7 @@ FEATURES_OFF = (
 
 def launch(playwright):
     return playwright.chromium.launch(
-        executable_path=find_program("chromium", "chromium-browser", "google-chrome"),
+        executable_path=find_program(*PROGRAMS),
         args=[
             "--disable-gpu",
             "--disable-quic",
