@@ -8,8 +8,11 @@ PYTEST_ARGS ?=
 run: $(VENV)/.app
 	$(BIN)/rigplan serve
 
+# Without bytecode, each of the many processes that the tests start would compile the source again.
 test: $(VENV)/.dev
-	PYTHONHASHSEED=0 $(BIN)/pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile $(PYTEST_ARGS)
+	$(BIN)/python -m compileall -q -j 0 catalog planner
+	PYTHONDONTWRITEBYTECODE= PYTHONHASHSEED=0 $(BIN)/pytest -q -rfEs -n auto --maxprocesses 4 \
+		--dist loadfile --no-loadscope-reorder $(PYTEST_ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -9,11 +10,13 @@ from hypothesis import HealthCheck, is_hypothesis_test, settings
 import catalog
 import planner
 from planner.accounts import roles
+from planner.workers.process import SEARCH_GC_THRESHOLD
 from tests import clock, starter_rows
 from tests.factories import UserFactory
 from tests.real_site import RealSite, scratch_database
 
 RealSite.base_environment = clock.CHILD_ENVIRONMENT
+gc.set_threshold(SEARCH_GC_THRESHOLD)
 
 settings.register_profile(
     "seeded",
@@ -29,6 +32,17 @@ ENTRY_POINTS = ("planner.cli.__main__", "planner.config.wsgi")
 
 
 def pytest_collection_modifyitems(items):
+    _load_every_module(items)
+    # Workers take files in this order. The engine's are short, so that none is left waiting.
+    items.sort(key=lambda item: item.nodeid.startswith("tests/engine/"))
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, so the garbage collector need not search it again."""
+    gc.freeze()
+
+
+def _load_every_module(items):
     """Hypothesis draws on the literals of the modules that are loaded. With all of them loaded
     first, its examples do not depend on which tests have run."""
     if any(is_hypothesis_test(item.obj) for item in items):
@@ -92,10 +106,16 @@ def rigplan(db, capsys):
 
 
 @pytest.fixture
-def real_site(tmp_path):
+def new_site(tmp_path):
     """A site in separate processes, on the kind of database that the suite is running on."""
     with scratch_database() as url:
         yield RealSite(tmp_path / "site", url)
+
+
+@pytest.fixture
+def real_site(new_site):
+    """The same, for a test that is not about the first start."""
+    return new_site.set_up()
 
 
 @pytest.fixture(autouse=True)

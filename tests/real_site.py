@@ -1,11 +1,15 @@
 """Rigplan as users run it: separate processes with a data folder and database of their own."""
 
+import atexit
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -58,6 +62,13 @@ class RealSite:
         own = {"RIGPLAN_DATA_DIR": str(data_dir), "DATABASE_URL": database_url}
         self.env = inherited | self.base_environment | own | variables
 
+    def set_up(self):
+        """Spares a new site on SQLite the seconds of a first start, by copying another's result."""
+        if not self.env["DATABASE_URL"]:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            shutil.copy(_database_after_a_first_start(), self.data_dir)
+        return self
+
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         command = [*self.command, *map(str, words)]
@@ -85,3 +96,12 @@ class RealSite:
         finally:
             process.terminate()
             process.communicate(timeout=60)
+
+
+@cache
+def _database_after_a_first_start():
+    site = RealSite(tempfile.mkdtemp(prefix="rigplan-test-"))
+    atexit.register(shutil.rmtree, site.data_dir, ignore_errors=True)
+    site.python("pass")
+    assert not list(site.data_dir.glob("*-wal")), "the command left its database open"
+    return site.data_dir / "rigplan.sqlite3"

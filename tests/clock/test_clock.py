@@ -13,4 +13,4 @@ def test_this_process_is_frozen():
 
 
 def test_a_site_in_another_process_has_the_same_date(tmp_path):
-    assert RealSite(tmp_path).python(PRINT_TODAY) == TODAY.isoformat()
+    assert RealSite(tmp_path).set_up().python(PRINT_TODAY) == TODAY.isoformat()

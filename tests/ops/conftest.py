@@ -19,7 +19,7 @@ def served(tmp_path_factory):
     """A site with an editor and a salesperson, under `rigplan serve`. Starting one is slow."""
     folder = tmp_path_factory.mktemp("served")
     with scratch_database() as database_url:
-        site = RealSite(folder / "data", database_url)
+        site = RealSite(folder / "data", database_url).set_up()
         site.token = {"Authorization": f"Bearer {site.python(_PEOPLE)}"}
         site.log = folder / "log"
         with site.log.open("w") as log, site.serving(log) as site.url:

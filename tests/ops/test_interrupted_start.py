@@ -39,14 +39,14 @@ def kill(site, app, start):
     assert result.returncode == -signal.SIGKILL, result.stderr
 
 
-def test_a_first_start_that_left_unrecorded_tables_and_then_a_killed_upgrade(real_site):
-    kill(real_site, "accounts", AS_RELEASE_0_1_0)
-    kill(real_site, "builds", AS_THIS_RELEASE)
-    real_site.python(f"{NAMES}; Customer.objects.create(name='Example Lab')")
+def test_a_first_start_that_left_unrecorded_tables_and_then_a_killed_upgrade(new_site):
+    kill(new_site, "accounts", AS_RELEASE_0_1_0)
+    kill(new_site, "builds", AS_THIS_RELEASE)
+    new_site.python(f"{NAMES}; Customer.objects.create(name='Example Lab')")
 
-    real_site.run("manage", "migrate", "sessions", "zero")
-    kill(real_site, "sessions", AS_THIS_RELEASE)
-    assert real_site.python(NAMES) == "Example Lab"
+    new_site.run("manage", "migrate", "sessions", "zero")
+    kill(new_site, "sessions", AS_THIS_RELEASE)
+    assert new_site.python(NAMES) == "Example Lab"
 
 
 @pytest.mark.django_db(transaction=True)

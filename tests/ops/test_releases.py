@@ -27,7 +27,7 @@ def assert_whole(site, kept):
     assert set(found["pages"].values()) == {200}
 
 
-def test_an_older_database_is_backed_up_then_upgraded(kept, real_site):
+def test_an_older_database_is_backed_up_then_upgraded(kept, new_site):
     # Undoing a migration of Django's own makes the database older even than its release.
     old = RealSite(kept)
     old.run("manage", "migrate", "sessions", "zero")
@@ -37,16 +37,16 @@ def test_an_older_database_is_backed_up_then_upgraded(kept, real_site):
 
     [backup] = (kept / "backups").glob("*-before-upgrade.zip")
     assert "django_session.jsonl" not in ZipFile(backup).namelist()
-    real_site.run("restore", backup)
-    assert_whole(real_site, kept)
+    new_site.run("restore", backup)
+    assert_whole(new_site, kept)
 
 
-def test_a_backup_from_sqlite_restores_into_a_site_that_is_serving(kept, real_site):
-    with real_site.serving() as url:
+def test_a_backup_from_sqlite_restores_into_a_site_that_is_serving(kept, new_site):
+    with new_site.serving() as url:
         assert "Edited on this site." not in fetch(f"{url}/catalog/parts/nvidia-l40s/")
-        real_site.run("restore", kept / "backup.zip")
+        new_site.run("restore", kept / "backup.zip")
         assert "Edited on this site." in fetch(f"{url}/catalog/parts/nvidia-l40s/")
-        assert_whole(real_site, kept)
+        assert_whole(new_site, kept)
 
 
 def test_changed_thresholds_are_kept(kept):

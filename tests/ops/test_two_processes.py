@@ -24,7 +24,7 @@ print(create_token(user=user, name="Test"))
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     with scratch_database() as url:
-        yield RealSite(tmp_path_factory.mktemp("site"), url)
+        yield RealSite(tmp_path_factory.mktemp("site"), url).set_up()
 
 
 @pytest.fixture(scope="module")
