@@ -1,4 +1,5 @@
 import gc
+from functools import partial
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -14,6 +15,7 @@ from planner.workers.process import SEARCH_GC_THRESHOLD
 from tests import clock, starter_rows
 from tests.factories import UserFactory
 from tests.real_site import RealSite, scratch_database
+from tests.stack_room import with_stack_room
 
 RealSite.base_environment = clock.CHILD_ENVIRONMENT
 gc.set_threshold(SEARCH_GC_THRESHOLD)
@@ -35,6 +37,11 @@ def pytest_collection_modifyitems(items):
     _load_every_module(items)
     # Workers take files in this order. The engine's are short, so that none is left waiting.
     items.sort(key=lambda item: item.nodeid.startswith("tests/engine/"))
+
+
+def pytest_itemcollected(item):
+    item.setup = partial(with_stack_room, item.setup)
+    item.runtest = partial(with_stack_room, item.runtest)
 
 
 def pytest_collection_finish():

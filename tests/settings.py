@@ -21,4 +21,7 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 if USES_SQLITE:
     # A file, so that threads and the live server lock as they do in production.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
-    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+    # With room for the starter catalog, a test that is rolled back writes nothing to disk.
+    DATABASES["default"]["OPTIONS"]["init_command"] += (
+        "; PRAGMA synchronous=OFF; PRAGMA cache_size=-65536; PRAGMA temp_store=MEMORY"
+    )

@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import driver
 from tests.programs import rerun_in_ci
+from tests.stack_room import with_stack_room
 
 # htmx logs these two when a newer request or a navigation cancels one. A request that really
 # fails logs sendError, timeout or its status as well.
@@ -61,7 +62,7 @@ class Gate:
                 return []
             self.inside += 1
         try:
-            return self.application(environ, start_response)
+            return with_stack_room(self.application, environ, start_response)
         finally:
             with self.changed:
                 self.inside -= 1
