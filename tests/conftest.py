@@ -1,3 +1,5 @@
+import gc
+from functools import partial
 from importlib import import_module
 from pkgutil import walk_packages
 
@@ -9,12 +11,15 @@ from hypothesis import HealthCheck, is_hypothesis_test, settings
 import catalog
 import planner
 from planner.accounts import roles
+from planner.workers.process import SEARCH_GC_THRESHOLD
 from tests import clock, starter_rows
 from tests.factories import UserFactory
 from tests.mail_server import MailServer
 from tests.real_site import RealSite, scratch_database
+from tests.stack_room import with_stack_room
 
 RealSite.base_environment = clock.CHILD_ENVIRONMENT
+gc.set_threshold(SEARCH_GC_THRESHOLD)
 
 settings.register_profile(
     "seeded",
@@ -30,6 +35,22 @@ ENTRY_POINTS = ("planner.cli.__main__", "planner.config.wsgi")
 
 
 def pytest_collection_modifyitems(items):
+    _load_every_module(items)
+    # Workers take files in this order. The engine's are short, so that none is left waiting.
+    items.sort(key=lambda item: item.nodeid.startswith("tests/engine/"))
+
+
+def pytest_itemcollected(item):
+    item.setup = partial(with_stack_room, item.setup)
+    item.runtest = partial(with_stack_room, item.runtest)
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, so the garbage collector need not search it again."""
+    gc.freeze()
+
+
+def _load_every_module(items):
     """Hypothesis draws on the literals of the modules that are loaded. With all of them loaded
     first, its examples do not depend on which tests have run."""
     if any(is_hypothesis_test(item.obj) for item in items):
@@ -93,7 +114,7 @@ def rigplan(db, capsys):
 
 
 @pytest.fixture
-def real_site(tmp_path):
+def new_site(tmp_path):
     """A site in separate processes, on the kind of database that the suite is running on."""
     with scratch_database() as url:
         yield RealSite(tmp_path / "site", url)
@@ -107,6 +128,12 @@ def smtp(settings):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = server.address
         yield server
+
+
+@pytest.fixture
+def real_site(new_site):
+    """The same, for a test that is not about the first start."""
+    return new_site.set_up()
 
 
 @pytest.fixture(autouse=True)

@@ -143,13 +143,16 @@ class WaiverSchema(InputSchema):
     cards: Annotated[list[CardKey] | None, Field(max_length=MAX_WAIVED_CARDS)] = None
 
 
+_WAIVER_LIST = TypeAdapter(list[WaiverSchema])
+
+
 def _read_waivers(given: object) -> WaiverSchema | list[WaiverSchema]:
     """A rule's waiver, or its list of several."""
     if not isinstance(given, list):
         return WaiverSchema.model_validate(given)
     if not 0 < len(given) <= MAX_WAIVERS:
         raise InputError(_("a rule takes 1 to %d waivers.") % MAX_WAIVERS)
-    waivers = TypeAdapter(list[WaiverSchema]).validate_python(given)
+    waivers = _WAIVER_LIST.validate_python(given)
     return waivers if len(waivers) > 1 else waivers[0]
 
 
