@@ -36,6 +36,7 @@ def _whole(label: Any, low: int, high: int, unit: str = "", **options: Any) -> Q
         label=label,
         unit=unit,
         whole=True,
+        on_page=True,
         low=low,
         high=high,
         required=False,

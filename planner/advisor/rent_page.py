@@ -31,6 +31,7 @@ class RentForm(forms.Form):
     months = QuantityField(label=gettext_lazy("Months to compare"), whole=True, low=1, high=120)
     tariff = MoneyField(label=gettext_lazy("Price of a kWh"), exact=True)
     watts = QuantityField(
+        on_page=True,
         label=gettext_lazy("Watts while working"),
         help_text=gettext_lazy("Starts at an estimate for its work."),
         unit="W",

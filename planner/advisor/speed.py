@@ -30,7 +30,9 @@ _MAX_TOKENS = 100_000_000
 
 
 def _whole(label: Any, low: int, high: int, unit: str = "") -> QuantityField:
-    return QuantityField(label=label, unit=unit, whole=True, low=low, high=high, required=False)
+    return QuantityField(
+        label=label, unit=unit, whole=True, on_page=True, low=low, high=high, required=False
+    )
 
 
 class SpeedForm(SizeForm):

@@ -180,3 +180,10 @@ def test_an_answer_with_its_plot_counts_as_one_search(client, settings):
     page = client.post(ADVISOR, {"model": "llama-3.1-8b", "gpus": 1}, follow=True)
     assert "Price against speed" in page.text
     assert client.get(page.redirect_chain[0][0]).status_code == 429
+
+
+def test_a_context_is_typed_with_its_thousands_grouped(starter, rigplan):
+    _status, sized, _errors = rigplan(
+        "size", "--model", "llama-3.1-8b", "--context", "32,000", "--json"
+    )
+    assert '"context": 32000' in sized

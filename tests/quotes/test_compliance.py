@@ -80,3 +80,9 @@ def test_sales_hear_of_an_option_that_answers_less_of_the_tender(db):
     assert [text for text in review(priced).warnings if "fewer requirements" in text] == [
         "Other answers fewer requirements than another option."
     ]
+
+
+def test_a_minimum_is_typed_as_the_page_prints_it(desk):
+    page = editor(desk, a_draft(option(line("10"))))
+    page.press("add-requirement", {"requirement-kind": "ram_gb", "requirement-value": "1,536 GB"})
+    assert "System memory: at least 1,536 GB" in page.text

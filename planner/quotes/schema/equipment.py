@@ -46,7 +46,9 @@ class Equipment:
 
 
 def _figure(label: object, unit: str, low: float, high: int, *, whole: bool) -> forms.Field:
-    return QuantityField(label=label, unit=unit, low=low, high=high, whole=whole, required=False)
+    return QuantityField(
+        label=label, unit=unit, low=low, high=high, whole=whole, on_page=whole, required=False
+    )
 
 
 def weight_field(label: object) -> forms.Field:

@@ -13,7 +13,7 @@ REDUNDANT_POWER = "redundant_power"
 
 
 def _minimum(label: object, unit: str = "") -> forms.Field:
-    return QuantityField(label=label, unit=unit, whole=True, low=1, high=10_000_000)
+    return QuantityField(label=label, unit=unit, whole=True, on_page=True, low=1, high=10_000_000)
 
 
 # Each is for one machine. The names are the keys of a quote file.
