@@ -40,6 +40,7 @@ class ChoiceGroup:
     key: str
     label: str
     alternatives: list[Alternative]
+    beside: str = ""  # parts of its kind that every machine has
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Configured:
         wanted = menu.standard._replace(**{g: k for g, k in keys.items() if g in menu.keys})
         found = configurator.configure(wanted)
         if found.fault:
-            refusals.append(_("Those choices do not work together. %s") % found.fault.message)
+            why = wording.obstacle_text(found.fault, found.build)
+            refusals.append(_("Those choices do not work together. %s") % why)
             found = configurator.configure(menu.standard)
         chosen = {
             group: next((each for each in offered if each.key == keys.get(group)), offered[0])
@@ -109,10 +111,12 @@ class Configured:
         return document
 
     def groups(self) -> Iterator[ChoiceGroup]:
-        for group, keys in self.offering.configurator.menu.keys.items():
+        menu = self.offering.configurator.menu
+        for group, keys in menu.keys.items():
             if keys:
                 alternatives = [self._with_part(group, key) for key in keys]
-                yield ChoiceGroup(group, str(GROUP_LABELS[group]), alternatives)
+                beside = wording.beside(menu, group)
+                yield ChoiceGroup(group, str(GROUP_LABELS[group]), alternatives, beside)
         for group, offered in self.product.choices.services.items():
             own = self.services[group]
             alternatives = [
@@ -135,9 +139,9 @@ class Configured:
             return replace(named, chosen=True, price_change=Decimal(0))
         then = configurator.configure(asked)
         if obstacle := then.obstacle(group, key):
-            return replace(named, obstacle=obstacle.message)
+            return replace(named, obstacle=wording.obstacle_text(obstacle, then.build))
         return replace(
             named,
             price_change=then.price.amount - now.price.amount,
-            brings=tuple(wording.further_changes(configurator, now, then, group)),
+            brings=tuple(wording.further_changes(configurator.menu, now, then, group)),
         )

@@ -18,7 +18,7 @@ from planner.builds.policy import current_policy
 from planner.builds.sheets.wording import verdict_sentence
 from planner.engine.build import Item, Policy
 from planner.engine.configuring.configurator import Configurator
-from planner.engine.configuring.menu import Menu
+from planner.engine.configuring.menu import PART_GROUPS, Menu, main_line
 from planner.engine.configuring.support import SUPPORTING_KINDS, is_fault
 from planner.engine.parts import Part
 from planner.engine.report import Report, Verdict
@@ -84,6 +84,9 @@ def _offering(stored: str, policy: Policy, token: str, today: date, language: st
         return Offering(error.messages)
     report = check_build(base, growth=False, bases=False)
     parts = parts_by_slug((choice.part for choice in choices.parts), token=token)
+    # The build may describe its own parts, or state their prices.
+    standard = (main_line(base, kind) for kind in PART_GROUPS)
+    parts = {**parts, **{line.part.id: line.part for line in standard if line}}
     reasons = {choice.part: _why_not_sold(parts.get(choice.part)) for choice in choices.parts}
     others = (Item(parts[c.part], c.count) for c in choices.parts if not reasons[c.part])
     menu = Menu(replace(base, name=""), tuple(others), choices.counts)

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from catalog.models import Part
 from catalog.services import editing as catalog
+from planner.builds.examples import examples
 from planner.builds.models import SavedBuild
 from planner.quotes import services
 from planner.quotes.models import QuoteRequest
@@ -35,7 +36,7 @@ def test_a_plain_choice_costs_the_difference(client):
 def test_larger_cards_bring_their_memory_supply_and_outlet(client):
     """Four 300 W cards of 48 GB outgrow 128 GB, a 1,600 W supply and 80% of 120 V × 20 A."""
     page = BuyersPage(client, a_product(LARGE_CARD, (MORE_MEMORY, 8), (MORE_MEMORY, 2)))
-    for wanted in ("512 GB of memory", "as the supply", "an outlet of 208 V 20 A"):
+    for wanted in ("512 GB of memory", "as the supply", "Needs one 208 V 20 A outlet."):
         assert wanted in page.radio(LARGE_CARD).text
     after = page.choose(LARGE_CARD)
     assert "Outlet 1 × 208 V 20 A" in after.text
@@ -47,8 +48,64 @@ def test_larger_cards_bring_their_memory_supply_and_outlet(client):
 def test_thick_cards_come_in_the_number_that_fits(client):
     thick = "asus-rog-strix-rtx-4090-oc"
     page = BuyersPage(client, a_product(thick, counts=(1,)))
-    assert "1 card only" in page.radio(thick).text
+    assert "Limited to 1 card." in page.radio(thick).text
     assert page.choose(thick).radio("4").state == "disabled"
+
+
+def swapped(example, *lines, leaving_out):
+    """An example's parts with these lines, for those whose ids hold one of those words."""
+    own = next(each.document["parts"] for each in examples() if each.slug == example)
+    return [*lines, *(n for n in own if not any(word in n["part"] for word in leaving_out))]
+
+
+def test_air_cooled_cards_are_not_sold_with_the_water_loop(client):
+    example = next(each.slug for each in examples() if "liquid" in each.document["name"])
+    card = "nvidia-rtx-4090-fe"
+    page = BuyersPage(client, a_product(card, example=example, counts=(2,)), {"cards": "2"})
+    assert "Leaves out a water loop and 2 radiators." in page.radio(card).text
+    loop = price_of("ek-quantum-kinetic-d5-loop-kit") + 2 * price_of("ek-coolstream-xe-480")
+    assert page.radio(card).price_change == -loop
+
+
+def test_bridges_follow_the_pairs_of_cards_that_take_them(client):
+    bridged = {"part": "nvidia-rtx-a5000", "count": 2}, {"part": "nvidia-nvlink-ampere-2-slot"}
+    parts = swapped("four-card-lab", *bridged, leaving_out=["nvidia"])
+    cards = "nvidia-rtx-a6000", "nvidia-rtx-a4000"
+    product = a_product(*cards, parts=parts, counts=(1, 4), site={"volts": 230, "amps": 16})
+    page = BuyersPage(client, product)
+    assert page.radio("1").price_change == -price_of("nvidia-rtx-a5000") - 200
+    assert "Leaves out an NVLink bridge." in page.radio("nvidia-rtx-a4000").text
+    assert "1 × NVIDIA NVLink bridge" in page.choose("nvidia-rtx-a6000").text
+    assert "2 × NVIDIA NVLink bridge" in page.choose("4").text
+
+
+def test_parts_that_stay_beside_the_choices_are_named(client):
+    cards = [{"part": "nvidia-rtx-pro-4500-blackwell", "count": 2, "power_limit": 190}]
+    cards.append({"part": "nvidia-rtx-a4000"})
+    parts = swapped("four-card-lab", *cards, leaving_out=["nvidia"])
+    page = BuyersPage(client, a_product(parts=parts, counts=(1,)))
+    assert "Every machine also has NVIDIA RTX A4000." in page.text
+    assert "1 card 48 GB of GPU memory" in page.radio("1").text
+    assert "Power cap 190 W for NVIDIA RTX PRO 4500" in page.text
+    assert "4500 Blackwell and 1 × NVIDIA RTX A4000" in client.get("/products/").text
+
+
+def test_another_quantity_of_a_renamed_part_has_the_builds_own_price(client):
+    own = {"part": MORE_MEMORY, "count": 4, "override": {"name": "House RAM", "price": "100"}}
+    parts = swapped("four-card-lab", own, leaving_out=["kingston"])
+    product = a_product((MORE_MEMORY, 8), ("samsung-990-pro-4tb", 2), parts=parts, counts=(2,))
+    page = BuyersPage(client, product, {"cards": "2"})
+    more = page.radio(f"8x-{MORE_MEMORY}")
+    assert (more.text, more.price_change) == ("512 GB 8 × House RAM +$400.00", 400)
+
+
+def test_memory_that_is_brought_along_suits_the_processors(client):
+    """Five modules would be enough for four 94 GB cards, but two CPUs cannot share them."""
+    example = next(each.slug for each in examples() if "L40S" in each.document["name"])
+    module, card = "samsung-ddr5-5600-96-rdimm", "nvidia-h100-nvl"
+    parts = swapped(example, {"part": module, "count": 2}, leaving_out=["rdimm"])
+    product = a_product(card, (module, 5), (module, 8), example=example, parts=parts)
+    assert "Comes with 768 GB of memory." in BuyersPage(client, product).radio(card).text
 
 
 def test_a_waiver_of_the_standard_build_covers_no_greater_shortfall(client):

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -43,7 +44,7 @@ def test_every_click_gives_a_valid_machine_at_the_price_shown(starter, client, e
         assert page.chosen[radio.group] == radio.key
         assert page.price == before.price + radio.price_change
         others = {group for group, key in page.chosen.items() if key != before.chosen[group]}
-        assert others == {radio.group} or "Comes with" in radio.text
+        assert others == {radio.group} or re.search("Comes with|Limited to", radio.text)
 
         client.post(page.request_address, ASKING | {"message": str(click)})
         asked = QuoteRequest.objects.get(message=str(click))

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from planner.engine.build import Build
-from planner.engine.configuring.menu import Menu, Selection, Support
+from planner.engine.configuring.menu import Menu, Selection, support_of
 from planner.engine.configuring.passes import KnownPasses
 from planner.engine.configuring.support import (
     findings_to_mend,
@@ -129,9 +129,11 @@ class Configurator:
             others = (selection._replace(memory=key) for key in menu.keys["memory"])
             for other in others:
                 if not _has_faults(changed := self._built(other, like), short):
-                    selection, build, overcome = other, changed, short[0]
-                    findings = findings_in(build, selection)
-                    break
+                    then = findings_in(changed, other)
+                    left = (f for f in then if is_fault(f) and not may_clear(f, changed))
+                    if not any(_may_be_memory(f, changed) for f in left):
+                        selection, build, findings, overcome = other, changed, then, short[0]
+                        break
         faults = [finding for finding in findings if is_fault(finding)]
         if hopeless := [fault for fault in faults if not may_clear(fault, build)]:
             return Configuration(selection, build, hopeless[0])
@@ -145,14 +147,11 @@ class Configurator:
     def _built(self, selection: Selection, like: Configuration | None) -> Build:
         if like is None:
             return self.menu.build(selection, self.menu.standard_support(selection))
-        build = self.menu.build(selection, self.support_of(like))
+        build = self.menu.build(selection, support_of(like.build))
         # The cards keep any cap that a barebone's bays call for.
         cards = (line for line in like.build.items if line.part.kind == "gpu")
         others = (line for line in build.items if line.part.kind != "gpu")
         return replace(build, items=(*cards, *others))
-
-    def support_of(self, configuration: Configuration) -> Support:
-        return self.menu.support_of(configuration.build, configuration.selection)
 
 
 def _up_to_the_hopeless(findings: Iterable[Finding], build: Build) -> list[Finding]:

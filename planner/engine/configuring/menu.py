@@ -7,12 +7,11 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from planner.engine.build import Build, Item, Site
+from planner.engine.configuring.card_accessories import carried_over
 from planner.engine.parts import Part
-from planner.engine.search.lines import Lines, without
+from planner.engine.search.lines import Lines
 
 PART_GROUPS = ("gpu", "cpu", "memory", "storage")
-# These are bought for one model of card.
-_FOR_THE_CARDS = ("nvlink_bridge", "power_adapter", "ducted_fan")
 
 
 class Selection(NamedTuple):
@@ -48,6 +47,10 @@ def main_line(build: Build, kind: str) -> Item | None:
     return Item(*counts.most_common(1)[0]) if counts else None
 
 
+def support_of(build: Build) -> Support:
+    return Support(tuple(n for n in build.items if n.part.kind not in PART_GROUPS), build.site)
+
+
 @dataclass(frozen=True)
 class Menu:
     base: Build
@@ -81,19 +84,16 @@ class Menu:
         return Selection(cards=count, **{kind: keys.get(kind, "") for kind in PART_GROUPS})
 
     def standard_support(self, selection: Selection) -> Support:
-        lines = self.support_of(self.base, self.standard).lines
-        same_cards = selection.gpu == self.standard.gpu
-        return Support(lines if same_cards else without(lines, *_FOR_THE_CARDS), self.base.site)
-
-    def support_of(self, build: Build, selection: Selection) -> Support:
-        chosen = {self.parts[kind][getattr(selection, kind)].part.key for kind in self.parts}
-        own = {line.part.key for line in self._fixed}
-        lines = (n for n in build.items if n.part.key not in chosen | own)
-        return Support(tuple(lines), build.site)
+        support = support_of(self.base)
+        if (selection.gpu, selection.cards) == (self.standard.gpu, self.standard.cards):
+            return support
+        cards = Item(self.parts["gpu"][selection.gpu].part, int(selection.cards))
+        lines = carried_over(support.lines, self._main["gpu"], cards, self.fixed)
+        return support._replace(lines=lines)
 
     def build(self, selection: Selection, support: Support) -> Build:
         chosen = (line for kind in self.parts for line in self._lines(kind, selection))
-        items = (*chosen, *self._fixed, *support.lines)
+        items = (*chosen, *self.fixed, *support.lines)
         return replace(self.base, items=items, site=support.site)
 
     @cached_property
@@ -101,7 +101,7 @@ class Menu:
         return {kind: line for kind in PART_GROUPS if (line := main_line(self.base, kind))}
 
     @cached_property
-    def _fixed(self) -> Lines:
+    def fixed(self) -> Lines:
         """Such as a boot drive beside the data drives."""
         return tuple(
             line

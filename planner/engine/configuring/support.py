@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 
 from planner.engine.build import Build, Site
 from planner.engine.findings import Finding, Level
@@ -40,7 +40,9 @@ _SCOPE = Scope(
     caps="keep",
     no_downgrade=True,
 )
-_STEPS = 2_500  # for each outlet
+# Two supplies joined by an adapter may cost less, but a shop fits one wherever one will do.
+_ONE_SUPPLY = replace(_SCOPE, moves={**(_SCOPE.moves or {}), Role.SUPPLY: "keep swap sync"})
+_STEPS = 2_500  # for each search
 
 
 def strategies_for(finding: Finding, build: Build) -> set[Strategy]:
@@ -71,9 +73,9 @@ def supported(build: Build, stock: Stock, findings: Sequence[Finding]) -> Build 
     warned = {finding.rule for finding in findings if not is_fault(finding)}
     targets = {rule: Level.WARNING if rule in warned else Level.UNKNOWN for rule in RULES}
     judge = Judge(build, (), targets if warned else None)
-    for site in _sites(build, findings):
+    for site, scope in product(_sites(build, findings), (_ONE_SUPPLY, _SCOPE)):
         start = replace(build, site=site)
-        found = BestFirstSearch(start, stock, _SCOPE, judge, Effort(_STEPS), {}).run().build
+        found = BestFirstSearch(start, stock, scope, judge, Effort(_STEPS), {}).run().build
         if found and not any(map(is_fault, findings_to_mend(found))):
             return found
     return None

@@ -9,6 +9,7 @@ from planner.builds.drawing import drawing_svg
 from planner.products.configured import Configured
 from planner.products.models import Product
 from planner.products.offering import Offering, offerings_of, on_offer
+from planner.products.wording import cards_text
 
 register = template.Library()
 
@@ -26,6 +27,7 @@ def product_cards() -> list[dict[str, Any]]:
         {
             "product": each.product,
             "price": each.price,
+            "cards": cards_text(each.configuration.build),
             "report": each.offering.standard,
             "drawing": "" if each.product.picture_digest else _drawing(each.offering),
         }

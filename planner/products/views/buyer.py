@@ -16,6 +16,7 @@ from planner.builds.drawing import drawing_svg
 from planner.builds.sheets.wording import outlet_sentence
 from planner.common.htmx import HtmxRequest
 from planner.common.pictures import lasting_response
+from planner.engine.configuring.menu import PART_GROUPS
 from planner.engine.findings import Level
 from planner.products import wording
 from planner.products.choices import GROUP_LABELS
@@ -80,6 +81,7 @@ def _page(request: HtmxRequest, product: Product, notices: list[object]) -> Http
         "verdict": verdict_summary(report).removesuffix(outlet_sentence(report)),
         "outlet": report.outlets.text if report.outlets else circuits_needed([(report, 1)]),
         "remarks": [f for f in report.findings if f.waived or f.level is Level.WARNING],
+        "caps": wording.caps_text(report.build),
         "drawing": drawing_svg(report),
         "speed": speed,
         "embedded": is_embedded(request),
@@ -120,11 +122,15 @@ def ask(request: HtmxRequest, slug: str) -> HttpResponse:
         form.send(request, configured.document, services)
         return redirect(configured.address)
     menu, selection = configured.offering.configurator.menu, configured.configuration.selection
-    chosen = [
+    chosen: list[tuple[object, str]] = [
         (GROUP_LABELS[group], wording.name_of(menu, selection, group, key)[0])
         for group, key in selection._asdict().items()
         if key
     ]
+    if also := list(filter(None, (wording.beside(menu, kind) for kind in PART_GROUPS))):
+        chosen.append((_("Also"), "; ".join(also)))
+    if site := configured.configuration.build.site:
+        chosen.append((_("Needs"), wording.outlet_text(site)))
     chosen += [(GROUP_LABELS[group], each.name) for group, each in configured.services.items()]
     context = {"configured": configured, "form": form, "chosen": chosen}
     return render(request, "products/request.html", context)
