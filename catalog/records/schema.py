@@ -40,6 +40,7 @@ class PartSchema(OutputSchema):
         facts = {name: value for name, value in record.items() if name not in not_facts}
         if prices_are_hidden():
             record = {**record, "price_date": None, "price_basis": None, "price_method": ""}
+            record |= {"notes": "", "sources": []}  # Free text may name a price in any spelling.
         return cls.model_validate({**record, "currency": currency, "facts": facts})
 
 

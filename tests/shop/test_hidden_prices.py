@@ -47,6 +47,7 @@ def answers(client, product):
 
 def test_nothing_that_shows_a_price_shows_one_once_they_are_hidden(starter, client):
     assert Part.objects.get(slug=CARD).price == 4721
+    Part.objects.filter(slug=CARD).update(notes="About 4721 here", sources=["a.example/4721-usd"])
     product = a_product(counts=(1,), warranty=WARRANTIES)
     Storefront.objects.create(free_advice=False)
     assert [address for address, amounts in answers(client, product).items() if not amounts] == []
