@@ -62,8 +62,9 @@ def _fits(question: AdviceRequest, product: Product, offering: Offering) -> Iter
     chassis = menu.base.server or menu.base.case
     if question.chassis and chassis and chassis.style != question.chassis:
         return
+    beside = sum(line.count for line in menu.fixed if line.part.kind == "gpu")
     for gpu in menu.keys["gpu"]:
-        for count in (n for n in menu.keys["cards"] if question.gpus in (None, int(n))):
+        for count in (n for n in menu.keys["cards"] if question.gpus in (None, int(n) + beside)):
             for memory in dict.fromkeys((menu.standard.memory, *menu.keys["memory"])):
                 asked = {"gpu": gpu, "cards": count, "memory": memory}
                 configured = Configured.of(product, offering, asked)

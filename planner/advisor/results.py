@@ -21,6 +21,7 @@ from planner.engine.workloads.gpu_memory import Estimate, estimate
 from planner.engine.workloads.job import job_of
 from planner.engine.workloads.system_ram import ram_for
 from planner.engine.workloads.wording import assumptions, part_label
+from planner.products.wording import cards_text
 
 Context = dict[str, Any]
 # Prices and speeds within this factor would be one point on the plot.
@@ -54,7 +55,7 @@ def _option(option: Recommendation) -> Context:
     build = option.report.build
     return {
         "option": option,
-        "cards": wording.cards_of(build),
+        "cards": cards_text(build),
         "owned_cards": sum(n.count for n in build.items if n.owned and n.part.kind == "gpu"),
         "speed": wording.speed_words(option),
         "setup": wording.setup_of(build),
@@ -109,7 +110,7 @@ def _plot(advice: Advice) -> Context | None:
     for row in rows:
         build = row["build"]
         row.update(
-            cards=wording.cards_of(build),
+            cards=cards_text(build),
             speed=wording.pace_words(build, row["pace"]),
             document=_document(build),
             x=frame.x(float(row["price"])),

@@ -19,6 +19,7 @@ from planner.engine.workloads.job import job_of
 from planner.engine.workloads.runtimes import RUNTIMES
 from planner.engine.workloads.speed.wording import rounded_rate, spread
 from planner.engine.workloads.workload import Workload
+from planner.products.wording import cards_text
 
 
 class PaceWords(NamedTuple):
@@ -48,10 +49,6 @@ def speed_words(option: Recommendation) -> PaceWords | None:
     if words and option.report.speed and (main := option.report.speed.main):
         return words._replace(range=_("estimated: %s") % spread(main))
     return words
-
-
-def cards_of(build: Build) -> str:
-    return f"{len(build.cards)} × {build.cards[0].gpu.name}"
 
 
 def setup_of(build: Build) -> str:
@@ -129,8 +126,11 @@ def way_out_build(way: WayOut) -> str:
     build = way.option.report.build
     words = pace_words(build, way.option.pace)
     if words is None or build.workload is None or not is_predicted(build.workload):
-        return cards_of(build)
-    return _("%(cards)s, about %(figure)s %(unit)s") % {"cards": cards_of(build), **words._asdict()}
+        return cards_text(build)
+    return _("%(cards)s, about %(figure)s %(unit)s") % {
+        "cards": cards_text(build),
+        **words._asdict(),
+    }
 
 
 def proof(advice: Advice) -> str:

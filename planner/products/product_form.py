@@ -43,10 +43,14 @@ _SOLD_BY_NUMBER = ("memory", "storage")
 @dataclass(frozen=True)
 class PartRow:
     part: Part
-    is_standard: bool
     is_stored: bool
+    own_count: int | None  # in the standard build
     ticked: bool
     counts: forms.BoundField | None
+
+    @property
+    def is_standard(self) -> bool:
+        return self.own_count is not None
 
 
 def _counts(label: str, most: int, **options: Any) -> ListField:
@@ -87,7 +91,7 @@ class ProductForm(KeepsUploads, forms.Form):
         }
         super().__init__(data, files, initial=texts)
         self.product, self.user, self.stored = product, user, product.choices
-        self.fields["slug"].help_text = _("The page is at /products/ and this.")
+        self.fields["slug"].help_text = _("It ends the page’s address. A change breaks links.")
         builds = [("", _("Keep this build")), *build_choices(user)]
         self.fields["build"].widget = forms.Select(choices=builds)
         self.fields["counts"] = _counts(
@@ -121,8 +125,8 @@ class ProductForm(KeepsUploads, forms.Form):
             self.part_rows[own.kind] = [
                 PartRow(
                     part,
-                    is_standard=part is own,
                     is_stored=part is own or part.id in stored,
+                    own_count=standard.count if part is own else None,
                     ticked=part is own or part.id in ticked,
                     counts=self._add_counts(part, standard, stored.get(part.id)),
                 )
@@ -180,7 +184,8 @@ class ProductForm(KeepsUploads, forms.Form):
             if row.counts is None:
                 yield from () if row.is_standard else [PartChoice(row.part.id)]
             elif counts := self.cleaned_data.get(row.counts.name):
-                yield from (PartChoice(row.part.id, count) for count in sorted(counts))
+                others = sorted(count for count in counts if count != row.own_count)
+                yield from (PartChoice(row.part.id, count) for count in others)
             elif not (row.is_standard or row.counts.name in self._errors):  # type: ignore[attr-defined]
                 self.add_error(row.counts.name, _("Say how many."))
 

@@ -14,7 +14,10 @@ from catalog.services.editing import hold_parts
 from planner import workers
 from planner.builds.adapter import to_build, to_document
 from planner.builds.buildfile import Document
+from planner.builds.checking import check_document
+from planner.builds.models import ShopPolicy
 from planner.engine.plan import Plan
+from planner.engine.report import Verdict
 from planner.engine.rules.waivers import with_shortfalls
 from planner.products.choices import CHOICES_JSON, Choices
 from planner.products.models import SLUG_LENGTH, Product
@@ -36,6 +39,16 @@ def as_standard(document: Document) -> Document:
     build = to_build(document, stored=True)
     items = tuple(replace(line, owned=False, locked=False) for line in build.items)
     return to_document(workers.run_if_slow(with_shortfalls, Plan(replace(build, items=items))))
+
+
+def at_shops_outlet(document: Document) -> Document:
+    """An example's outlet may be another country's. It stays if the shop's own will not do."""
+    if shop := ShopPolicy.objects.exclude(volts=None).exclude(amps=None).first():
+        site = document.get("site", {}) | {"volts": shop.volts, "amps": shop.amps}
+        moved = document | {"site": site}
+        if check_document(moved, growth=False, bases=False).verdict is Verdict.VALID:
+            return moved
+    return document
 
 
 def create_product(*, document: Document, name: str = "") -> Product:

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from catalog.services import editing as catalog
 from catalog.services.currency import change_currency
+from planner.builds.models import ShopPolicy
 from planner.products.audit import unusable_choices
 from planner.products.models import Product
 from tests.products.support import WARRANTIES, a_picture, a_product
@@ -102,6 +103,27 @@ def test_a_search_of_the_catalog_saves_first(save):
     page = save(a_product(), description="Kept", find="gpu", **{"find-gpu": "L40S"})
     assert [row.part.id for row in page.context["form"].part_rows["gpu"]][1] == "nvidia-l40s"
     assert Product.objects.get().description == "Kept"
+
+
+def test_enter_searches_only_for_new_words(save):
+    typed = {"enter": "", "find-gpu": "L40S", "found-gpu": "L40S"}
+    assert "Saved." in save(a_product(), **typed).text
+    page = save(Product.objects.get(), **typed, **{"find-cpu": "nothing like it"})
+    assert page.redirect_chain[-1][0].endswith("?find-cpu=nothing+like+it#cpu")
+    assert "No other part was found" in page.text
+
+
+def test_a_replaced_builds_parts_do_not_stay_as_choices(save):
+    save(a_product(), build="example:two-card-desktop", **{"counts-samsung-990-pro-4tb": "1"})
+    assert Product.objects.get().choices.parts == ()
+
+
+@pytest.mark.parametrize(("amps", "outlet"), [(16, "230 V 16 A"), (4, "120 V 20 A")])
+def test_an_example_moves_to_the_shops_outlet_if_it_runs_there(client, editor, amps, outlet):
+    ShopPolicy.objects.create(volts=230, amps=amps)
+    client.force_login(editor)
+    page = client.post(reverse("products:new"), {"build": "example:four-card-lab"}, follow=True)
+    assert f"on one {outlet} outlet" in words_of(page)
 
 
 def test_a_product_keeps_its_parts_and_follows_the_currency():

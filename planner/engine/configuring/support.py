@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice
 
 from planner.engine.build import Build, Site
 from planner.engine.findings import Finding, Level
 from planner.engine.fixes.variants import capped_for_bays, with_ducted_fans
 from planner.engine.partial import Role
+from planner.engine.parts import Psu
 from planner.engine.plan import Plan
 from planner.engine.power.outlets import larger_outlets
 from planner.engine.rules import RULES
@@ -73,11 +74,15 @@ def supported(build: Build, stock: Stock, findings: Sequence[Finding]) -> Build 
     warned = {finding.rule for finding in findings if not is_fault(finding)}
     targets = {rule: Level.WARNING if rule in warned else Level.UNKNOWN for rule in RULES}
     judge = Judge(build, (), targets if warned else None)
-    for site, scope in product(_sites(build, findings), (_ONE_SUPPLY, _SCOPE)):
-        start = replace(build, site=site)
+
+    def search(start: Build, scope: Scope) -> Build | None:
         found = BestFirstSearch(start, stock, scope, judge, Effort(_STEPS), {}).run().build
-        if found and not any(map(is_fault, findings_to_mend(found))):
-            return found
+        return found if found and not any(map(is_fault, findings_to_mend(found))) else None
+
+    for start in (replace(build, site=site) for site in _sites(build, findings)):
+        if found := search(start, _SCOPE):
+            is_paired = len(found.units(Psu)) > len(build.units(Psu))
+            return (search(start, _ONE_SUPPLY) if is_paired else None) or found
     return None
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -21,8 +21,9 @@ from planner.products import services
 from planner.products.audit import unusable_choices
 from planner.products.choices import GROUP_LABELS
 from planner.products.models import Product
-from planner.products.offering import offering_of, offerings_of
+from planner.products.offering import Offering, offering_of, offerings_of
 from planner.products.product_form import ProductForm
+from planner.products.wording import outlet_text
 from planner.quotes.views.addresses import site_address
 from planner.quotes.views.confirmation import confirmation_page, is_confirmed
 
@@ -45,7 +46,10 @@ def new(request: SignedInRequest, key: str = "") -> HttpResponse:
         if key:
             document = readable_build_or_404(request, key).document
         else:
-            document = chosen_build(request.user, request.POST.get("build", ""))
+            choice = request.POST.get("build", "")
+            document = chosen_build(request.user, choice)
+            if choice.startswith("example:"):
+                document = services.at_shops_outlet(document)
         product = services.create_product(document=document)
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
@@ -75,6 +79,7 @@ def edit(request: SignedInRequest, pk: int) -> HttpResponse:
         "title": product.name,
         "product": product,
         "offering": offering,
+        "outlet": _outlet_of(offering),
         "form": form,
         "unusable": _unusable(product),
         "groups": [(k, GROUP_LABELS[k], found.get(k, ""), r) for k, r in form.part_rows.items()],
@@ -85,6 +90,11 @@ def edit(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "products/edit.html", context)
 
 
+def _outlet_of(offering: Offering) -> str:
+    site = offering.standard.build.site if offering.is_readable else None
+    return outlet_text(site) if site else ""
+
+
 def _unusable(product: Product) -> dict[str, tuple[str, str]]:
     return workers.search(partial(unusable_choices, product))
 
@@ -92,7 +102,7 @@ def _unusable(product: Product) -> dict[str, tuple[str, str]]:
 def _after_saving(request: SignedInRequest, product: Product) -> HttpResponse:
     """Does what the button that was pressed adds to saving."""
     sent, query = request.POST, {}
-    if (kind := sent.get("find", "")) in PART_GROUPS:
+    if (kind := sent.get("find") or _searched_by_enter(sent)) in PART_GROUPS:
         query = {f"find-{kind}": sent.get(f"find-{kind}", "")}
     elif "publish" in sent:
         _publish(request, product)
@@ -103,6 +113,12 @@ def _after_saving(request: SignedInRequest, product: Product) -> HttpResponse:
         messages.success(request, _("Saved."))
     anchor = kind if query else None
     return redirect(reverse("products:edit", args=[product.pk], query=query, fragment=anchor))
+
+
+def _searched_by_enter(sent: QueryDict) -> str:
+    """Enter presses one button in any field, so new words tell which search was meant."""
+    changed = (k for k in PART_GROUPS if sent.get(f"find-{k}", "") != sent.get(f"found-{k}", ""))
+    return next(changed, "") if "enter" in sent else ""
 
 
 def _publish(request: SignedInRequest, product: Product) -> None:
