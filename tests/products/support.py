@@ -5,6 +5,7 @@ import io
 import re
 from decimal import Decimal
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
@@ -69,7 +70,8 @@ class BuyersPage:
 
     @property
     def request_address(self):
-        return html.unescape(re.search(r'id="request".*?href="(.*?)"', self.response.text, re.S)[1])
+        address = re.search(r'id="request".*?formaction="(.*?)"', self.response.text, re.S)[1]
+        return f"{address}?{urlencode(self.chosen)}"
 
     def radio(self, key):
         return next(radio for radio in self.radios if radio.key == key)

@@ -96,14 +96,14 @@ def _page(request: HtmxRequest, product: Product, notices: list[object]) -> Http
 
 
 def _as_asked(request: HtmxRequest, slug: str) -> Configured | HttpResponse:
-    """Or else the page that says what has changed since the buyer chose."""
+    """Or else the page that shows what can be had instead."""
     product, asked = _product_or_404(request, slug), request.GET.dict()
     if (offering := offering_of(product)).problems:
         return _not_on_offer(request, product)
     configured = Configured.of(product, offering, asked)
     if all(configured.keys.get(g) == asked[g] for g in GROUP_LABELS if asked.get(g)):
         return configured
-    messages.warning(request, _("This product has changed. Please look at your choices again."))
+    messages.warning(request, _("Not every choice could stay as it was. Please look again."))
     return redirect(f"{product.get_absolute_url()}?{request.GET.urlencode()}")
 
 
