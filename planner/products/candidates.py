@@ -5,7 +5,7 @@ from typing import Any
 
 from planner.builds.picker.index import entries
 from planner.engine.build import Build, Item
-from planner.engine.parts import Memory, Part
+from planner.engine.parts import Cpu, Gpu, Memory, Part, is_among
 
 CANDIDATES_LISTED = 40
 # A part that differs from the standard one in these cannot go in its place.
@@ -17,14 +17,24 @@ def candidates(build: Build, standard: Part, words: str) -> list[str]:
 
     def is_like(entry: Any) -> bool:
         names = _MUST_MATCH.get(standard.kind, ())
-        is_passive = getattr(entry, "cooling", "") == "passive"
         same = all(getattr(entry, name) == getattr(standard, name) for name in names)
-        return same and entry.price is not None and not (is_passive and build.server is None)
+        return same and entry.price is not None and _suits(build, standard, entry)
 
     found = (entry for entry in entries(standard.kind, words) if not entry.generic)
     slugs = [entry.slug for entry in found if words or is_like(entry)]
     # With no words they come cheapest first, and a machine of this kind is built from the others.
     return list(islice(slugs if words else reversed(slugs), CANDIDATES_LISTED))
+
+
+def _suits(build: Build, standard: Part, entry: Any) -> bool:
+    """Whether the board or the barebone may take it, as far as a list's few facts tell."""
+    if isinstance(standard, Cpu):
+        families = build.platform.cpu_families if build.platform else None
+        return not (families and entry.family) or is_among(entry.family, families)
+    if isinstance(standard, Gpu) and standard.form == "pcie":
+        accepted = build.server.gpu_cooling_accepted if build.server else ("active",)
+        return not accepted or ("passive" if entry.cooling == "passive" else "active") in accepted
+    return True
 
 
 def usual_count(part: Part, standard: Item) -> int:

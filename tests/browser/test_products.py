@@ -109,7 +109,9 @@ def test_an_embedded_product_works_without_the_sites_frame(page, idle_server, st
     page.goto(f"{other}/shop")
     inside = page.frame_locator("iframe")
     inside.get_by_role("radio", name="2 cards").check()
-    expect(inside.get_by_role("radio", name="2 cards")).to_have_accessible_name(re.compile("Chosen"))
+    expect(inside.get_by_role("radio", name="2 cards")).to_have_accessible_name(
+        re.compile("Chosen")
+    )
     expect(inside.get_by_role("link", name="Catalog")).to_be_hidden()
     follow(inside.get_by_role("button", name="Request a quote"))
     settle(page)

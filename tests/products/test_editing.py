@@ -105,6 +105,18 @@ def test_a_search_of_the_catalog_saves_first(save):
     assert Product.objects.get().description == "Kept"
 
 
+@pytest.mark.parametrize(
+    ("example", "listed", "left_out"),
+    [
+        ("four-card-lab", "amd-threadripper-pro-7975wx", "amd-threadripper-7970x"),
+        ("four-l40s", "nvidia-l4", "nvidia-rtx-5090-fe"),
+    ],
+)
+def test_the_catalogs_lists_keep_to_what_the_machine_takes(save, example, listed, left_out):
+    page = save(a_product(example=example)).text
+    assert (f'value="{listed}"' in page, left_out in page) == (True, False)
+
+
 def test_enter_searches_only_for_new_words(save):
     typed = {"enter": "", "find-gpu": "L40S", "found-gpu": "L40S"}
     assert "Saved." in save(a_product(), **typed).text
