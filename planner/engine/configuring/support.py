@@ -8,6 +8,7 @@ from planner.engine.build import Build, Site
 from planner.engine.findings import Finding, Level
 from planner.engine.fixes.variants import capped_for_bays, with_ducted_fans
 from planner.engine.partial import Role
+from planner.engine.parts import Psu
 from planner.engine.plan import Plan
 from planner.engine.power.outlets import larger_outlets
 from planner.engine.rules import RULES
@@ -40,7 +41,9 @@ _SCOPE = Scope(
     caps="keep",
     no_downgrade=True,
 )
-_STEPS = 2_500  # for each outlet
+# Two supplies joined by an adapter may cost less, but a shop fits one wherever one will do.
+_ONE_SUPPLY = replace(_SCOPE, moves={**(_SCOPE.moves or {}), Role.SUPPLY: "keep swap sync"})
+_STEPS = 2_500  # for each search
 
 
 def strategies_for(finding: Finding, build: Build) -> set[Strategy]:
@@ -71,11 +74,15 @@ def supported(build: Build, stock: Stock, findings: Sequence[Finding]) -> Build 
     warned = {finding.rule for finding in findings if not is_fault(finding)}
     targets = {rule: Level.WARNING if rule in warned else Level.UNKNOWN for rule in RULES}
     judge = Judge(build, (), targets if warned else None)
-    for site in _sites(build, findings):
-        start = replace(build, site=site)
-        found = BestFirstSearch(start, stock, _SCOPE, judge, Effort(_STEPS), {}).run().build
-        if found and not any(map(is_fault, findings_to_mend(found))):
-            return found
+
+    def search(start: Build, scope: Scope) -> Build | None:
+        found = BestFirstSearch(start, stock, scope, judge, Effort(_STEPS), {}).run().build
+        return found if found and not any(map(is_fault, findings_to_mend(found))) else None
+
+    for start in (replace(build, site=site) for site in _sites(build, findings)):
+        if found := search(start, _SCOPE):
+            is_paired = len(found.units(Psu)) > len(build.units(Psu))
+            return (search(start, _ONE_SUPPLY) if is_paired else None) or found
     return None
 
 
