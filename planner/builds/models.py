@@ -9,6 +9,9 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from planner.builds.buildfile import Document
+from planner.builds.stated_prices import without_hidden_prices
+
 NAME_LENGTH = 200
 KEY_LENGTH = 32
 
@@ -67,6 +70,10 @@ class SavedBuild(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("builds:build", args=[self.url_key or self.key])
+
+    @property
+    def readers_document(self) -> Document:
+        return self.document if self.editable else without_hidden_prices(self.document)
 
     @property
     def is_shared(self) -> bool:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from planner.builds.adapter import to_document
 from planner.builds.buildfile import Document
-from planner.common.hidden_prices import prices_are_hidden
+from planner.builds.stated_prices import without_hidden_prices
 from planner.engine.check import check
 from planner.engine.configuring.configurator import Configuration
 from planner.engine.configuring.menu import Selection
@@ -103,12 +103,7 @@ class Configured:
 
     @property
     def readers_document(self) -> Document:
-        """Without any price that the build itself states, where prices are hidden."""
-        document = self.document
-        for line in document["parts"] if prices_are_hidden() else ():
-            for key in ("override", "riser_override"):
-                line.get(key, {}).pop("price", None)
-        return document
+        return without_hidden_prices(self.document)
 
     def groups(self) -> Iterator[ChoiceGroup]:
         menu = self.offering.configurator.menu

@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from catalog.models import Part
+from planner.builds import services as builds
 from planner.builds.models import SavedBuild
 from planner.shop.models import Storefront
 from tests.api.conftest import Api
@@ -75,3 +76,12 @@ def test_staff_and_a_quotes_customer_still_see_prices(hidden, starter, sales):
     assert "$4,721.00" in desk.get(f"/catalog/parts/{CARD}/").text
     quote = an_issued(option(line("100")))
     outputs.assert_every_output_shows(quote, ("100.00", ["21.00"], "121.00"))
+
+
+def test_a_shared_build_keeps_the_price_that_it_states_to_itself(hidden, starter, sales, client):
+    stated = {"parts": [{"part": CARD, "override": {"price": "4321"}}]}
+    builds.share(saved := builds.create_build(document=stated, owner=sales))
+    copy = client.post(f"/builds/{saved.share_key}/copy/").url
+    for address in (f"/builds/{saved.share_key}/", copy):
+        text = client.get(f"{address}download/yaml/").text
+        assert (CARD in text, "4321" in text) == (True, False)

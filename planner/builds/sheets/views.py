@@ -55,7 +55,7 @@ def parts_list(request: HttpRequest, build: SavedBuild, report: Report) -> HttpR
 def download(request: HttpRequest, build: SavedBuild, report: Report, format: str) -> HttpResponse:
     if format not in MEDIA_TYPES:
         raise Http404
-    return download_of(build.document, report, format)
+    return download_of(build.readers_document, report, format)
 
 
 @require_safe

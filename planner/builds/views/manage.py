@@ -34,7 +34,7 @@ def copy(request: HtmxRequest, key: str) -> HttpResponse:
     original = readable_build_or_404(request, key)
     name = services.free_name(request, _("Copy of %s") % original)
     try:
-        return redirect(services.create_for(request, {**original.document, "name": name}))
+        return redirect(services.create_for(request, {**original.readers_document, "name": name}))
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
         return redirect(original)
