@@ -152,7 +152,7 @@ def _count_faults(build: Build, server: Server) -> Iterator[Finding]:
         yield Finding(
             Level.HARD,
             _("Too many cards for the barebone") if too_many else _("The baseboard comes full"),
-            _("{server} has {bays} GPU bays; the build has {n} GPUs.", **values),
+            _("{server} takes {bays} GPUs; the build has {n}.", **values),
             Numbers(max(len(gpus), bays), min(len(gpus), bays), "bays"),
             (server.key,),
             tuple(card.number for card in build.cards[bays:]),

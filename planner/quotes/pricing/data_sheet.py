@@ -168,12 +168,12 @@ def _facilities(report: Report, currency: str) -> tuple[tuple[str, str], ...]:
         (_("Work, each day"), _("%s hours") % format_number(sheet.hours)),
         (_("Energy a year"), amount(sheet.yearly_kwh, "kWh")),
     ]
-    if report.growth:
-        pairs.append((_("Room for more GPUs"), format_number(report.growth.more_cards)))
     # The tariff is in the catalog's currency, and a quote speaks only its own.
     if sheet.yearly_cost is not None and report.price.currency == currency:
         tariff = format_money(sheet.tariff, currency)
         pairs.append((_("A year at %s a kWh") % tariff, format_money(sheet.yearly_cost, currency)))
+    if report.growth:
+        pairs.append((_("Room for more GPUs"), format_number(report.growth.more_cards)))
     return tuple(pairs)
 
 

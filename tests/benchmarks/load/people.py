@@ -132,7 +132,7 @@ class Seller(Person):
             self.pause()
             seen, customer = editor.field("seen"), self.chance.choice(self.facts["customers"])
             values = json.loads(seen) | {"seen": seen, "shown": editor.field("shown")}
-            values["customer_id"] = customer
+            values |= {"customer_id": customer, "taxes": "VAT 20"}
             self.timed("quote edit", self.browser.post(url, values, expect=200, headers=HTMX))
             self.issue(url)
             page = self.timed("issued quote", self.browser.get(url))
