@@ -52,7 +52,7 @@ def link_of(quote):
 
 def accept(quote, name="Buyer", note=""):
     """The text of the page that the customer gets for accepting the first option."""
-    answer = {"option": next(iter(quote.totals)), "name": name, "note": note}
+    answer = {"option": storage.stored_draft(quote).options[0].id, "name": name, "note": note}
     return words_of(Client().post(link_of(quote), answer, follow=True))
 
 

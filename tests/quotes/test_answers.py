@@ -178,3 +178,12 @@ def test_the_api_withdraws_a_quote_once(first, api):
     for _ in range(2):
         assert api("POST", f"/quotes/{first.pk}/withdraw").json()["status"] == "withdrawn"
     assert len(api("GET", "/quotes?status=withdrawn").json()["items"]) == 1
+
+
+@pytest.mark.parametrize("stored", [a_draft, an_issued])
+def test_the_api_lists_totals_in_the_order_of_the_options(api, stored):
+    quote = stored(*(option(line(price), name=price) for price in ("300", "100", "200")))
+    # As PostgreSQL may give them back.
+    Quote.objects.update(totals=dict(reversed(quote.totals.items())))
+    [item] = api("GET", "/quotes").json()["items"]
+    assert item["totals"] == ["363.00", "121.00", "242.00"]

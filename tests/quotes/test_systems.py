@@ -201,7 +201,7 @@ def test_an_order_confirmation_has_only_the_notices_about_what_was_ordered(card,
     switch = line("900", equipment={"power_w": 250})
     exported = option(line("1", tax="0"), name="Export")
     quote = an_issued(option(switch, ups), exported, cards(name="Cards"), zero_rate_reason="Abroad")
-    sold = next(iter(quote.totals))
+    sold = options_of(quote)[0].id
     accept_quote(quote=quote, option_id=sold, name="Buyer", today=TODAY, lines=["2"] * with_ups)
     expected = [
         "Only: UPS, with the optional lines. 250 W is needed, and the quote has 100 W.",

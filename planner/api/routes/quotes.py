@@ -70,14 +70,14 @@ def _draft(id: int) -> Quote:
 
 @router.get("", response=response_schema(QuotePageSchema))
 def list_quotes(request: HttpRequest, search: Query[QuoteSearch]) -> dict[str, Any]:
-    """Newest first. `totals` has one figure for each option."""
+    """Newest first. `totals` has one figure for each option, in their order."""
     refuse_unknown(request.GET, QuoteSearch.model_fields)
     today = services.seller_today()
     found = find_quotes(today=today, status=search.status or "", search=search.q)
 
     def listed(rows: Iterable[Quote]) -> list[ListedQuoteSchema]:
         quotes = storage.fill_totals(rows, today=today)
-        return [ListedQuoteSchema.of(quote, today) for quote in quotes]
+        return [ListedQuoteSchema.of(each, storage.totals_in_order(each), today) for each in quotes]
 
     return search.of(found, listed)
 

@@ -207,6 +207,13 @@ def fill_totals(quotes: Iterable[Quote], *, today: date) -> list[Quote]:
     return quotes
 
 
+def totals_in_order(quote: Quote) -> list[str | None]:
+    """In the options' order, which PostgreSQL does not keep among the column's keys."""
+    if len(quote.totals) < 2:
+        return list(quote.totals.values())
+    return [quote.totals.get(option.id) for option in stored_draft(quote).options]
+
+
 def add_step(quote: Quote, draft: Draft, *, builder_system: str = "") -> None:
     stored = DRAFT_JSON.dump_python(draft, mode="json")
     Step.objects.create(quote=quote, draft=stored, builder_system=builder_system)

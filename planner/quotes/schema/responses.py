@@ -191,8 +191,7 @@ class ListedQuoteSchema(OutputSchema):
     totals: list[DecimalString | None]
 
     @classmethod
-    def of(cls, quote: Quote, today: datetime.date) -> Self:
-        totals = list(quote.totals.values())
+    def of(cls, quote: Quote, totals: list[str | None], today: datetime.date) -> Self:
         return cls.from_object(quote, status=quote.status_on(today), totals=totals)
 
 
