@@ -40,9 +40,10 @@ def advise_among_products(question: AdviceRequest, out_of_time: Callable[[], boo
     lighter = with_fewer_bits(question) if question.workload.precision is None else ()
     fits: list[_Fit] = []
     with time_limit(out_of_time) as limit:
+        offered = on_offer()
         for asked in (question, *lighter):
             if not fits:
-                fits.extend(fit for product in on_offer() for fit in _fits(asked, *product))
+                fits.extend(fit for product in offered for fit in _fits(asked, *product))
     message = _("None of our products meets all these answers. Try fewer limits, or ask us.")
     return Advice(
         question=question,

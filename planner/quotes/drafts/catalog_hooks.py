@@ -52,4 +52,5 @@ def convert_services(*, new: str, rate: Decimal, **signal: Any) -> None:
     for asked in QuoteRequest.objects.filter(quote=None).only("services"):
         for line in asked.services:
             line["price"] = f"{times(new, Decimal(line['price']), rate):f}"
+        if asked.services:
             asked.save(update_fields=["services"])

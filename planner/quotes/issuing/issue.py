@@ -20,7 +20,7 @@ from planner.quotes.drafts import option_builds, storage
 from planner.quotes.drafts.storage import StaleDraft
 from planner.quotes.exports.pdf import quote_pdf
 from planner.quotes.fields import PlainTextField
-from planner.quotes.issuing.review import reason_to_confirm, review
+from planner.quotes.issuing.review import Review, reason_to_confirm, review
 from planner.quotes.models import Counter, FrozenPack, Issue, Quote, QuoteStatus
 from planner.quotes.orders.packs import packed
 from planner.quotes.pricing.priced_draft import PricedDraft
@@ -38,7 +38,7 @@ class NotIssuable(ValidationError):
     """The draft is sound, but lacks something that issuing needs."""
 
 
-def require_issuable(priced: PricedDraft, *, confirm_prices: bool, override_reason: str) -> None:
+def require_issuable(priced: PricedDraft, *, confirm_prices: bool, override_reason: str) -> Review:
     found = review(priced)
     if found.faults:
         raise ValidationError(found.faults)
@@ -53,6 +53,7 @@ def require_issuable(priced: PricedDraft, *, confirm_prices: bool, override_reas
         causes.append(_("Confirm or retype these prices first: %s.") % listed)
     if causes:
         raise NotIssuable(causes)
+    return found
 
 
 def unconfirmed_acceptance(quote: Quote, previous: Quote | None) -> str:
@@ -97,8 +98,11 @@ def issue_quote(
     try:
         if fingerprint not in (None, priced.fingerprint):
             raise StaleDraft
-        require_issuable(priced, confirm_prices=confirm_prices, override_reason=override_reason)
-        _Issuing(quote, priced, user, override_reason, confirm_accepted).run()
+        found = require_issuable(
+            priced, confirm_prices=confirm_prices, override_reason=override_reason
+        )
+        reason = override_reason if found.unvalidated else ""
+        _Issuing(quote, priced, user, reason, confirm_accepted).run()
     except StaleDraft:
         if not Issue.objects.filter(pk=quote.pk).exists():
             raise
@@ -112,9 +116,7 @@ class _Issuing:
         self.acceptance_confirmed = confirmed
         self.quote, self.priced, self.today = quote, priced, priced.today
         self.issued_by = user.get_username() if user else ""
-        document = priced.document
-        overridden = bool(review(priced).unvalidated)
-        self.document = replace(document, issued=True, override_reason=reason if overridden else "")
+        self.document = replace(priced.document, issued=True, override_reason=reason)
         self.draft = _confirmed(priced.draft, self.today)
         self.reports = {
             key: ReportSchema.of(r).model_dump() for key, r in priced.checked.reports.items()

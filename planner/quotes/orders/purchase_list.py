@@ -10,7 +10,7 @@ from catalog.imports.models import Offer
 from planner.quotes.drafts import storage
 from planner.quotes.models import Quote
 from planner.quotes.orders.accepted import accepted_option
-from planner.quotes.orders.stock import is_owned, product_of
+from planner.quotes.orders.stock import product_of
 from planner.quotes.pricing.money import ZERO, times
 from planner.quotes.pricing.options import ordered_lines
 from planner.quotes.schema.draft import Draft, DraftLine
@@ -80,7 +80,7 @@ def purchase_list_of(quote: Quote, *, today: date) -> PurchaseList:
     option, draft = accepted_option(quote), storage.current_draft(quote)
     wanted: dict[tuple[str, ...], list[Purchase]] = {}
     for group, line in ordered_lines(draft.option(option.id), option):
-        if not is_owned(line) and (line.price or 0) >= 0:
+        if not line.is_owned and (line.price or 0) >= 0:
             slug = product_of(group, line)
             wanted.setdefault((slug,) if slug else (line.description, line.mpn), []).append(
                 Purchase(

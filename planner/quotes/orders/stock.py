@@ -10,11 +10,7 @@ from django.utils.translation import gettext as _
 from catalog.imports.costs import offers_of
 from planner.common.locales import format_number
 from planner.quotes.exports.labels import date_label
-from planner.quotes.schema.draft import Draft, DraftLine, DraftSystem, LineGroup, PriceSource
-
-
-def is_owned(line: DraftLine) -> bool:
-    return line.list_price is not None and line.list_price.basis is PriceSource.OWNED
+from planner.quotes.schema.draft import Draft, DraftLine, DraftSystem, LineGroup
 
 
 def product_of(group: LineGroup, line: DraftLine) -> str:
@@ -56,7 +52,7 @@ def _needed(groups: Iterable[LineGroup]) -> dict[str, tuple[str, Decimal]]:
     counts: dict[str, Decimal] = defaultdict(Decimal)
     for group in groups:
         for line in group.lines:
-            if (slug := product_of(group, line)) and not is_owned(line):
+            if (slug := product_of(group, line)) and not line.is_owned:
                 names.setdefault(slug, line.description)
                 counts[slug] += group.quantity_of(line)
     return {slug: (name, counts[slug]) for slug, name in names.items()}

@@ -18,6 +18,10 @@ class Tax:
     name: str = ""
 
 
+def is_zero_rated(taxes: tuple[Tax, ...]) -> bool:
+    return not taxes or not all(tax.rate for tax in taxes)
+
+
 @dataclass(frozen=True)
 class Discount:
     value: Decimal = ZERO

@@ -17,7 +17,6 @@ from planner.quotes.schema.draft import (
     DraftOption,
     DraftSystem,
     LineGroup,
-    PriceSource,
 )
 
 # A group's id and a line's. Two systems with the same part have a line of the same id.
@@ -146,12 +145,12 @@ def _row(draft: Draft, group: LineGroup, line: DraftLine) -> DocumentLine:
     quantity, price, discount = group.quantity_of(line), draft.unit_price(line), line.discount
     if not discount.percent:
         discount = Discount(rounded(discount.value, draft.currency))
-    owned = line.list_price is not None and line.list_price.basis is PriceSource.OWNED
+    name = _("%s (the customer’s own)") % line.description if line.is_owned else line.description
     return DocumentLine(
         id=line.id,
         once=line.once,
         optional=line.optional,
-        description=_("%s (the customer’s own)") % line.description if owned else line.description,
+        description=name,
         mpn=line.mpn,
         quantity=quantity,
         unit_price=price,

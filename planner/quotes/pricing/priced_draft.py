@@ -12,6 +12,7 @@ from planner.quotes.issuing.revision_changes import changes_between
 from planner.quotes.models import Company
 from planner.quotes.pricing.compliance import compliance_rows
 from planner.quotes.pricing.data_sheet import data_sheet_of
+from planner.quotes.pricing.money import is_zero_rated
 from planner.quotes.pricing.options import PricedOption, price_option
 from planner.quotes.pricing.part_lines import CheckedDraft, check_builds
 from planner.quotes.schema.document import (
@@ -91,8 +92,7 @@ class PricedDraft:
 
     def _document(self) -> QuoteDocument:
         draft, previous = self.draft, self.previous
-        taxes = map(draft.taxes_on, draft.lines)
-        zero_rated = any(not each or any(not tax.rate for tax in each) for each in taxes)
+        zero_rated = any(is_zero_rated(draft.taxes_on(line)) for line in draft.lines)
         foreign = draft.currency != draft.catalog_currency
         document = QuoteDocument(
             number=previous.number if previous else None,

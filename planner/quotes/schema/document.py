@@ -10,7 +10,7 @@ from decimal import Decimal
 
 from pydantic import TypeAdapter
 
-from planner.quotes.pricing.money import ZERO, Discount, Tax, Totals
+from planner.quotes.pricing.money import ZERO, Discount, Tax, Totals, is_zero_rated
 from planner.quotes.schema.details import QuoteDetails
 
 
@@ -171,8 +171,7 @@ class DocumentOption:
 
     @property
     def has_zero_rate(self) -> bool:
-        taxes = (row.taxes for row in self.all_rows if not row.included)
-        return any(not each or not all(tax.rate for tax in each) for each in taxes)
+        return any(is_zero_rated(row.taxes) for row in self.all_rows if not row.included)
 
     @property
     def has_subtotals(self) -> bool:

@@ -73,6 +73,10 @@ class DraftLine:
     def in_build(self) -> bool:
         return bool(self.part) and not self.loose
 
+    @property
+    def is_owned(self) -> bool:
+        return self.list_price is not None and self.list_price.basis is PriceSource.OWNED
+
 
 @dataclass(frozen=True, kw_only=True)
 class LineGroup:

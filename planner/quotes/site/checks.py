@@ -5,7 +5,7 @@ error.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
@@ -112,10 +112,8 @@ def _rack_space(racks: Items, mounted: Items) -> DocumentFinding:
     title, (room, lacking) = _("Rack space"), _sizes(racks, "rack_units")
     if lacking:
         return _unknown(title, _("its height"), lacking)
-    heights: Counter[float] = Counter()
-    for item in mounted:
-        heights[item.rack_units or 0] += item.count
-    found, lacking = _judged(title, heights, room, "U"), [i for i in mounted if not i.rack_units]
+    found = _judged(title, _loads(mounted, lambda item: [item.rack_units or 0]), room, "U")
+    lacking = [item for item in mounted if not item.rack_units]
     return _unknown(title, _("a height"), lacking) if lacking and found.level == "pass" else found
 
 
@@ -123,20 +121,22 @@ def _rack_weight(racks: Items, mounted: Items) -> DocumentFinding:
     title, (room, lacking) = _("Rack load"), _sizes(racks, "max_load_kg")
     if lacking:
         return _unknown(title, _("the weight that it bears"), lacking)
-    weights: Counter[float] = Counter()
-    for item in mounted:
-        weights[item.weight_kg or 0] += item.count
-    found = _judged(title, weights, room, "kg")
+    found = _judged(title, _loads(mounted, lambda item: [item.weight_kg or 0]), room, "kg")
     lacking = [item for item in mounted if item.weight_kg is None or item.weight_is_partial]
     return _unknown(title, _("a weight"), lacking) if lacking and found.level == "pass" else found
 
 
+def _loads(items: Items, sizes_of: Callable[[SiteItem], Iterable[float]]) -> Counter[float]:
+    """How many loads there are of each size."""
+    loads: Counter[float] = Counter()
+    for item in items:
+        for size in sizes_of(item):
+            loads[size] += item.count
+    return loads
+
+
 def _cords(loads: Items) -> Counter[float]:
-    cords: Counter[float] = Counter()
-    for item in loads:
-        for watts in item.cords:
-            cords[watts] += item.count
-    return cords
+    return _loads(loads, lambda item: item.cords)
 
 
 def _carried(title: str, feeds: Items, loads: Items) -> DocumentFinding:

@@ -67,9 +67,10 @@ def page(request: HttpRequest, key: str) -> HttpResponse:
 
 @transaction.atomic
 def _answered(request: HttpRequest, quote: Quote, form: AnswerForm) -> bool:
-    if form.answer() and form.brought_news:
+    recorded = form.answer()
+    if recorded and form.brought_news:
         letters.tell_of_answer(quote=quote, site=site_address(request))
-    return form.is_bound and not form.errors
+    return recorded
 
 
 @login_not_required
